@@ -7,13 +7,13 @@ from pathlib import Path
 import jinja2
 from matplotlib.figure import Figure
 
-from hexlab.analysis import findings, markup, notes
+from hexlab.analysis import caveats, markup, verdicts
+from hexlab.analysis.formatting import setting
 from hexlab.analysis.plots import plots
 from hexlab.analysis.run import Run
 from hexlab.analysis.style import plot_style
 from hexlab.analysis.summary import SUMMARY, summary_csv
 from hexlab.analysis.tables import tables
-from hexlab.analysis.wording import setting
 from hexlab.arena.study import Study
 from hexlab.errors import HexlabError
 
@@ -41,15 +41,15 @@ def write_report(run: Run, folder: Path) -> None:
             pictures.append((caption, b64encode(png).decode(), round(110 * figure.get_figwidth())))
     page = _TEMPLATES.get_template("report.html").render(
         study=run.study,
-        heading=findings.heading(run),
-        unfinished=notes.unfinished(run.scores),
-        findings=findings.findings(run),
-        retest=findings.retest_command(run),
-        notes=notes.notes(run.scores) + notes.repetition_warnings(run.scores),
+        heading=verdicts.heading(run),
+        unfinished=caveats.unfinished(run.scores),
+        findings=verdicts.verdicts(run),
+        retest=verdicts.retest_command(run),
+        notes=caveats.caveats(run.scores) + caveats.repetition_warnings(run.scores),
         tables=all_tables,
         pictures=pictures,
         players=_player_settings(run.study),
-        repeat=findings.repeat_command(folder),
+        repeat=verdicts.repeat_command(folder),
         paired={score.paired for score in run.scores},
         provenance=run.provenance,
     )

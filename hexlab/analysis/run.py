@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hexlab.analysis.notes import repetition_warnings
+from hexlab.analysis.caveats import repetition_warnings
 from hexlab.analysis.scores import score_games
 from hexlab.analysis.standings import Standings, standings_by_condition
 from hexlab.analysis.summary import SUMMARY, summary_row

@@ -5,8 +5,8 @@ import io
 from math import isnan
 from typing import Any
 
+from hexlab.analysis.formatting import setting
 from hexlab.analysis.scores import Score
-from hexlab.analysis.wording import setting
 
 SUMMARY = "summary.csv"
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from hexlab.analysis import wording
+from hexlab.analysis import formatting
+from hexlab.analysis.formatting import duration, fraction, percent, percent_range, probability
 from hexlab.analysis.run import Run
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
-from hexlab.analysis.wording import duration, fraction, percent, percent_range, probability
 from hexlab.stats.win_rate import Interval
 
 
@@ -38,7 +38,7 @@ def tables(run: Run) -> list[Table]:
     if run.study.kind == "match":
         return [_match(run.scores[0])]
     conditions = [
-        Column(key, [wording.setting(each.condition[key]) for each in run.study.pairings], True)
+        Column(key, [formatting.setting(each.condition[key]) for each in run.study.pairings], True)
         for key in run.study.swept
     ]
     if run.study.kind == "sweep":
@@ -69,10 +69,10 @@ def _match(score: Score) -> Table:
 
 
 def _sweep(scores: list[Score], conditions: list[Column]) -> Table:
-    a, b = wording.side_names(scores)
+    a, b = formatting.side_names(scores)
     columns = [*conditions, *_win_rates(scores)]
     by_side = [score.a for score in scores], [score.b for score in scores]
-    sides = list(zip(wording.side_names(scores, short=True), by_side, strict=True))
+    sides = list(zip(formatting.side_names(scores, short=True), by_side, strict=True))
     columns += [_time(f"CPU/move\n{name}", own) for name, own in sides]
     columns += [
         _phases(name, own) for name, own in sides if any(side.phases["alphabeta"] for side in own)
@@ -108,8 +108,8 @@ def _time(header: str, sides: Iterable[Side]) -> Column:
 
 
 def _phases(name: str, sides: list[Side]) -> Column:
-    shares = [[percent(side.share(phase), 0) for phase in wording.PHASES] for side in sides]
-    header = f"{name}'s moves:\n{'/'.join(wording.PHASES.values())}"
+    shares = [[percent(side.share(phase), 0) for phase in formatting.PHASES] for side in sides]
+    header = f"{name}'s moves:\n{'/'.join(formatting.PHASES.values())}"
     return Column(header, ["/".join(each) for each in shares])
 
 
@@ -120,16 +120,16 @@ def _ranked_names(standings: Standings) -> Column:
 
 def _title(name: str, standings: Standings) -> str:
     condition = standings.condition
-    return f"{name} at {wording.condition_name(condition)}" if condition else name
+    return f"{name} at {formatting.condition_name(condition)}" if condition else name
 
 
 def _ratings(standings: Standings) -> Table:
     players = standings.players
-    leads = [wording.elo_range(lead) for lead in standings.leads]
+    leads = [formatting.elo_range(lead) for lead in standings.leads]
     columns = [
         _ranked_names(standings),
-        Column("Elo", [wording.elo(player.rating.elo) for player in players]),
-        Column("95%\ninterval", [wording.elo_range(player.rating) for player in players]),
+        Column("Elo", [formatting.elo(player.rating.elo) for player in players]),
+        Column("95%\ninterval", [formatting.elo_range(player.rating) for player in players]),
         Column("Lead over the next,\n95% interval", [*leads, ""], detail=True),
         Column("Wins", [fraction(player.wins, player.games) for player in players]),
         Column("CPU time\na move", [duration(player.seconds_per_move) for player in players]),

@@ -7,10 +7,10 @@ import rich.table
 from rich.console import Console
 from rich.text import Text
 
-from hexlab.analysis.findings import findings, heading, retest_command
-from hexlab.analysis.notes import notes, unfinished
+from hexlab.analysis.caveats import caveats, unfinished
 from hexlab.analysis.run import Run
 from hexlab.analysis.tables import Table, tables
+from hexlab.analysis.verdicts import heading, retest_command, verdicts
 
 _UNLIMITED = 100_000
 
@@ -31,11 +31,11 @@ def print_results(run: Run) -> None:
             table = less
         console.print(_drawn(table))
     console.print()
-    for place, finding in enumerate(findings(run)):
-        console.print(_text(finding, "" if place else "bold"))
+    for place, verdict in enumerate(verdicts(run)):
+        console.print(_text(verdict, "" if place else "bold"))
     if command := retest_command(run):
         console.print(_text(f"  {command}", "cyan"))
-    for note in notes(run.scores):
+    for note in caveats(run.scores):
         console.print(_text(f"Note: {note}", "yellow"))
 
 

@@ -103,7 +103,7 @@ def _evening_moves(board: Board) -> list[str]:
 
     A lead is ln(R_opponent / R_mover).
     """
-    from hexlab.evaluation.values import evaluate, evaluate_moves  # Numba is slow to import
+    from hexlab.evaluation.resistance import evaluate, evaluate_moves  # Numba is slow to import
 
     sign = -1 if board.to_move == "black" else 1
     ratios = evaluate_moves(board)

@@ -10,7 +10,7 @@ from pandas import DataFrame
 from hexlab.analysis.run import load_run
 from hexlab.config.catalogue import compose_player
 from hexlab.config.players import load_player
-from hexlab.evaluation.values import candidates
+from hexlab.evaluation.resistance import candidates
 from hexlab.game.board import Board
 from hexlab.game.cells import cell_names
 from hexlab.players.budget import Budget

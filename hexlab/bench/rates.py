@@ -9,13 +9,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from hexlab.config.players import load_player
-from hexlab.engine.alphabeta import AlphaBetaSearch
-from hexlab.engine.candidates import ranked_candidates
-from hexlab.engine.playout import count_black_wins
 from hexlab.evaluation import reference
-from hexlab.evaluation.values import STONE, evaluate_moves
+from hexlab.evaluation.resistance import STONE, evaluate_moves
 from hexlab.game.board import Board
 from hexlab.game.decision import as_decision
+from hexlab.kernels.circuit.candidates import ranked_candidates
+from hexlab.kernels.playouts.uniform import count_black_wins
+from hexlab.kernels.trees.alphabeta import AlphaBetaSearch
 from hexlab.players.budget import Budget
 from hexlab.players.protocol import Player
 

@@ -12,9 +12,9 @@ from hexlab.arena.schedule import Schedule
 from hexlab.arena.workers import local_pool
 from hexlab.config.catalogue import compose_player
 from hexlab.config.studies import plan_study
-from hexlab.engine.uct import UctTree
-from hexlab.evaluation.values import STONE
+from hexlab.evaluation.resistance import STONE
 from hexlab.game.board import Board
+from hexlab.kernels.trees.uct import UctTree
 
 
 def peak_megabytes(searches: list[tuple[Board, int]]) -> list[float]:

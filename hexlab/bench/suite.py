@@ -11,8 +11,8 @@ import numpy as np
 from hexlab import __version__
 from hexlab.bench.rates import RATIOS, measure_position, positions
 from hexlab.bench.resources import games_a_minute, peak_megabytes
-from hexlab.engine.compilation import compile_kernels
 from hexlab.game.board import Board
+from hexlab.kernels.compilation import compile_kernels
 
 
 def run_benchmark(

@@ -9,7 +9,7 @@ from hexlab.arena.openings import BUILT_IN, openings_version
 from hexlab.arena.study import Condition, Pairing, Study
 from hexlab.config.catalogue import compose_player
 from hexlab.config.grid import Grid, always_set, build_grid, conditions
-from hexlab.config.line_ups import Match, Tournament
+from hexlab.config.pairings import Match, Tournament
 from hexlab.config.players import as_folder, storable
 from hexlab.config.settings import (
     MAX_GAMES,

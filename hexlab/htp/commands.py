@@ -12,7 +12,7 @@ from hexlab.arena.referee import fresh_player
 from hexlab.arena.study import PlayerSpec
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError
-from hexlab.evaluation import values
+from hexlab.evaluation import resistance
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP, Colour, check_size
 from hexlab.game.decision import as_decision
@@ -152,17 +152,17 @@ class Commands:
 
     def _evaluate(self) -> str:
         board = self._board()
-        black, white = values.resistances(board)
-        return f"E {values.evaluate(board):.6g} R_black {black:.6g} R_white {white:.6g}"
+        black, white = resistance.resistances(board)
+        return f"E {resistance.evaluate(board):.6g} R_black {black:.6g} R_white {white:.6g}"
 
     def _evaluate_moves(self, colour: str = "") -> str:
-        after = values.evaluate_moves(self._board(colour))
+        after = resistance.evaluate_moves(self._board(colour))
         return " ".join(f"{cell} {value:.3f}" for cell, value in after.items())
 
     def _candidates(self, colour: str = "") -> str:
         has_cutoff = self._spec.is_builtin and "cutoff" in self._spec.settings
         cutoff = (self._spec if has_cutoff else resolve_player("phased")).settings["cutoff"]
-        candidates = values.candidates(self._board(colour), cutoff)
+        candidates = resistance.candidates(self._board(colour), cutoff)
         return " ".join(f"{each.move} {each.weight:.2f}" for each in candidates)
 
 

@@ -5,13 +5,13 @@ from typing import Annotated
 from numpy.random import Generator
 from pydantic import Field
 
-from hexlab.engine.alphabeta import AlphaBetaSearch
-from hexlab.engine.candidates import ranked_candidates
-from hexlab.engine.layout import Record
-from hexlab.evaluation.values import STONE, named_candidates
+from hexlab.evaluation.resistance import STONE, named_candidates
 from hexlab.game.board import Board
 from hexlab.game.cells import MAX_SIZE, cell_names
 from hexlab.game.decision import Decision
+from hexlab.kernels.circuit.candidates import ranked_candidates
+from hexlab.kernels.layout import Struct
+from hexlab.kernels.trees.alphabeta import AlphaBetaSearch
 from hexlab.players.budget import Budget, Seconds
 from hexlab.players.searching import SearchingPlayer
 
@@ -32,10 +32,10 @@ class AlphaBeta(SearchingPlayer):
         budget = Budget(self.time)
         return self.by_alphabeta(board, self.find_candidates(board), budget)
 
-    def find_candidates(self, board: Board) -> Record:
+    def find_candidates(self, board: Board) -> Struct:
         return ranked_candidates(board.cells, STONE[board.to_move], self.cutoff)
 
-    def by_alphabeta(self, board: Board, candidates: Record, budget: Budget) -> Decision:
+    def by_alphabeta(self, board: Board, candidates: Struct, budget: Budget) -> Decision:
         width = min(self.max_candidates or _LONGEST_GAME, _LONGEST_GAME)
         search = AlphaBetaSearch(
             board.cells, STONE[board.to_move], candidates, cutoff=self.cutoff, width=width

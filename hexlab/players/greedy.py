@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from hexlab.evaluation.values import candidates
+from hexlab.evaluation.resistance import candidates
 from hexlab.game.board import Board
 from hexlab.game.decision import Decision
 from hexlab.players.searching import SearchingPlayer

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.random import Generator
 from pydantic import Field
 
-from hexlab.engine.layout import TIE, Record
-from hexlab.evaluation.values import named_candidates
+from hexlab.evaluation.resistance import named_candidates
 from hexlab.game.board import Board
 from hexlab.game.cells import cell_names
 from hexlab.game.decision import Decision
+from hexlab.kernels.layout import TIE, Struct
 from hexlab.players.alphabeta import AlphaBeta
 from hexlab.players.budget import Budget
 from hexlab.players.uct import Uct
@@ -37,7 +37,7 @@ class Phased(AlphaBeta, Uct):
             return self.by_alphabeta(board, candidates, budget)
         return self._by_uct(board, candidates, budget, rng)
 
-    def _by_uct(self, board: Board, candidates: Record, budget: Budget, rng: Generator) -> Decision:
+    def _by_uct(self, board: Board, candidates: Struct, budget: Budget, rng: Generator) -> Decision:
         searched = candidates[: self.max_candidates]
         cell, visits, playouts = searched["cell"][0], {}, 0
         if len(searched) > 1 and self.mix < 1:
@@ -52,7 +52,7 @@ class Phased(AlphaBeta, Uct):
         )
 
 
-def _scaled(weights: Record) -> list[float]:
+def _scaled(weights: Struct) -> list[float]:
     """From 0 for the worst to 1 for the best; 1 if all are equal."""
     spread = np.ptp(weights)
     return ((weights - weights.min()) / spread).tolist() if spread > TIE else [1.0] * len(weights)

@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from hexlab.evaluation.values import named_candidates
+from hexlab.evaluation.resistance import named_candidates
 from hexlab.game.board import Board
 from hexlab.game.cells import cell_names
 from hexlab.game.decision import Decision

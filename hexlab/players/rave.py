@@ -5,13 +5,13 @@ from typing import Annotated
 from numpy.random import Generator
 from pydantic import Field, PrivateAttr
 
-from hexlab.engine.knowledge import shipped_knowledge
-from hexlab.engine.rave import RaveTree
-from hexlab.engine.root import RootMoves
-from hexlab.evaluation.values import STONE
+from hexlab.evaluation.resistance import STONE
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP, cell_index, cell_names, opponent
 from hexlab.game.decision import Candidate, Decision
+from hexlab.kernels.trees.rave import RaveTree
+from hexlab.kernels.trees.rave_weights import shipped_weights
+from hexlab.kernels.trees.root import RootMoves
 from hexlab.players.budget import Budget, Playouts, Seconds
 from hexlab.players.searching import SearchingPlayer
 
@@ -50,7 +50,7 @@ class Rave(SearchingPlayer):
 
     def run_rave(self, board: Board, rng: Generator, budget: Budget) -> tuple[RootMoves, int]:
         self._tree = tree = self._tree or RaveTree(
-            shipped_knowledge(sharpness=self.sharpness, replies=self.replies),
+            shipped_weights(sharpness=self.sharpness, replies=self.replies),
             exploration=self.exploration,
             rave=self.rave,
             expand_after=self.expand_after,

@@ -4,10 +4,10 @@ from abc import abstractmethod
 
 from numpy.random import Generator
 
-from hexlab.engine.compilation import compile_kernels
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP, cell_index
 from hexlab.game.decision import Decision
+from hexlab.kernels.compilation import compile_kernels
 from hexlab.players.base import BuiltinPlayer
 
 

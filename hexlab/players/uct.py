@@ -7,12 +7,12 @@ import numpy as np
 from numpy.random import Generator
 from pydantic import Field
 
-from hexlab.engine.root import RootMoves
-from hexlab.engine.uct import UctTree
-from hexlab.evaluation.values import STONE
+from hexlab.evaluation.resistance import STONE
 from hexlab.game.board import Board
 from hexlab.game.cells import cell_names
 from hexlab.game.decision import Candidate, Decision
+from hexlab.kernels.trees.root import RootMoves
+from hexlab.kernels.trees.uct import UctTree
 from hexlab.players.budget import Budget, Playouts, Seconds
 from hexlab.players.searching import SearchingPlayer
 

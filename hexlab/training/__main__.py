@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from joblib import Parallel, delayed
 
-from hexlab.engine.knowledge import Weights
-from hexlab.training.prior import fit_prior, untrained_network
-from hexlab.training.replies import bridge_replies, fit_replies
-from hexlab.training.selfplay import play_games
+from hexlab.kernels.trees.rave_weights import Weights
+from hexlab.training.rave.prior import fit_prior, untrained_network
+from hexlab.training.rave.replies import bridge_replies, fit_replies
+from hexlab.training.rave.selfplay import play_games
 
 _GAMES_A_TASK = 20
 _GENERATIONS_KEPT = 3

@@ -5,13 +5,13 @@ from typing import Any
 
 from flask import Flask, Response, abort, request
 
-from hexlab.engine.compilation import compile_kernels
 from hexlab.game.board import Board
 from hexlab.game.cells import MAX_SIZE, MIN_SIZE
-from hexlab.web import exchange, insight
+from hexlab.kernels.compilation import compile_kernels
+from hexlab.web import position_analysis, record_io
+from hexlab.web.game_state import Line, positions
 from hexlab.web.guards import MAX_UPLOAD_BYTES, guard
 from hexlab.web.library import Library
-from hexlab.web.line import Line, positions
 from hexlab.web.roster import ADVISER, Roster, Seat
 from hexlab.web.thinking import MoveRequest
 from hexlab.web.workers import Workers
@@ -57,11 +57,15 @@ def create_app(roster: Roster, workers: Workers, library: Library | None = None)
 
     @app.post("/api/analysis")
     def analysis() -> Json:
-        return insight.analysis(insight.AnalysisRequest.model_validate_json(request.data))
+        return position_analysis.analysis(
+            position_analysis.AnalysisRequest.model_validate_json(request.data)
+        )
 
     @app.post("/api/evaluations")
     def evaluations() -> Json:
-        return {"evaluations": insight.evaluations(Line.model_validate_json(request.data))}
+        return {
+            "evaluations": position_analysis.evaluations(Line.model_validate_json(request.data))
+        }
 
     @app.post("/api/seat")
     def seat() -> Json:
@@ -81,10 +85,10 @@ def create_app(roster: Roster, workers: Workers, library: Library | None = None)
     def open_() -> Json:
         request.max_content_length = MAX_UPLOAD_BYTES
         name, from_top = request.args.get("name", "the file"), request.args.get("rows") == "top"
-        return exchange.upload(request.get_data(), name, rows_from_top=from_top)
+        return record_io.upload(request.get_data(), name, rows_from_top=from_top)
 
     @app.post("/api/save")
     def save() -> Json:
-        return exchange.save(exchange.SaveRequest.model_validate_json(request.data))
+        return record_io.save(record_io.SaveRequest.model_validate_json(request.data))
 
     return app

@@ -11,7 +11,7 @@ from hexlab.arena.folder import read_folder
 from hexlab.arena.study import Pairing
 from hexlab.errors import HexlabError
 from hexlab.records import Record
-from hexlab.web.line import Line
+from hexlab.web.game_state import Line
 from hexlab.web.roster import rule_of
 
 Json = dict[str, Any]

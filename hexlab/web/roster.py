@@ -13,7 +13,7 @@ from hexlab.arena.study import PlayerSpec
 from hexlab.config.messages import unknown
 from hexlab.config.players import player_names, resolve_player
 from hexlab.errors import HexlabError, PlayerError
-from hexlab.web.line import Message
+from hexlab.web.game_state import Message
 
 #: The paper's player, whose cutoff and threshold the analysis shows if neither side has any.
 ADVISER = "phased"

@@ -13,7 +13,7 @@ from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.board import Board
 from hexlab.game.decision import Candidate, Decision, as_decision
 from hexlab.players.protocol import ForfeitError
-from hexlab.web.line import Line, Message
+from hexlab.web.game_state import Line, Message
 from hexlab.web.roster import Seat, rule_of
 
 

@@ -12,9 +12,9 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from time import monotonic
 
-from hexlab.engine.compilation import compile_kernels
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
+from hexlab.kernels.compilation import compile_kernels
 from hexlab.web.roster import Seat
 from hexlab.web.thinking import think
 

@@ -3,7 +3,7 @@ import pytest
 import hexlab
 from hexlab import Board, HexlabError
 from hexlab.arena.openings import OpeningBook
-from hexlab.engine.compilation import compile_kernels
+from hexlab.kernels.compilation import compile_kernels
 
 
 def first(count, source, size=11, swap=False, seed=0):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from hexlab import Board
 from hexlab.evaluation import reference
-from hexlab.evaluation.values import candidates, currents, evaluate, evaluate_moves, resistances
+from hexlab.evaluation.resistance import candidates, currents, evaluate, evaluate_moves, resistances
 from hexlab.game.cells import opponent
 from tests.positions import random_game, random_position, read_positions, winning_cells
 

@@ -49,7 +49,7 @@ def test_both_colours_see_a_position_alike():
 
 
 def test_a_full_tree_goes_on_searching(monkeypatch):
-    monkeypatch.setattr("hexlab.engine.rave._MAX_NODES", 5)
+    monkeypatch.setattr("hexlab.kernels.trees.rave._MAX_NODES", 5)
     assert visits(load_player("rave", playouts=5000), Board(5))[0] == 5000
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 
-from hexlab.engine.knowledge import Weights
+from hexlab.kernels.trees.rave_weights import Weights
 from hexlab.training.__main__ import main
-from hexlab.training.prior import fit_prior, untrained_network
-from hexlab.training.replies import bridge_replies
+from hexlab.training.rave.prior import fit_prior, untrained_network
+from hexlab.training.rave.replies import bridge_replies
 
 
 def test_learning_fits_the_games_and_treats_both_colours_alike(tmp_path):

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 import hexlab
-from hexlab.evaluation.values import candidates
+from hexlab.evaluation.resistance import candidates
 from hexlab.records import parse_records
 from hexlab.web.library import of_records, of_run
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
-from hexlab.analysis import wording
+from hexlab.analysis import formatting
 from hexlab.analysis.plots import parts
 from hexlab.analysis.plots.parts import GUIDE, MARK, PHASE_COLOURS, Plot
 from hexlab.analysis.run import Run
@@ -55,7 +55,7 @@ def curves(run: Run, key: str) -> Plot:
     values = parts.swept_values(run.study, key)
     by_value = {score.pairing.condition[key]: score for score in run.scores}
     scores = [by_value[value] for value in values]
-    a, b = wording.side_names(scores)
+    a, b = formatting.side_names(scores)
     side = "b" if key.partition(".")[0] == "b" else "a"
     searched = any(
         getattr(score, side).phases[phase] for score in scores for phase in PHASE_COLOURS
@@ -67,7 +67,7 @@ def curves(run: Run, key: str) -> Plot:
     _win_rates(panels[0], scores)
     times = [[parts.plottable(s.seconds_per_move) for s in (each.a, each.b)] for each in scores]
     # The space keeps Matplotlib from leaving out a label that starts with an underscore.
-    a_name, b_name = (f" {name}" for name in wording.side_names(scores, short=True))
+    a_name, b_name = (f" {name}" for name in formatting.side_names(scores, short=True))
     panels[1].draw([other for _, other in times], "#9aa3ad", "D", b_name)
     panels[1].draw([own for own, _ in times], INK, "o", a_name)
     parts.time_axis(panels[1].measure, np.ravel(times).tolist(), "CPU time\na move")
@@ -75,7 +75,7 @@ def curves(run: Run, key: str) -> Plot:
     if searched:
         for (phase, colour), marker in zip(PHASE_COLOURS.items(), "os", strict=True):
             shares = [getattr(score, side).share(phase) for score in scores]
-            panels[2].draw(shares, colour, marker, wording.PHASES[phase])
+            panels[2].draw(shares, colour, marker, formatting.PHASES[phase])
         parts.share_axis(panels[2].measure, "Share\nof moves")
         panels[2].measure.set_ticks([0, 0.5, 1], ["0%", "50%", "100%"])
         panels[2].legend()

@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from hexlab.analysis import wording
+from hexlab.analysis import formatting
+from hexlab.analysis.formatting import duration, percent
 from hexlab.analysis.plots import parts
 from hexlab.analysis.plots.parts import Plot
 from hexlab.analysis.run import Run
 from hexlab.analysis.scores import Score
 from hexlab.analysis.style import INK
-from hexlab.analysis.wording import duration, percent
 
 _MAX_WRITTEN_CELLS = 200
 _MAX_TICKS = 15
@@ -33,7 +33,7 @@ class _Measure(NamedTuple):
 
 
 def heat_maps(run: Run, keys: list[str]) -> Iterator[Plot]:
-    a, b = wording.side_names(run.scores)
+    a, b = formatting.side_names(run.scores)
     measures = [
         _Measure(
             "win_rate",
@@ -42,7 +42,7 @@ def heat_maps(run: Run, keys: list[str]) -> Iterator[Plot]:
             (0, 1),
             lambda score: score.rate,
             lambda rate: percent(rate, 0),
-            lambda score: (percent(score.rate, 0), wording.percent_range(score.interval, 0)),
+            lambda score: (percent(score.rate, 0), formatting.percent_range(score.interval, 0)),
         ),
         _Measure(
             "cpu_time",
@@ -86,7 +86,7 @@ def _heat_map(run: Run, keys: list[str], measure: _Measure) -> Plot:
     groups: dict[str, dict[tuple[Any, Any], Score]] = {}
     for score in run.scores:
         condition = score.pairing.condition
-        group = groups.setdefault(wording.condition_name({k: condition[k] for k in others}), {})
+        group = groups.setdefault(formatting.condition_name({k: condition[k] for k in others}), {})
         if score.games:
             group[condition[x_key], condition[y_key]] = score
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from hexlab.analysis import wording
+from hexlab.analysis import formatting
 from hexlab.analysis.plots.parts import GUIDE, MARK, PHASE_COLOURS, Plot, share_axis, wrapped
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.style import BLUE, INK, MUTED
@@ -42,7 +42,7 @@ def win_rates(score: Score) -> Plot:
         each.tick_params(axis="y", length=0)
         each.spines[["left", "right"]].set_visible(False)
     share_axis(axes.xaxis, "Win rate, with its 95% interval")
-    axes.set_title(wrapped(wording.pairing_name(score), 56))
+    axes.set_title(wrapped(formatting.pairing_name(score), 56))
     caption = f"The win rate of {score.a.label} with each colour and in all, with 95% intervals."
     return Plot("win_rate", caption, figure)
 
@@ -103,7 +103,7 @@ def _moves(axes: Axes, side: Side) -> None:
     below = np.zeros(last)
     for phase, count in counts.items():
         if count.any():
-            name = wording.PHASES.get(phase or "", "neither")
+            name = formatting.PHASES.get(phase or "", "neither")
             axes.stairs(
                 below + count,
                 np.arange(last + 1) + 0.5,

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from rich.cells import cell_len, chop_cells
 
-from hexlab.analysis import wording
+from hexlab.analysis import formatting
 from hexlab.analysis.style import BLUE, MUTED, ORANGE
 from hexlab.arena.study import Study
 
@@ -54,7 +54,7 @@ def marked_value(study: Study, key: str) -> tuple[object, str] | None:
 
 def tick(value: object) -> str:
     is_large = type(value) is int and abs(value) >= 1000
-    return f"{value:,}" if is_large else wrapped(wording.setting(value))
+    return f"{value:,}" if is_large else wrapped(formatting.setting(value))
 
 
 def wrapped(label: str, width: int = 26, at_most: int = 3) -> str:
@@ -106,7 +106,7 @@ def time_axis(axis: Axis, times: Sequence[float], label: str = "CPU time a move"
     axis.axes.set(**{f"{_letter(axis)}scale": "log", f"{_letter(axis)}lim": (low, high)})
     steps = (1, 2, 5) if high / low < 15 else (1, 3) if high / low < 150 else (1,)
     axis.set_major_locator(LogLocator(subs=steps, numticks=6))
-    axis.set_major_formatter(FuncFormatter(lambda time, _: wording.duration(time)))
+    axis.set_major_formatter(FuncFormatter(lambda time, _: formatting.duration(time)))
     axis.set_minor_formatter(NullFormatter())
     axis.set_label_text(label)
     axis.grid(True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from hexlab.analysis import wording
+from hexlab.analysis import formatting
 from hexlab.analysis.plots import parts
 from hexlab.analysis.plots.parts import GUIDE, Plot
 from hexlab.analysis.standings import Standing, Standings
@@ -30,7 +30,7 @@ def ranking(tournaments: list[Standings]) -> Plot:
         axes.grid(axis="x")
         axes.locator_params(axis="x", nbins=6)
         right = axes.secondary_yaxis("right")
-        right.set_ticks(rows, [wording.elo(value) for value in elo])
+        right.set_ticks(rows, [formatting.elo(value) for value in elo])
         for each in (axes, right):
             each.tick_params(axis="y", length=0)
             each.spines[["left", "right"]].set_visible(False)
@@ -57,7 +57,7 @@ def against_time(tournaments: list[Standings]) -> Plot:
 def _measure(tournaments: list[Standings]) -> tuple[list[str], float, float, int]:
     """The panels' titles, the width and height of a name, and the most players in a panel."""
     labels = [parts.wrapped(player.label) for each in tournaments for player in each.players]
-    titles = [wording.condition_name(each.condition) for each in tournaments]
+    titles = [formatting.condition_name(each.condition) for each in tournaments]
     return titles, *parts.text_size(labels), max(len(each.players) for each in tournaments)
 
 

@@ -2,7 +2,7 @@
 
 import { decimal, drawGraph, drawWeights } from "./charts.js";
 import { byId, dot, html, option, whenChanged } from "./dom.js";
-import { advising, analysing, askAdvice, decision, insight, rule } from "./insight.js";
+import { advising, analysing, askAdvice, decision, insight, rule } from "./position_analysis.js";
 import { t, whole } from "./language.js";
 import { goBy } from "./play.js";
 import { describe } from "./report.js";

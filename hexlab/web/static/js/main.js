@@ -5,7 +5,7 @@ import { get, post } from "./api.js";
 import { renderBoard, wireBoard } from "./board.js";
 import { byId } from "./dom.js";
 import { wireFiles } from "./files.js";
-import { refreshInsight } from "./insight.js";
+import { refreshInsight } from "./position_analysis.js";
 import { wireKeys } from "./keys.js";
 import { switchLanguage, translatePage } from "./language.js";
 import { browse, setLibrary, wireLibrary } from "./library.js";
@@ -15,7 +15,7 @@ import { renderOverlay } from "./overlay.js";
 import { newGame, resume } from "./play.js";
 import { wireSetup } from "./setup.js";
 import { changed, live, onChange, state, storedState } from "./state.js";
-import { renderTable, wireTable } from "./table.js";
+import { renderTable, wireTable } from "./controls.js";
 
 function wirePage() {
   wireBoard();

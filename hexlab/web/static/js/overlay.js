@@ -3,7 +3,7 @@
 import { overStones, underStones } from "./board.js";
 import { byId, svg, whenChanged } from "./dom.js";
 import { RADIUS, hexagon, moveTo } from "./geometry.js";
-import { decision, insight } from "./insight.js";
+import { decision, insight } from "./position_analysis.js";
 import { SWAP, state } from "./state.js";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact" });

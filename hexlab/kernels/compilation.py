@@ -54,8 +54,8 @@ def entry_point(*arguments: Any) -> Callable[[Function], Function]:
     return register
 
 
-def new_record(layout: np.dtype[Any]) -> Any:
-    """A zeroed record that starts on a cache line."""
+def new_struct(layout: np.dtype[Any]) -> Any:
+    """A zeroed struct that starts on a cache line."""
     memory = np.zeros(layout.itemsize + 64, np.uint8)
     start = -memory.ctypes.data % 64
     return memory[start : start + layout.itemsize].view(layout)[0]
@@ -64,8 +64,8 @@ def new_record(layout: np.dtype[Any]) -> Any:
 @cache
 def compile_kernels() -> None:
     """Load every entry point from the cache; of several processes, only the first compiles."""
-    for module in pkgutil.iter_modules([str(_ENGINE)]):
-        import_module(f"hexlab.engine.{module.name}")
+    for module in pkgutil.walk_packages([str(_ENGINE)], "hexlab.kernels."):
+        import_module(module.name)
     folder = _cache_folder()
     with FileLock(folder / "lock"):
         if not (folder / "complete").exists():
@@ -83,7 +83,7 @@ def compile_kernels() -> None:
 def _cache_folder() -> Path:
     # Numba misses a change to a callee in another file, so the name covers all sources.
     digest = hashlib.sha256(f"{numba.__version__} {_ENGINE}".encode())
-    for source in sorted(_ENGINE.glob("*.py")):
+    for source in sorted(_ENGINE.rglob("*.py")):
         digest.update(source.read_bytes() + str(source.stat().st_mtime).encode())
     base = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("hexlab"))
     folder = base / f"kernels-{digest.hexdigest()[:16]}"

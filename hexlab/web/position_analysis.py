@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
-from hexlab.evaluation.values import candidates, currents, evaluate, resistances
-from hexlab.web.line import Line, Message
+from hexlab.evaluation.resistance import candidates, currents, evaluate, resistances
+from hexlab.web.game_state import Line, Message
 
 
 class AnalysisRequest(Message):

@@ -7,10 +7,10 @@ its six neighbours and, above them, two for its own.
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.engine.compilation import inlined
-from hexlab.engine.lanes import load, store
-from hexlab.engine.layout import BLACK, CELLS, EMPTY, RING, Record, Stones, record_layout, unsigned
-from hexlab.engine.playout import ROWS, bit_rows
+from hexlab.kernels.compilation import inlined
+from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, Stones, Struct, struct_layout, unsigned
+from hexlab.kernels.playouts.uniform import ROWS, bit_rows
+from hexlab.kernels.simd import load, store
 
 MARGIN, STRIDE = 3, 32
 POINTS = (19 + 2 * MARGIN) * STRIDE
@@ -19,7 +19,7 @@ PATTERNS = 4**6  # a code below this is an empty cell's
 NOWHERE = STRIDE + 1  # a point with no cell around it: the last move, where there was none
 STEPS = tuple(down * STRIDE + right for down, right in RING)
 
-GRID = record_layout(
+GRID = struct_layout(
     code=(np.uint16, POINTS),
     place=(np.uint16, POINTS),  # of an empty point in `empty`
     empty=(np.uint16, CELLS),  # the empty points, in any order
@@ -42,7 +42,7 @@ def cells_of(points: NDArray[np.uint16], size: int) -> NDArray[np.intp]:
     return np.asarray((rows - MARGIN) * size + columns - MARGIN)
 
 
-def set_grid(grid: Record, stones: Stones, mover: int, recent: list[int]) -> None:
+def set_grid(grid: Struct, stones: Stones, mover: int, recent: list[int]) -> None:
     """`recent` holds the cells of the moves that led here, as far as they are known."""
     size = len(stones)
     contents = np.full((POINTS // STRIDE, STRIDE), OUTSIDE, np.uint16)
@@ -61,7 +61,7 @@ def set_grid(grid: Record, stones: Stones, mover: int, recent: list[int]) -> Non
 
 
 @inlined
-def copy_grid(source: Record, target: Record) -> None:
+def copy_grid(source: Struct, target: Struct) -> None:
     for start in range(0, (source.size + MARGIN + 1) * STRIDE, STRIDE):
         store(target.code, start, load(source.code, start, STRIDE))
         store(target.place, start, load(source.place, start, STRIDE))
@@ -73,7 +73,7 @@ def copy_grid(source: Record, target: Record) -> None:
 
 
 @inlined
-def play(grid: Record, point: int) -> None:
+def play(grid: Struct, point: int) -> None:
     mover, at = grid.mover, unsigned(point)
     grid.code[at] += mover * PATTERNS
     for side in range(6):

@@ -7,14 +7,14 @@ matter to a full board. So a playout gives the mover a random half of the empty 
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.engine.chance import below, random_bits
-from hexlab.engine.compilation import compile_kernels, entry_point, inlined, new_record
-from hexlab.engine.lanes import count_bits, first_lane, load, next_lanes
-from hexlab.engine.layout import BLACK, CELLS, EMPTY, WHITE, Record, Stones, record_layout
+from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, new_struct
+from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Stones, Struct, struct_layout
+from hexlab.kernels.rng import below, random_bits
+from hexlab.kernels.simd import count_bits, first_lane, load, next_lanes
 
 ROWS = 24  # more than the largest board has, in whole vectors
 
-#: The fields that a playout needs in its kernel's record. A slot is an empty cell of the root.
+#: The fields that a playout needs in its kernel's struct. A slot is an empty cell of the root.
 PLAYOUT_FIELDS = {
     "black": (np.uint32, ROWS),
     "empty": (np.uint32, ROWS),
@@ -25,7 +25,7 @@ PLAYOUT_FIELDS = {
     "size": np.int64,
     "seed": np.uint64,
 }
-_PLAYOUT = record_layout(**PLAYOUT_FIELDS)
+_PLAYOUT = struct_layout(**PLAYOUT_FIELDS)
 
 
 def bit_rows(stones: Stones, content: int) -> NDArray[np.uint32]:
@@ -35,7 +35,7 @@ def bit_rows(stones: Stones, content: int) -> NDArray[np.uint32]:
     return rows
 
 
-def set_position(state: Record, stones: Stones, rng: np.random.Generator) -> NDArray[np.intp]:
+def set_position(state: Struct, stones: Stones, rng: np.random.Generator) -> NDArray[np.intp]:
     """Fill the playout fields. Returns the cell of each slot, in a random order."""
     cells = rng.permutation(np.flatnonzero(stones == EMPTY))
     rows, columns = np.divmod(cells, len(stones))
@@ -46,7 +46,7 @@ def set_position(state: Record, stones: Stones, rng: np.random.Generator) -> NDA
 
 
 @inlined
-def random_playout(state: Record, empties: int, mover: int) -> int:
+def random_playout(state: Struct, empties: int, mover: int) -> int:
     """The winner after random moves on the `empties` cells of `state.empty`.
 
     Toss a coin for each cell, then take random cells from the colour that got too many. No cell
@@ -73,7 +73,7 @@ def random_playout(state: Record, empties: int, mover: int) -> int:
 
 
 @inlined
-def winner_of_full_board(black_rows: Record, size: int) -> int:
+def winner_of_full_board(black_rows: Struct, size: int) -> int:
     """Schensted's Y reduction, which needs no branch.
 
     Continued by Black's border below and White's to the right, the board is a game of Y. Giving
@@ -87,13 +87,13 @@ def winner_of_full_board(black_rows: Record, size: int) -> int:
 
 def count_black_wins(stones: Stones, mover: int, playouts: int, rng: np.random.Generator) -> int:
     compile_kernels()
-    state = new_record(_PLAYOUT)
+    state = new_struct(_PLAYOUT)
     set_position(state, stones, rng)
     return _count_black_wins(state, mover, playouts)
 
 
 @entry_point(_PLAYOUT, int, int)
-def _count_black_wins(state: Record, mover: int, playouts: int) -> int:
+def _count_black_wins(state: Struct, mover: int, playouts: int) -> int:
     wins = 0
     for _ in range(playouts):
         wins += random_playout(state, state.slots, mover) == BLACK

@@ -13,22 +13,30 @@ import math
 
 import numpy as np
 
-from hexlab.engine.circuit import CIRCUIT, circuit_for
-from hexlab.engine.compilation import compile_kernels, entry_point, inlined, kernel, new_record
-from hexlab.engine.grid import GRID, PATTERNS, cells_of, copy_grid, play, point_of, set_grid
-from hexlab.engine.knowledge import Knowledge
-from hexlab.engine.lanes import lane_max, load, repeat, store, where_greater
-from hexlab.engine.layout import BLACK, CELLS, WHITE, Record, Stones, record_layout
-from hexlab.engine.prior import NETWORK, PRIOR, find_prior
-from hexlab.engine.replies import REPLIES, play_out_both, winner_of
-from hexlab.engine.root import RootMoves
+from hexlab.kernels.circuit.conductance import CIRCUIT, circuit_for
+from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, kernel, new_struct
+from hexlab.kernels.layout import BLACK, CELLS, WHITE, Stones, Struct, struct_layout
+from hexlab.kernels.playouts.grid import (
+    GRID,
+    PATTERNS,
+    cells_of,
+    copy_grid,
+    play,
+    point_of,
+    set_grid,
+)
+from hexlab.kernels.playouts.replies import REPLIES, play_out_both, winner_of
+from hexlab.kernels.simd import lane_max, load, repeat, store, where_greater
+from hexlab.kernels.trees.rave_prior import NETWORK, PRIOR, find_prior
+from hexlab.kernels.trees.rave_weights import KernelWeights
+from hexlab.kernels.trees.root import RootMoves
 
 WIDTH = 32
 _MAX_NODES = 250_000  # 210 MB; a full tree stops growing
 _MOVER_WINS = -1  # a child in which the side to move wins at once
 _EXACT_COUNTS = 2**23  # float32 counts no further than twice this
 
-_NODE = record_layout(
+_NODE = struct_layout(
     wins=(np.float32, WIDTH),
     visits=(np.float32, WIDTH),
     amaf_wins=(np.float32, WIDTH),
@@ -38,7 +46,7 @@ _NODE = record_layout(
     point=(np.uint16, WIDTH),
     total=np.float32,
 )
-_SEARCH = record_layout(
+_SEARCH = struct_layout(
     lane=(np.float32, WIDTH),  # 0, 1, 2, ...
     owned=(np.float32, WIDTH),
     path=(np.uint32, (CELLS, 2)),  # the node and move of each step of this descent
@@ -55,15 +63,15 @@ class RaveTree:
     """A search that can be continued, and kept from move to move."""
 
     def __init__(
-        self, knowledge: Knowledge, *, exploration: float, rave: float, expand_after: int
+        self, weights: KernelWeights, *, exploration: float, rave: float, expand_after: int
     ) -> None:
         compile_kernels()
-        self._knowledge = knowledge
-        self._search = search = new_record(_SEARCH)
+        self._weights = weights
+        self._search = search = new_struct(_SEARCH)
         search["lane"], search["expand_after"] = range(WIDTH), expand_after
         # Never quite 0, which would turn a missing move's minus infinity into no number.
         search["exploration"], search["rave"] = max(exploration, 1e-30), rave
-        self._grids, self._prior = np.zeros(3, GRID), new_record(PRIOR)  # the root, two playouts
+        self._grids, self._prior = np.zeros(3, GRID), new_struct(PRIOR)  # the root, two playouts
         self._nodes = np.empty(_MAX_NODES, _NODE)  # costs only as far as it is used
         self._stones: Stones = np.zeros((0, 0), np.int8)
 
@@ -91,7 +99,7 @@ class RaveTree:
 
     def run(self, playouts: int) -> None:
         workspaces = self._grids, self._prior, circuit_for(self._stones)
-        _simulate(self._search, self._nodes, *workspaces, *self._knowledge, playouts)
+        _simulate(self._search, self._nodes, *workspaces, *self._weights, playouts)
 
     def root_moves(self) -> RootMoves:
         root = self._nodes[self._search["root"]]
@@ -105,13 +113,13 @@ class RaveTree:
 
 @entry_point(_SEARCH, [_NODE], [GRID], PRIOR, CIRCUIT, NETWORK, REPLIES, int)
 def _simulate(
-    search: Record,
-    nodes: Record,
-    grids: Record,
-    prior: Record,
-    circuit: Record,
-    network: Record,
-    replies: Record,
+    search: Struct,
+    nodes: Struct,
+    grids: Struct,
+    prior: Struct,
+    circuit: Struct,
+    network: Struct,
+    replies: Struct,
     playouts: int,
 ) -> None:
     start, grid, twin = grids[0], grids[1], grids[2]
@@ -138,20 +146,20 @@ def _simulate(
 
 
 @inlined
-def _select(search: Record, node: Record) -> int:
+def _select(search: Struct, node: Struct) -> int:
     visits, amaf_visits = load(node.visits, 0, WIDTH), load(node.amaf_visits, 0, WIDTH)
-    trust = search.rave / (search.rave + amaf_visits)
-    wins = load(node.wins, 0, WIDTH) + trust * load(node.amaf_wins, 0, WIDTH)
-    boldness = search.exploration * np.float32(math.sqrt(node.total + 1))
-    bonus = boldness * load(node.prior, 0, WIDTH) / (visits + 1)
-    bounds = (wins + 0.01) / (visits + trust * amaf_visits + 0.02) + bonus
+    amaf_weight = search.rave / (search.rave + amaf_visits)
+    wins = load(node.wins, 0, WIDTH) + amaf_weight * load(node.amaf_wins, 0, WIDTH)
+    exploration = search.exploration * np.float32(math.sqrt(node.total + 1))
+    bonus = exploration * load(node.prior, 0, WIDTH) / (visits + 1)
+    bounds = (wins + 0.01) / (visits + amaf_weight * amaf_visits + 0.02) + bonus
     highest = repeat(lane_max(bounds), WIDTH)
     return int(lane_max(where_greater(highest, bounds, -1, load(search.lane, 0, WIDTH))))
 
 
 @kernel
 def _expand(
-    search: Record, nodes: Record, grid: Record, prior: Record, circuit: Record, network: Record
+    search: Struct, nodes: Struct, grid: Struct, prior: Struct, circuit: Struct, network: Struct
 ) -> int:
     if not find_prior(prior, grid, circuit, network):
         return _MOVER_WINS
@@ -173,7 +181,7 @@ def _expand(
 
 @inlined
 def _back_up(
-    search: Record, nodes: Record, grid: Record, depth: int, mover: int, winner: int
+    search: Struct, nodes: Struct, grid: Struct, depth: int, mover: int, winner: int
 ) -> None:
     for step in range(depth):
         node, move = nodes[search.path[step, 0]], search.path[step, 1]

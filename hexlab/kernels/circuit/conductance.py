@@ -16,9 +16,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.engine.compilation import compile_kernels, inlined, kernel, new_record
-from hexlab.engine.lanes import load, repeat, store, where_greater
-from hexlab.engine.layout import BLACK, CELLS, EMPTY, RING, WHITE, Record, Stones, record_layout
+from hexlab.kernels.compilation import compile_kernels, inlined, kernel, new_struct
+from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, WHITE, Stones, Struct, struct_layout
+from hexlab.kernels.simd import load, repeat, store, where_greater
 
 SOURCE, SINK = 0, 1  # the borders' nodes
 _SOURCE_CELL, _SINK_CELL, _OFF_BOARD = CELLS - 3, CELLS - 2, CELLS - 1
@@ -29,7 +29,7 @@ _ROW = CELLS + _LANES  # a stride that is no multiple of 64 spreads the rows ove
 # A pivot is 0 but for rounding (under 1e-11), or else over 1/361^2.
 _ZERO_PIVOT = 1e-8
 
-CIRCUIT = record_layout(
+CIRCUIT = struct_layout(
     links=(np.float64, (CELLS, _ROW)),  # [i, j < i]: conductance between two nodes
     inverse=(np.float64, (CELLS, _ROW)),  # Z
     system=(np.float64, (6, 7, _LANES)),  # [1/D + M | u] for a few cells at once
@@ -38,9 +38,9 @@ CIRCUIT = record_layout(
     to_border=(np.float64, (CELLS, 2)),
     pivot=(np.float64, CELLS),
     voltage=(np.float64, CELLS),
-    share=(np.float64, CELLS * CELLS // 2),  # of an eliminated node's conductance, to heir[...]
-    heir=(np.uint16, CELLS * CELLS // 2),
-    heirs_end=(np.uint32, CELLS + 1),  # node i's are heirs_end[i + 1] up to heirs_end[i]
+    share=(np.float64, CELLS * CELLS // 2),  # of an eliminated node's conductance, to receiver[...]
+    receiver=(np.uint16, CELLS * CELLS // 2),
+    shares_end=(np.uint32, CELLS + 1),  # node i's are shares_end[i + 1] up to shares_end[i]
     first_linked=(np.uint16, CELLS),  # row i of `links` is zero before this column
     first_needed=(np.uint16, CELLS),  # row i of Z is not needed before this column
     node=(np.uint16, CELLS),  # [cell]
@@ -59,11 +59,11 @@ CIRCUIT = record_layout(
 _workspaces = threading.local()
 
 
-def circuit_for(stones: Stones) -> Record:
+def circuit_for(stones: Stones) -> Struct:
     """This thread's workspace, holding the position. It is valid until the next call."""
     if not hasattr(_workspaces, "circuit"):
         compile_kernels()
-        _workspaces.circuit = new_record(CIRCUIT)
+        _workspaces.circuit = new_struct(CIRCUIT)
     circuit = _workspaces.circuit
     if circuit["size"] != len(stones):
         circuit["size"] = len(stones)
@@ -89,7 +89,7 @@ def _geometry(size: int) -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
 
 
 @kernel
-def solve_circuit(circuit: Record, colour: int) -> None:
+def solve_circuit(circuit: Struct, colour: int) -> None:
     """Find `conductance[colour]` and the voltages. The game must not be over."""
     _number_nodes(circuit, colour)
     _wire(circuit, colour)
@@ -98,7 +98,7 @@ def solve_circuit(circuit: Record, colour: int) -> None:
 
 
 @inlined
-def _number_nodes(circuit: Record, colour: int) -> None:
+def _number_nodes(circuit: Struct, colour: int) -> None:
     size, stones, node = circuit.size, circuit.stones, circuit.node
     empties = 0
     for cell in range(size * size):
@@ -122,7 +122,7 @@ def _number_nodes(circuit: Record, colour: int) -> None:
 
 
 @inlined
-def _claim_group(circuit: Record, colour: int, cell: int, node: int) -> bool:
+def _claim_group(circuit: Struct, colour: int, cell: int, node: int) -> bool:
     """Make one node of the group at `cell`, if that is an own stone without a node."""
     if circuit.stones[cell] != colour or circuit.node[cell] != _NO_NODE:
         return False
@@ -139,7 +139,7 @@ def _claim_group(circuit: Record, colour: int, cell: int, node: int) -> bool:
 
 
 @inlined
-def _wire(circuit: Record, colour: int) -> None:
+def _wire(circuit: Struct, colour: int) -> None:
     _find_bands(circuit, colour)
     for node in range(2, circuit.nodes):
         circuit.to_border[node, SOURCE] = circuit.to_border[node, SINK] = 0.0
@@ -161,7 +161,7 @@ def _wire(circuit: Record, colour: int) -> None:
 
 
 @inlined
-def _find_bands(circuit: Record, colour: int) -> None:
+def _find_bands(circuit: Struct, colour: int) -> None:
     linked, needed = circuit.first_linked, circuit.first_needed
     for node in range(circuit.nodes + 1):
         linked[node] = needed[node] = node
@@ -181,48 +181,48 @@ def _find_bands(circuit: Record, colour: int) -> None:
 
 
 @inlined
-def _eliminate(circuit: Record) -> float:
-    """Remove the nodes from last to first. Each hands its links on to its neighbours, its heirs."""
+def _eliminate(circuit: Struct) -> float:
+    """Remove the nodes from last to first. Its neighbours receive shares of its links."""
     conductance, end = 0.0, 0
-    circuit.heirs_end[circuit.nodes] = 0
+    circuit.shares_end[circuit.nodes] = 0
     for node in range(circuit.nodes - 1, SINK, -1):
         links, first, start = circuit.links[node], circuit.first_linked[node], end
         to_source, to_sink = circuit.to_border[node, SOURCE], circuit.to_border[node, SINK]
         total = to_source + to_sink
         for other in range(first, node):
-            circuit.heir[end] = other
+            circuit.receiver[end] = other
             end += links[other] > 0
         for index in range(start, end):
-            total += links[circuit.heir[index]]
+            total += links[circuit.receiver[index]]
         # The last node of a cut-off region has no link left. Grounding it changes no current.
         circuit.pivot[node] = pivot = 1 / total if total > 0 else 1.0
-        circuit.heirs_end[node] = end
+        circuit.shares_end[node] = end
         conductance += to_source * to_sink * pivot
         for index in range(start, end):
-            heir = circuit.heir[index]
-            circuit.share[index] = share = links[heir] * pivot
-            circuit.to_border[heir, SOURCE] += share * to_source
-            circuit.to_border[heir, SINK] += share * to_sink
+            receiver = circuit.receiver[index]
+            circuit.share[index] = share = links[receiver] * pivot
+            circuit.to_border[receiver, SOURCE] += share * to_source
+            circuit.to_border[receiver, SINK] += share * to_sink
         for column in range(first, node, _LANES):
             handed = load(links, column, _LANES)
             for index in range(start, end):
-                row = circuit.links[circuit.heir[index]]
+                row = circuit.links[circuit.receiver[index]]
                 store(row, column, load(row, column, _LANES) + circuit.share[index] * handed)
     return conductance
 
 
 @inlined
-def _substitute(circuit: Record) -> None:
+def _substitute(circuit: Struct) -> None:
     circuit.voltage[SOURCE] = 1.0
     for node in range(2, circuit.nodes):
         voltage = circuit.to_border[node, SOURCE] * circuit.pivot[node]
-        for index in range(circuit.heirs_end[node + 1], circuit.heirs_end[node]):
-            voltage += circuit.share[index] * circuit.voltage[circuit.heir[index]]
+        for index in range(circuit.shares_end[node + 1], circuit.shares_end[node]):
+            voltage += circuit.share[index] * circuit.voltage[circuit.receiver[index]]
         circuit.voltage[node] = voltage
 
 
 @kernel
-def try_every_stone(circuit: Record, colour: int, stone: int) -> None:
+def try_every_stone(circuit: Struct, colour: int, stone: int) -> None:
     """Fill `after[colour]` for a `stone` on each empty cell, once the circuit is solved.
 
     The entry of a stone that ends the game means nothing: see `wins`.
@@ -237,28 +237,28 @@ def try_every_stone(circuit: Record, colour: int, stone: int) -> None:
 
 
 @inlined
-def _invert(circuit: Record) -> None:
-    """A node's row of Z is its heirs' rows, weighted by their shares. The borders' rows are 0."""
+def _invert(circuit: Struct) -> None:
+    """A node's row of Z is the sum of its receivers' rows times their shares. Borders have 0."""
     inverse = circuit.inverse
     for node in range(2, circuit.nodes):
-        start, end = circuit.heirs_end[node + 1], circuit.heirs_end[node]
+        start, end = circuit.shares_end[node + 1], circuit.shares_end[node]
         for column in range(circuit.first_needed[node], node, 2 * _LANES):
             total = repeat(0.0, 16)
             for index in range(start, end):
                 total = total + circuit.share[index] * load(
-                    inverse[circuit.heir[index]], column, 16
+                    inverse[circuit.receiver[index]], column, 16
                 )
             store(inverse[node], column, total)
         diagonal = circuit.pivot[node]
         for index in range(start, end):
-            diagonal += circuit.share[index] * inverse[node, circuit.heir[index]]
+            diagonal += circuit.share[index] * inverse[node, circuit.receiver[index]]
         inverse[node, node] = diagonal
         for other in range(circuit.first_needed[node], node):
             inverse[other, node] = inverse[node, other]
 
 
 @inlined
-def _set_up_system(circuit: Record, colour: int, sign: float, index: int) -> None:
+def _set_up_system(circuit: Struct, colour: int, sign: float, index: int) -> None:
     """Write sign * (1/D + M), which is positive semi-definite, and u into one lane.
 
     An own stone (sign 1) takes a link to an empty cell from 1/2 to 1 and shorts one to a stone.
@@ -278,7 +278,7 @@ def _set_up_system(circuit: Record, colour: int, sign: float, index: int) -> Non
 
 
 @inlined
-def _quadratic_form(system: Record) -> Record:
+def _quadratic_form(system: Struct) -> Struct:
     """u' A^-1 u by Gaussian elimination, which changes one link at a time.
 
     A zero pivot is a short that is there already, or the last link to a dead end. Neither

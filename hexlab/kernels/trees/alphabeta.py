@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hexlab.engine.candidates import MOVE, find_candidates
-from hexlab.engine.circuit import CIRCUIT, circuit_for
-from hexlab.engine.compilation import entry_point, inlined, new_record
-from hexlab.engine.layout import BLACK, CELLS, EMPTY, TIE, WHITE, Record, Stones, record_layout
+from hexlab.kernels.circuit.candidates import MOVE, find_candidates
+from hexlab.kernels.circuit.conductance import CIRCUIT, circuit_for
+from hexlab.kernels.compilation import entry_point, inlined, new_struct
+from hexlab.kernels.layout import BLACK, CELLS, EMPTY, TIE, WHITE, Stones, Struct, struct_layout
 
 WIN = 1000.0
 _NODES_PER_SLICE = 8
 
-_FRAME = record_layout(
+_FRAME = struct_layout(
     alpha=np.float64,
     beta=np.float64,
     best=np.float64,
@@ -26,7 +26,7 @@ _FRAME = record_layout(
     current=np.int64,  # the index of the move being searched
     killer=np.int64,  # the cell that last caused a cutoff at this ply
 )
-_SEARCH = record_layout(
+_SEARCH = struct_layout(
     cutoff=np.float64,
     width=np.int64,
     mover=np.int64,  # at the root
@@ -46,10 +46,10 @@ class AlphaBetaSearch:
     """Iterative deepening from the root's `candidates`, an array of MOVE, best first."""
 
     def __init__(
-        self, stones: Stones, mover: int, candidates: Record, *, cutoff: float, width: int
+        self, stones: Stones, mover: int, candidates: Struct, *, cutoff: float, width: int
     ) -> None:
         self._stones, self._mover = stones, mover
-        self._search = search = new_record(_SEARCH)
+        self._search = search = new_struct(_SEARCH)
         search["cutoff"], search["width"], search["mover"] = cutoff, width, mover
         self._frames = np.zeros(CELLS, _FRAME)
         self._moves = np.empty(0, MOVE)
@@ -89,7 +89,7 @@ class AlphaBetaSearch:
 
 
 @entry_point(_SEARCH, CIRCUIT, [_FRAME], [MOVE])
-def _advance(search: Record, circuit: Record, frames: Record, moves: Record) -> None:
+def _advance(search: Struct, circuit: Struct, frames: Struct, moves: Struct) -> None:
     for _ in range(_NODES_PER_SLICE):
         ply = search.ply
         _expand(search, circuit, frames, moves[ply * CELLS :], ply)
@@ -111,12 +111,12 @@ def _advance(search: Record, circuit: Record, frames: Record, moves: Record) -> 
 
 
 @inlined
-def _mover_at(search: Record, ply: int) -> int:
+def _mover_at(search: Struct, ply: int) -> int:
     return BLACK + WHITE - search.mover if ply & 1 else search.mover  # type: ignore[no-any-return]
 
 
 @inlined
-def _expand(search: Record, circuit: Record, frames: Record, moves: Record, ply: int) -> None:
+def _expand(search: Struct, circuit: Struct, frames: Struct, moves: Struct, ply: int) -> None:
     frame, parent = frames[ply], frames[ply - 1]
     frame.alpha, frame.beta = -parent.beta, -max(parent.alpha, parent.best)
     frame.current, frame.best = 0, -math.inf
@@ -137,7 +137,7 @@ def _expand(search: Record, circuit: Record, frames: Record, moves: Record, ply:
 
 
 @inlined
-def _has_move_left(search: Record, frame: Record, moves: Record, ply: int) -> bool:
+def _has_move_left(search: Struct, frame: Struct, moves: Struct, ply: int) -> bool:
     if frame.best >= frame.beta:
         return False
     # A stone never hurts its owner, so the last reply can only lower a move's score.

@@ -1,13 +1,13 @@
-"""Random numbers for kernels (SplitMix64). The state is the `seed` field of the kernel's record."""
+"""Random numbers for kernels (SplitMix64). The state is the `seed` field of the kernel's struct."""
 
 import numpy as np
 
-from hexlab.engine.compilation import inlined
-from hexlab.engine.layout import Record, signed
+from hexlab.kernels.compilation import inlined
+from hexlab.kernels.layout import Struct, signed
 
 
 @inlined
-def random_bits(state: Record) -> int:
+def random_bits(state: Struct) -> int:
     state.seed = bits = state.seed + np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)

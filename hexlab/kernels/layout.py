@@ -20,14 +20,14 @@ TIE = 1e-9
 #: A square array of EMPTY, BLACK and WHITE, indexed by [row, column].
 Stones: TypeAlias = NDArray[np.int8]
 
-#: A NumPy record. Kernels read its fields as attributes, Python by name.
-Record: TypeAlias = Any
+#: One element of a structured array. Kernels read its fields as attributes, Python by name.
+Struct: TypeAlias = Any
 
 #: Casts in a kernel. An unsigned index spares Numba's check for a negative one.
 signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
 
-def record_layout(**fields: Any) -> np.dtype[np.void]:
-    """A record's dtype. A field is a dtype or (dtype, shape); list the vector-loaded ones first."""
+def struct_layout(**fields: Any) -> np.dtype[np.void]:
+    """A struct's dtype. A field is a dtype or (dtype, shape); list the vector-loaded ones first."""
     return np.dtype(list(fields.items()), align=True)

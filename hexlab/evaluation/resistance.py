@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping
 
-from hexlab.engine.candidates import flow, ranked_candidates, ratios_after
-from hexlab.engine.layout import BLACK, WHITE, Record
 from hexlab.game.board import Board
 from hexlab.game.cells import Colour, cell_names
 from hexlab.game.decision import Candidate
+from hexlab.kernels.circuit.candidates import flow, ranked_candidates, ratios_after
+from hexlab.kernels.layout import BLACK, WHITE, Struct
 
 STONE: dict[Colour, int] = {"black": BLACK, "white": WHITE}
 
@@ -44,7 +44,7 @@ def candidates(board: Board, cutoff: float) -> tuple[Candidate, ...]:
 
 
 def named_candidates(
-    moves: Record, size: int, visits: Mapping[int, int] | None = None
+    moves: Struct, size: int, visits: Mapping[int, int] | None = None
 ) -> tuple[Candidate, ...]:
     """The kernels' candidates as a decision reports them. `visits` is by cell index."""
     names = cell_names(size)

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hexlab import evaluate
-from hexlab.engine.alphabeta import WIN, AlphaBetaSearch
-from hexlab.engine.candidates import ranked_candidates
-from hexlab.evaluation.values import STONE, candidates
+from hexlab.evaluation.resistance import STONE, candidates
 from hexlab.game.cells import cell_index
+from hexlab.kernels.circuit.candidates import ranked_candidates
+from hexlab.kernels.trees.alphabeta import WIN, AlphaBetaSearch
 from tests.positions import random_position
 
 

@@ -9,12 +9,10 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.engine.chance import random_bits
-from hexlab.engine.compilation import inlined, new_record
-from hexlab.engine.grid import OUTSIDE, PATTERNS, copy_grid
-from hexlab.engine.knowledge import Weights
-from hexlab.engine.layout import BLACK, CELLS, EMPTY, WHITE, Record, record_layout
-from hexlab.engine.replies import (
+from hexlab.kernels.compilation import inlined, new_struct
+from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Struct, struct_layout
+from hexlab.kernels.playouts.grid import OUTSIDE, PATTERNS, copy_grid
+from hexlab.kernels.playouts.replies import (
     AROUND_LAST,
     AROUND_REPLY,
     REPLIES,
@@ -25,13 +23,15 @@ from hexlab.engine.replies import (
     play_reply,
     winner_of,
 )
-from hexlab.training.selfplay import as_grids
+from hexlab.kernels.rng import random_bits
+from hexlab.kernels.trees.rave_weights import Weights
+from hexlab.training.rave.selfplay import as_grids
 
 _BATCH = 256  # positions
 _PLAYOUTS = 12  # for a position's V, and as many again for the gradient
 _FIRST_RATE = 0.1
-_CHANCE = record_layout(seed=np.uint64)
-_STEP = record_layout(slope=np.float32, around_reply=np.uint16, around_last=np.uint16)
+_RNG_STATE = struct_layout(seed=np.uint64)
+_STEP = struct_layout(slope=np.float32, around_reply=np.uint16, around_last=np.uint16)
 
 _CONTENTS = np.arange(PATTERNS)[:, None] >> 2 * np.arange(6) & 3  # [pattern, side]
 
@@ -69,8 +69,8 @@ def fit_replies(
     odds, logits = replies["odds"], np.zeros(2 * 6 * PATTERNS)
     possible = odds > 0
     logits[classes[possible]] = np.log(odds[possible])
-    chance = new_record(_CHANCE)
-    chance["seed"] = rng.integers(2**63)
+    rng_state = new_struct(_RNG_STATE)
+    rng_state["seed"] = rng.integers(2**63)
     mean, square, errors = np.zeros_like(logits), np.zeros_like(logits), []
     for step in range(steps):
         batch, slopes = (
@@ -78,7 +78,7 @@ def fit_replies(
             np.zeros(REPLIES["odds"].shape),
         )
         grids, values = as_grids(batch, rng)[0], batch["black_wins"].copy()
-        errors.append(_balance(grids, values, replies, chance, slopes))
+        errors.append(_balance(grids, values, replies, rng_state, slopes))
         slope = np.bincount(classes.ravel(), slopes.ravel(), len(logits))
         mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
         spread = np.sqrt(square / (1 - 0.99 ** (step + 1))) + 0.1
@@ -89,7 +89,7 @@ def fit_replies(
 
 @numba.njit(error_model="numpy")  # type: ignore[untyped-decorator]
 def _balance(
-    starts: Record, values: Record, replies: Record, chance: Record, slopes: Record
+    starts: Struct, values: Struct, replies: Struct, rng_state: Struct, slopes: Struct
 ) -> float:
     squared_error, grids = 0.0, starts[:2].copy()
     grid, twin, steps = grids[0], grids[1], np.empty((CELLS, 6), _STEP)
@@ -98,13 +98,13 @@ def _balance(
         for _ in range(_PLAYOUTS // 2):
             copy_grid(start, grid)
             copy_grid(start, twin)
-            play_out_both(grid, twin, replies, chance)
+            play_out_both(grid, twin, replies, rng_state)
             mean += ((winner_of(grid) == BLACK) + (winner_of(twin) == BLACK)) / _PLAYOUTS
         error = values[sample] - mean
         squared_error += error**2 - mean * (1 - mean) / (_PLAYOUTS - 1)  # less the sampling noise
         for _ in range(_PLAYOUTS):
             copy_grid(start, grid)
-            _traced_playout(grid, replies, chance, steps)
+            _traced_playout(grid, replies, rng_state, steps)
             scale = error * ((winner_of(grid) == BLACK) - mean)
             for move in range(start.empties):
                 mover = (start.mover - 1 + move) % 2
@@ -116,10 +116,10 @@ def _balance(
 
 
 @inlined
-def _traced_playout(grid: Record, replies: Record, chance: Record, steps: Record) -> None:
+def _traced_playout(grid: Struct, replies: Struct, rng_state: Struct, steps: Struct) -> None:
     """Note, for each move and side, how the move's log-probability depends on that side's odds."""
     for move in range(grid.empties):
-        bits = random_bits(chance)
+        bits = random_bits(rng_state)
         chosen, total = choose_reply(grid, replies, bits), 1.0
         for side in range(6):
             total += odds_of_reply(grid, replies, side)

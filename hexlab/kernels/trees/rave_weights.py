@@ -1,4 +1,4 @@
-"""The learned weights of `rave`, from their file to the kernels' records."""
+"""The learned weights of `rave`, from their file to the kernels' structs."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.engine.compilation import new_record
-from hexlab.engine.layout import Record
-from hexlab.engine.prior import NETWORK
-from hexlab.engine.replies import REPLIES
+from hexlab.kernels.compilation import new_struct
+from hexlab.kernels.layout import Struct
+from hexlab.kernels.playouts.replies import REPLIES
+from hexlab.kernels.trees.rave_prior import NETWORK
 
-SHIPPED = Path(__file__).with_name("knowledge.npz")
+SHIPPED = Path(__file__).with_name("rave_weights.npz")
 
 
-class Knowledge(NamedTuple):
-    network: Record
-    replies: Record
+class KernelWeights(NamedTuple):
+    network: Struct
+    replies: Struct
 
 
 class Weights(NamedTuple):
@@ -33,14 +33,14 @@ class Weights(NamedTuple):
     def write(self, path: Path) -> None:
         np.savez_compressed(path, **self._asdict())
 
-    def for_kernels(self) -> Knowledge:
-        network, replies = new_record(NETWORK), new_record(REPLIES)
+    def for_kernels(self) -> KernelWeights:
+        network, replies = new_struct(NETWORK), new_struct(REPLIES)
         network["rows"], network["output"] = self.rows, self.output
         replies["odds"] = self.reply_odds
-        return Knowledge(network, replies)
+        return KernelWeights(network, replies)
 
 
 @lru_cache(maxsize=16)
-def shipped_knowledge(*, sharpness: float, replies: bool) -> Knowledge:
+def shipped_weights(*, sharpness: float, replies: bool) -> KernelWeights:
     rows, output, reply_odds = Weights.read(SHIPPED)
     return Weights(rows, output * np.float32(sharpness), reply_odds * replies).for_kernels()

@@ -3,11 +3,11 @@
 import shlex
 from pathlib import Path
 
-from hexlab.analysis import wording
+from hexlab.analysis import formatting
+from hexlab.analysis.formatting import condition_name, counted, listing, percent
 from hexlab.analysis.run import Run
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
-from hexlab.analysis.wording import condition_name, counted, listing, percent
 from hexlab.arena.folder import CONFIG
 from hexlab.stats.selection import best_and_rivals
 from hexlab.stats.win_rate import WIDE_MARGIN
@@ -21,7 +21,7 @@ def heading(run: Run) -> str:
     if study.kind == "tournament":
         who = f"Gauntlet of {study.gauntlet}" if study.gauntlet else "Round robin"
     else:
-        who = "{} against {}".format(*wording.side_names(scores))
+        who = "{} against {}".format(*formatting.side_names(scores))
     shared = {
         "size": "{0}x{0}",
         "swap": "swap rule",
@@ -36,7 +36,7 @@ def heading(run: Run) -> str:
     return f"{who}: {', '.join(parts)}"
 
 
-def findings(run: Run) -> list[str]:
+def verdicts(run: Run) -> list[str]:
     """The verdict first, then what goes with it."""
     played = [score for score in run.scores if score.games]
     if not played:
@@ -61,7 +61,7 @@ def retest_command(run: Run) -> str | None:
     best, _ = _best_and_rivals(run, played)
     fresh = {"seed": max(pairing.seed for pairing in run.study.pairings) + 1}
     settings = best.pairing.condition | fresh
-    return _command(run.path, *(f"{key}={wording.setting(v)}" for key, v in settings.items()))
+    return _command(run.path, *(f"{key}={formatting.setting(v)}" for key, v in settings.items()))
 
 
 def _command(folder: Path, *overrides: str) -> str:
@@ -104,7 +104,9 @@ def _verdict(score: Score) -> str:
 def _phases(side: Side) -> str | None:
     if not side.phases["alphabeta"] and "threshold" not in side.spec.settings:
         return None
-    shares = [f"{percent(side.share(phase))} by {name}" for phase, name in wording.PHASES.items()]
+    shares = [
+        f"{percent(side.share(phase))} by {name}" for phase, name in formatting.PHASES.items()
+    ]
     return f"{side.label} made {counted(side.moves, 'move')}: {' and '.join(shares)}."
 
 
@@ -121,14 +123,14 @@ def _best_and_rivals(run: Run, played: list[Score]) -> tuple[Score, list[Score]]
 
 def _best_value(run: Run, played: list[Score]) -> list[str]:
     best, rivals = _best_and_rivals(run, played)
-    whose = f" for {wording.side_names(run.scores)[1]}" if _varies_only_b(run) else ""
+    whose = f" for {formatting.side_names(run.scores)[1]}" if _varies_only_b(run) else ""
     result = (
         f"{condition_name(best.pairing.condition)}, where {best.a.label} won {best.wins:,} of "
         f"{best.games:,} games ({_evidence(best)})"
     )
     if len(played) == 1:
         return [f"The only value played so far is {result}."]
-    names = (", ".join(map(wording.setting, each.pairing.condition.values())) for each in rivals)
+    names = (", ".join(map(formatting.setting, each.pairing.condition.values())) for each in rivals)
     values = [f"({name})" if "," in name else name for name in names]
     comparison = (
         f"These cannot be told from it: {listing(values, _NAMED_RIVALS, ', ')}."
@@ -149,6 +151,6 @@ def _ranking(standings: Standings) -> str:
     doubt = "" if lead.low > 0 else ", but cannot be told from it"
     return (
         f"{where}{first.label} is rated highest, {lead.elo:.0f} Elo above {second.label} "
-        f"(95% interval {wording.elo_range(lead)}){doubt}. The first move (playing Black) is "
-        f"worth {wording.elo(advantage.elo)} Elo ({wording.elo_range(advantage)})."
+        f"(95% interval {formatting.elo_range(lead)}){doubt}. The first move (playing Black) is "
+        f"worth {formatting.elo(advantage.elo)} Elo ({formatting.elo_range(advantage)})."
     )

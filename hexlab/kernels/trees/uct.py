@@ -10,16 +10,16 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from hexlab.engine.chance import below, random_bits
-from hexlab.engine.compilation import compile_kernels, entry_point, inlined, kernel, new_record
-from hexlab.engine.lanes import lane_max, load, repeat, store, where_greater
-from hexlab.engine.layout import BLACK, CELLS, WHITE, Record, Stones, record_layout, signed
-from hexlab.engine.playout import PLAYOUT_FIELDS, ROWS, random_playout, set_position
-from hexlab.engine.root import RootMoves
+from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, kernel, new_struct
+from hexlab.kernels.layout import BLACK, CELLS, WHITE, Stones, Struct, signed, struct_layout
+from hexlab.kernels.playouts.uniform import PLAYOUT_FIELDS, ROWS, random_playout, set_position
+from hexlab.kernels.rng import below, random_bits
+from hexlab.kernels.simd import lane_max, load, repeat, store, where_greater
+from hexlab.kernels.trees.root import RootMoves
 
 _LANES = 8
 
-_SEARCH = record_layout(
+_SEARCH = struct_layout(
     lane=(np.float32, _LANES),  # 0, 1, 2, ...
     root_black=(np.uint32, ROWS),
     root_empty=(np.uint32, ROWS),
@@ -35,8 +35,8 @@ _SEARCH = record_layout(
     buds_used=np.int64,
 )
 # child: 0 for none, minus the index of a bud, or the first edge of a block
-_EDGE = record_layout(wins=np.int32, visits=np.int32, child=np.int32)
-_BUD = record_layout(won=(np.uint32, CELLS // 32), last_slot=np.uint16, tried=np.uint16)
+_EDGE = struct_layout(wins=np.int32, visits=np.int32, child=np.int32)
+_BUD = struct_layout(won=(np.uint32, CELLS // 32), last_slot=np.uint16, tried=np.uint16)
 
 
 class UctTree:
@@ -57,7 +57,7 @@ class UctTree:
         capacity: int,
     ) -> None:
         compile_kernels()
-        self._search = search = new_record(_SEARCH)
+        self._search = search = new_struct(_SEARCH)
         self._cells = set_position(search, stones, rng)
         width = -(-len(self._cells) // _LANES) * _LANES
         search["root_black"], search["root_empty"] = search["black"], search["empty"]
@@ -85,7 +85,7 @@ class UctTree:
 
 
 @entry_point(_SEARCH, [_EDGE], [np.float32], [_BUD], int)
-def _simulate(search: Record, edges: Record, scores: Record, buds: Record, playouts: int) -> None:
+def _simulate(search: Struct, edges: Struct, scores: Struct, buds: Struct, playouts: int) -> None:
     """A block's part of `scores` holds its edges' values, then their 1 / sqrt(visits)."""
     for _ in range(playouts):
         store(search.black, 0, load(search.root_black, 0, ROWS))
@@ -110,13 +110,13 @@ def _simulate(search: Record, edges: Record, scores: Record, buds: Record, playo
 
 
 @inlined
-def _select(search: Record, scores: Record, block: int, visits: int) -> int:
+def _select(search: Struct, scores: Struct, block: int, visits: int) -> int:
     """The slot with the highest value + exploration * sqrt(ln(node's visits) / edge's visits)."""
-    boldness = np.float32(search.exploration * math.sqrt(math.log(max(visits, 1))))
+    exploration = np.float32(search.exploration * math.sqrt(math.log(max(visits, 1))))
     best, best_start = repeat(np.float32(-math.inf), _LANES), repeat(np.float32(0), _LANES)
     for start in range(0, search.width, _LANES):
         values = load(scores, 2 * block + start, _LANES)
-        bounds = values + boldness * load(scores, 2 * block + search.width + start, _LANES)
+        bounds = values + exploration * load(scores, 2 * block + search.width + start, _LANES)
         best_start = where_greater(bounds, best, start, best_start)
         best = where_greater(bounds, best, bounds, best)
     slots = best_start + load(search.lane, 0, _LANES)
@@ -124,7 +124,7 @@ def _select(search: Record, scores: Record, block: int, visits: int) -> int:
 
 
 @inlined
-def _play(search: Record, slot: int, mover: int) -> int:
+def _play(search: Struct, slot: int, mover: int) -> int:
     row, bit = search.slot_row[slot], search.slot_bit[slot]
     search.empty[row] ^= bit
     search.black[row] |= bit if mover == BLACK else 0
@@ -132,13 +132,13 @@ def _play(search: Record, slot: int, mover: int) -> int:
 
 
 @inlined
-def _is_empty(search: Record, slot: int) -> bool:
+def _is_empty(search: Struct, slot: int) -> bool:
     return bool(search.empty[search.slot_row[slot]] & search.slot_bit[slot])
 
 
 @inlined
 def _grow(
-    search: Record, edge: Record, edges: Record, scores: Record, buds: Record, empties: int
+    search: Struct, edge: Struct, edges: Struct, scores: Struct, buds: Struct, empties: int
 ) -> None:
     """Give a leaf a bud, or a bud that has tried every move a block, while there is room."""
     if edge.child == 0:
@@ -153,7 +153,7 @@ def _grow(
 
 
 @kernel
-def _open_block(search: Record, edges: Record, scores: Record, bud: Record) -> None:
+def _open_block(search: Struct, edges: Struct, scores: Struct, bud: Struct) -> None:
     block = search.edges_used
     for slot in range(search.width):
         edge, won = edges[block + slot], bud.won[slot >> 5] >> (slot & 31) & 1
@@ -163,7 +163,7 @@ def _open_block(search: Record, edges: Record, scores: Record, bud: Record) -> N
 
 
 @inlined
-def _try_next_move(search: Record, bud: Record, empties: int, mover: int) -> int:
+def _try_next_move(search: Struct, bud: Struct, empties: int, mover: int) -> int:
     slot = signed(bud.last_slot)
     while True:
         slot = slot + 1 if slot + 1 < search.slots else 0
@@ -177,7 +177,7 @@ def _try_next_move(search: Record, bud: Record, empties: int, mover: int) -> int
 
 
 @inlined
-def _back_up(search: Record, edges: Record, scores: Record, depth: int, winner: int) -> None:
+def _back_up(search: Struct, edges: Struct, scores: Struct, depth: int, winner: int) -> None:
     won = np.int32(winner == search.mover)
     for ply in range(depth):
         block, slot = search.path[ply, 0], search.path[ply, 1]

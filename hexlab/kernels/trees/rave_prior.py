@@ -9,11 +9,20 @@ import math
 
 import numpy as np
 
-from hexlab.engine.candidates import try_every_move
-from hexlab.engine.compilation import inlined, kernel
-from hexlab.engine.grid import MARGIN, PATTERNS, POINTS, STRIDE
-from hexlab.engine.lanes import lane_sum, load, repeat, store, where_greater
-from hexlab.engine.layout import BLACK, CELLS, EMPTY, WHITE, Record, record_layout, signed, unsigned
+from hexlab.kernels.circuit.candidates import try_every_move
+from hexlab.kernels.compilation import inlined, kernel
+from hexlab.kernels.layout import (
+    BLACK,
+    CELLS,
+    EMPTY,
+    WHITE,
+    Struct,
+    signed,
+    struct_layout,
+    unsigned,
+)
+from hexlab.kernels.playouts.grid import MARGIN, PATTERNS, POINTS, STRIDE
+from hexlab.kernels.simd import lane_sum, load, repeat, store, where_greater
 
 HIDDEN = 64
 LEVELS = 16  # into which a gain is sorted
@@ -37,11 +46,11 @@ _PREVIOUS_ROWS = _LAST_ROWS + (2 * _FAR + 1) ** 2
 GAIN_ROWS = _PREVIOUS_ROWS + (2 * _FAR + 1) ** 2  # both circuits' gain, the own, the opponent's
 INPUTS = _NEARBY + 5
 
-NETWORK = record_layout(
+NETWORK = struct_layout(
     rows=(np.float32, (GAIN_ROWS + 3 * LEVELS, HIDDEN)),
     output=(np.float32, HIDDEN),
 )
-PRIOR = record_layout(
+PRIOR = struct_layout(
     hidden=(np.float32, (CELLS, HIDDEN)),  # these four: [i] for the i-th empty cell in row order
     inputs=(np.uint16, (CELLS, INPUTS)),
     chance=(np.float32, CELLS),
@@ -51,7 +60,7 @@ PRIOR = record_layout(
 
 
 @kernel
-def find_prior(prior: Record, grid: Record, circuit: Record, network: Record) -> bool:
+def find_prior(prior: Struct, grid: Struct, circuit: Struct, network: Struct) -> bool:
     """Fill `point` and `chance`. Returns False, and fills nothing, if the mover wins at once.
 
     If the opponent threatens to, only the blocks get a chance. The game must not be over.
@@ -80,7 +89,7 @@ def find_prior(prior: Record, grid: Record, circuit: Record, network: Record) ->
 
 
 @inlined
-def _look(prior: Record, grid: Record, circuit: Record) -> None:
+def _look(prior: Struct, grid: Struct, circuit: Struct) -> None:
     size, empties = grid.size, 0
     above, beside = _OWN_BORDER, _OPPONENT_BORDER
     if grid.mover == WHITE:
@@ -100,7 +109,7 @@ def _look(prior: Record, grid: Record, circuit: Record) -> None:
 
 
 @inlined
-def _add_surroundings(prior: Record, grid: Record) -> None:
+def _add_surroundings(prior: Struct, grid: Struct) -> None:
     steps = _STEPS[grid.mover - 1]
     for index in range(grid.empties):
         point, inputs = signed(prior.point[index]), prior.inputs[index]
@@ -118,7 +127,7 @@ def _direction(point: int, target: int, mover: int) -> int:
 
 
 @inlined
-def _add_gains(prior: Record, circuit: Record, mover: int) -> None:
+def _add_gains(prior: Struct, circuit: Struct, mover: int) -> None:
     """Each gain as a share of the best move's."""
     other = BLACK + WHITE - mover
     own, opponent = circuit.after[mover], circuit.after[other]
@@ -141,7 +150,7 @@ def _level(share: float) -> int:
 
 
 @inlined
-def _logit(prior: Record, network: Record, index: int) -> float:
+def _logit(prior: Struct, network: Struct, index: int) -> float:
     hidden = repeat(np.float32(0), HIDDEN)
     for row in prior.inputs[index]:
         hidden = hidden + load(network.rows[row], 0, HIDDEN)

@@ -11,8 +11,8 @@ from pydantic import Field
 
 from hexlab.game.cells import Colour
 from hexlab.records import encode_records, file_name, parse_records
+from hexlab.web.game_state import Line, Message
 from hexlab.web.library import of_records
-from hexlab.web.line import Line, Message
 
 _Text = Annotated[str, Field(max_length=1_000)]
 _RECORDED_REASONS = {

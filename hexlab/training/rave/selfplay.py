@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.engine.grid import GRID, point_of, set_grid
-from hexlab.engine.knowledge import Weights
-from hexlab.engine.layout import BLACK, Record, record_layout
-from hexlab.engine.rave import WIDTH, RaveTree
-from hexlab.evaluation.values import STONE
+from hexlab.evaluation.resistance import STONE
 from hexlab.game.board import Board
 from hexlab.game.cells import cell_index, cell_names
+from hexlab.kernels.layout import BLACK, Struct, struct_layout
+from hexlab.kernels.playouts.grid import GRID, point_of, set_grid
+from hexlab.kernels.trees.rave import WIDTH, RaveTree
+from hexlab.kernels.trees.rave_weights import Weights
 
 SIZE = 11
 _SEARCH = {"exploration": 1.0, "rave": 300.0}
@@ -17,7 +17,7 @@ _VARIED_MOVES = 10  # are drawn by their visits
 _DECIDED = 0.98  # four games in five stop at this win rate; the rest teach finishing
 _HINDSIGHT = 0.9  # the weight of the next position's value in a position's
 
-SAMPLE = record_layout(
+SAMPLE = struct_layout(
     stones=(np.int8, (SIZE, SIZE)),
     mover=np.int8,
     recent=(np.int16, 2),  # the cells of the last two moves; -1 for none
@@ -56,7 +56,7 @@ def _play(tree: RaveTree, rng: np.random.Generator, playouts: int) -> NDArray[np
     return samples[:count]
 
 
-def as_grids(samples: NDArray[np.void], rng: np.random.Generator) -> tuple[Record, Record]:
+def as_grids(samples: NDArray[np.void], rng: np.random.Generator) -> tuple[Struct, Struct]:
     """The positions, half of them turned round, and the points that `shares` belong to."""
     grids, cells = np.zeros(len(samples), GRID), samples["cells"].astype(np.int64)
     for index, (grid, sample) in enumerate(zip(grids, samples, strict=True)):

@@ -6,13 +6,13 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.engine.circuit import circuit_for
-from hexlab.engine.compilation import new_record
-from hexlab.engine.knowledge import Weights
-from hexlab.engine.lanes import load, store, where_greater
-from hexlab.engine.layout import Record
-from hexlab.engine.prior import GAIN_ROWS, HIDDEN, LEVELS, NETWORK, PRIOR, find_prior
-from hexlab.training.selfplay import as_grids
+from hexlab.kernels.circuit.conductance import circuit_for
+from hexlab.kernels.compilation import new_struct
+from hexlab.kernels.layout import Struct
+from hexlab.kernels.simd import load, store, where_greater
+from hexlab.kernels.trees.rave_prior import GAIN_ROWS, HIDDEN, LEVELS, NETWORK, PRIOR, find_prior
+from hexlab.kernels.trees.rave_weights import Weights
+from hexlab.training.rave.selfplay import as_grids
 
 _FIRST_RATE = 0.01
 _CHUNK = 5000
@@ -31,7 +31,7 @@ def fit_prior(
     weights: Weights, samples: NDArray[np.void], epochs: int, rng: np.random.Generator
 ) -> tuple[Weights, float]:
     """The new weights, and their cross-entropy in the last epoch."""
-    network, prior = weights.for_kernels().network, new_record(PRIOR)
+    network, prior = weights.for_kernels().network, new_struct(PRIOR)
     chunks = [
         chunk
         for _ in range(epochs)
@@ -50,12 +50,12 @@ def fit_prior(
 
 @numba.njit  # type: ignore[untyped-decorator]
 def _descend(
-    network: Record,
-    prior: Record,
-    circuit: Record,
-    grids: Record,
-    points: Record,
-    shares: Record,
+    network: Struct,
+    prior: Struct,
+    circuit: Struct,
+    grids: Struct,
+    points: Struct,
+    shares: Struct,
     rate: float,
 ) -> float:
     loss, wanted = 0.0, np.zeros(len(prior.seen))

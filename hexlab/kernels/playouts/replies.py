@@ -7,28 +7,28 @@ pattern around the last move.
 
 import numpy as np
 
-from hexlab.engine.chance import below, random_bits
-from hexlab.engine.compilation import inlined
-from hexlab.engine.grid import MARGIN, PATTERNS, STEPS, play
-from hexlab.engine.lanes import load
-from hexlab.engine.layout import Record, record_layout, signed, unsigned
-from hexlab.engine.playout import ROWS, winner_of_full_board
+from hexlab.kernels.compilation import inlined
+from hexlab.kernels.layout import Struct, signed, struct_layout, unsigned
+from hexlab.kernels.playouts.grid import MARGIN, PATTERNS, STEPS, play
+from hexlab.kernels.playouts.uniform import ROWS, winner_of_full_board
+from hexlab.kernels.rng import below, random_bits
+from hexlab.kernels.simd import load
 
 AROUND_REPLY, AROUND_LAST = 0, 1
 NO_REPLY = 6
 
 # [factor, mover - 1, pattern, side of the last move]. AROUND_LAST is 0 where that side is taken.
-REPLIES = record_layout(odds=(np.float32, (2, 2, PATTERNS, 6)))
+REPLIES = struct_layout(odds=(np.float32, (2, 2, PATTERNS, 6)))
 
 
 @inlined
-def patterns_of_reply(grid: Record, side: int) -> tuple[int, int]:
+def patterns_of_reply(grid: Struct, side: int) -> tuple[int, int]:
     reply, last = unsigned(grid.last + STEPS[side]), unsigned(grid.last)
     return grid.code[reply] & PATTERNS - 1, grid.code[last] & PATTERNS - 1
 
 
 @inlined
-def odds_of_reply(grid: Record, replies: Record, side: int) -> float:
+def odds_of_reply(grid: Struct, replies: Struct, side: int) -> float:
     around_reply, around_last = patterns_of_reply(grid, side)
     mover = unsigned(grid.mover - 1)
     odds: float = replies.odds[AROUND_REPLY, mover, around_reply, side]
@@ -36,7 +36,7 @@ def odds_of_reply(grid: Record, replies: Record, side: int) -> float:
 
 
 @inlined
-def choose_reply(grid: Record, replies: Record, bits: int) -> int:
+def choose_reply(grid: Struct, replies: Struct, bits: int) -> int:
     """A side of the last move, or NO_REPLY, by the high half of the random bits."""
     up_to_0 = odds_of_reply(grid, replies, 0)
     up_to_1 = up_to_0 + odds_of_reply(grid, replies, 1)
@@ -57,7 +57,7 @@ _IS_REPLY = np.array([-1] * 6 + [0])
 
 
 @inlined
-def play_reply(grid: Record, side: int, bits: int) -> None:
+def play_reply(grid: Struct, side: int, bits: int) -> None:
     """Play at that side, or else anywhere, by the low half of the random bits."""
     anywhere = signed(grid.empty[unsigned(below(bits, grid.empties))])
     reply, is_reply = grid.last + _STEPS_OR_NONE[side], _IS_REPLY[side]
@@ -65,15 +65,15 @@ def play_reply(grid: Record, side: int, bits: int) -> None:
 
 
 @inlined
-def winner_of(grid: Record) -> int:
+def winner_of(grid: Struct) -> int:
     return winner_of_full_board(load(grid.black, MARGIN, ROWS) >> MARGIN, grid.size)
 
 
 @inlined
-def play_out_both(grid: Record, twin: Record, replies: Record, chance: Record) -> None:
+def play_out_both(grid: Struct, twin: Struct, replies: Struct, rng_state: Struct) -> None:
     """Fill two copies of a position. One playout alone leaves the processor half idle."""
     while grid.empties:
-        bits, twin_bits = random_bits(chance), random_bits(chance)
+        bits, twin_bits = random_bits(rng_state), random_bits(rng_state)
         side, twin_side = choose_reply(grid, replies, bits), choose_reply(twin, replies, twin_bits)
         play_reply(grid, side, bits)
         play_reply(twin, twin_side, twin_bits)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.engine.circuit import CIRCUIT, circuit_for, solve_circuit, try_every_stone
-from hexlab.engine.compilation import entry_point, kernel
-from hexlab.engine.layout import BLACK, CELLS, TIE, WHITE, Record, Stones, record_layout
+from hexlab.kernels.circuit.conductance import CIRCUIT, circuit_for, solve_circuit, try_every_stone
+from hexlab.kernels.compilation import entry_point, kernel
+from hexlab.kernels.layout import BLACK, CELLS, TIE, WHITE, Stones, Struct, struct_layout
 
-MOVE = record_layout(
+MOVE = struct_layout(
     score=np.float64,  # ln(R_opponent / R_mover) after the move; infinite if it wins
     weight=np.float64,
     cell=np.int64,
@@ -47,19 +47,19 @@ def ranked_candidates(stones: Stones, mover: int, cutoff: float) -> NDArray[np.v
 
 
 @entry_point(CIRCUIT, int)
-def _solve(circuit: Record, colour: int) -> None:
+def _solve(circuit: Struct, colour: int) -> None:
     solve_circuit(circuit, colour)
 
 
 @kernel
-def try_every_move(circuit: Record, mover: int) -> None:
+def try_every_move(circuit: Struct, mover: int) -> None:
     for colour in range(BLACK, WHITE + 1):
         solve_circuit(circuit, colour)
         try_every_stone(circuit, colour, mover)
 
 
 @entry_point(CIRCUIT, int, [float])
-def _ratios_after(circuit: Record, mover: int, ratios: NDArray[np.float64]) -> int:
+def _ratios_after(circuit: Struct, mover: int, ratios: NDArray[np.float64]) -> int:
     try_every_move(circuit, mover)
     for index in range(circuit.empties):
         if circuit.wins[mover, index]:
@@ -70,7 +70,7 @@ def _ratios_after(circuit: Record, mover: int, ratios: NDArray[np.float64]) -> i
 
 
 @entry_point(CIRCUIT, int, float, [MOVE])
-def find_candidates(circuit: Record, mover: int, cutoff: float, moves: Record) -> int:
+def find_candidates(circuit: Struct, mover: int, cutoff: float, moves: Struct) -> int:
     """Write the candidates into `moves`, best first and in row order among equals; count them."""
     try_every_move(circuit, mover)
     other = BLACK + WHITE - mover

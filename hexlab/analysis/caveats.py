@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from hexlab.analysis.formatting import counted, listing, pairing_name, probability
 from hexlab.analysis.scores import Score
-from hexlab.analysis.wording import counted, listing, pairing_name, probability
 from hexlab.stats.win_rate import TAIL
 
 _NAMED_PAIRINGS = 8
@@ -22,7 +22,7 @@ def unfinished(scores: list[Score]) -> str | None:
     )
 
 
-def notes(scores: list[Score]) -> list[str]:
+def caveats(scores: list[Score]) -> list[str]:
     remarks = [_sequential_test, _forfeits, _identical_games, _repeated_openings, _borderline]
     if len(scores) == 1:  # a sweep's or a tournament's table has the times side by side
         remarks.append(_unequal_time)

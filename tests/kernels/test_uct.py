@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import binomtest
 
 from hexlab import Board
-from hexlab.engine.playout import count_black_wins
-from hexlab.engine.uct import UctTree
-from hexlab.evaluation.values import STONE
+from hexlab.evaluation.resistance import STONE
+from hexlab.kernels.playouts.uniform import count_black_wins
+from hexlab.kernels.trees.uct import UctTree
 from tests.positions import random_game
 
 

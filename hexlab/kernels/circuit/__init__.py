@@ -1,0 +1,1 @@
+"""The two electric circuits of a position, and what each move does to them."""

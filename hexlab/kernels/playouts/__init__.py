@@ -1,0 +1,1 @@
+"""Games played on to the end: uniformly at random, or with learned replies."""

@@ -1,0 +1,1 @@
+"""Learning the weights of `rave` from its own games: `python -m hexlab.training --help`."""
