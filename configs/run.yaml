@@ -5,8 +5,11 @@ games: 50
 size: 11
 swap: false
 openings: balanced
+openings_order: file
 seed: 0
 sprt: null
+keep: moves
+on_crash: replay
 gauntlet: null
 jobs: null  # all cores
 backend: local

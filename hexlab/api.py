@@ -5,11 +5,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from joblib import cpu_count
+
 from hexlab.analysis.run import Run, load_run
 from hexlab.arena import journal
+from hexlab.arena.crashes import Crash
 from hexlab.arena.runner import open_pool, play_missing, prepare
 from hexlab.arena.schedule import Schedule
 from hexlab.arena.storage import claimed, open_journal, writing
+from hexlab.arena.workers import Pool
 from hexlab.config.settings import overridden
 from hexlab.config.studies import Kind, Plan, plan_study
 
@@ -36,20 +40,37 @@ def tournament(players: Iterable[object], **settings: Any) -> Run:
     return _play("tournament", settings | {"players": entries})
 
 
-def execute(plan: Plan, folder: Path | None) -> Run:
-    """Play the games that `folder` lacks, and write its report; without one, play in memory."""
+def execute(plan: Plan, folder: Path | None, *, isolated: bool = False) -> Run:
+    """Play the games that `folder` lacks, and write its report; without one, play in memory.
+
+    With `isolated`, the user's code plays in a worker even for `jobs=1`, so that it cannot end
+    this process.
+    """
     study, execution = plan.study, plan.execution
+    specs = (spec for pairing in study.pairings for spec in (pairing.a, pairing.b))
+    isolated = isolated and any(each.sources and each.player != "htp" for each in specs)
     prepare(study)
     schedule = Schedule(study)
-    lines: list[bytes] = []
+    workers = min(execution.jobs or cpu_count(), schedule.remaining)
     with ExitStack() as stack:
-        with open_pool(study, execution.jobs, execution.backend, execution.scheduler) as pool:
+        with open_pool(workers, execution.backend, execution.scheduler, study, isolated) as pool:
             if folder is None:
-                play_missing(schedule, pool, lines.extend)
-                return Run(study, lambda: map(journal.decode, lines))
+                return play_in_memory(schedule, pool)
             stack.enter_context(claimed(folder))
             play_missing(schedule, pool, open_journal(folder, schedule, plan.config))
         return report(folder)
+
+
+def play_in_memory(schedule: Schedule, pool: Pool, *, progress: bool = True) -> Run:
+    lines: list[bytes] = []
+    crashes: list[Crash] = []
+
+    def keep(new_lines: list[bytes], new_crashes: list[Crash]) -> None:
+        lines.extend(new_lines)
+        crashes.extend(new_crashes)
+
+    play_missing(schedule, pool, keep, progress=progress)
+    return Run(schedule.study, lambda: map(journal.decode, lines), crashes=crashes)
 
 
 def report(folder: Path) -> Run:

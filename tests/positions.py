@@ -4,7 +4,10 @@ import json
 import random
 from pathlib import Path
 
+import numpy as np
+
 from hexlab import Board
+from hexlab.game.cells import cell_names
 
 DATA = Path(__file__).parent / "data"
 
@@ -32,3 +35,10 @@ def winning_cells(board, colour):
         board.stones("black"), board.stones("white"), size=board.size, to_move=colour
     )
     return [move for move in turn.legal_moves if turn.play(move).winner]
+
+
+def board_of(cells, mover):
+    """The board that a user's function is shown as `cells` and `mover`."""
+    names = np.array(cell_names(len(cells)))
+    black, white = (names[cells.ravel() == stone].tolist() for stone in (1, 2))
+    return Board.from_stones(black, white, size=len(cells), to_move=("black", "white")[mover - 1])

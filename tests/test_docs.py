@@ -14,7 +14,7 @@ import pytest
 from hexlab.arena.workers import local_pool
 from hexlab.cli.main import main
 from hexlab.config import studies
-from hexlab.players.budget import Budget
+from hexlab.search.limit import Limit
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("results/*/*.md")])
@@ -36,12 +36,15 @@ def name_of(page):
 @pytest.fixture
 def small(monkeypatch, tmp_path):
     """Two games a pairing and a few playouts a move, in this process and an empty folder."""
-    terms, spend, start = studies.checked_terms, Budget.spend, Budget.__init__
+    terms, start = studies.checked_terms, Limit.__init__
     monkeypatch.setattr(
         studies, "checked_terms", lambda given: terms(given).model_copy(update={"games": 2})
     )
-    monkeypatch.setattr(Budget, "spend", lambda self, run, n: spend(self, run, min(n, 200)))
-    monkeypatch.setattr(Budget, "__init__", lambda self, time: start(self, time and 0.001))
+
+    def shorter(self, *, playouts=0, depth=1, seconds=None):
+        start(self, playouts=min(playouts, 50), depth=min(depth, 2), seconds=seconds and 0.001)
+
+    monkeypatch.setattr(Limit, "__init__", shorter)
     monkeypatch.setattr("hexlab.api.open_pool", lambda *_: local_pool(1))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)

@@ -11,8 +11,8 @@ from hexlab.arena.referee import play
 from hexlab.arena.schedule import Schedule
 from hexlab.arena.storage import default_folder
 from hexlab.config.catalogue import study_files
-from hexlab.config.settings import read_study
 from hexlab.config.studies import plan_study
+from hexlab.config.study_files import read_study
 
 REFERENCE = Path(__file__).parents[1] / "results" / "reference"
 WITH_JOURNAL = sorted(path.parent.name for path in REFERENCE.glob("*/games.jsonl"))

@@ -3,3 +3,4 @@ depth: 3
 time: null
 cutoff: 0.25
 max_candidates: null
+evaluation: resistance

@@ -1,1 +1,2 @@
 _target_: hexlab.players.greedy.Greedy
+evaluation: resistance

@@ -3,3 +3,5 @@ _target_: hexlab.players.phased.Phased
 threshold: 30
 alphabeta_when: few
 mix: 0.25
+mix_at: selection
+phase_rule: count

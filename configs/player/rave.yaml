@@ -7,3 +7,4 @@ rave: 150.0
 expand_after: 32
 replies: true
 keep_tree: true
+weights: null  # those that come with hexlab

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 
-from hexlab.analysis.formatting import counted, listing, pairing_name, probability
+from hexlab.analysis.formatting import counted, duration, listing, pairing_name, probability
 from hexlab.analysis.scores import Score
-from hexlab.stats.win_rate import TAIL
+from hexlab.arena.openings import partial_use
+from hexlab.stats.win_rate import TAIL, verdict
 
 _NAMED_PAIRINGS = 8
-_UNEQUAL_TIME = 2.0  # the ratio of CPU times from which a win may be bought
+_UNEQUAL_TIME = 2.0  # from this ratio of CPU times on, the extra time may explain a win
+#: Each clock's name, and how many times the charged time it may show without a warning.
+_OTHER_CLOCKS = {"process": ("CPU time in all threads", 1.5), "wall": ("wall time", 3.0)}
+_NOTICEABLE_SECONDS = 0.001  # a move
 
 Remark = Callable[[Score], str | None]
 
@@ -23,7 +27,8 @@ def unfinished(scores: list[Score]) -> str | None:
 
 
 def caveats(scores: list[Score]) -> list[str]:
-    remarks = [_sequential_test, _forfeits, _identical_games, _repeated_openings, _borderline]
+    remarks = [_sequential_test, _crashes, _forfeits, _uncharged_time, _partial_book]
+    remarks += [_identical_games, _repeated_openings, _borderline]
     if len(scores) == 1:  # a sweep's or a tournament's table has the times side by side
         remarks.append(_unequal_time)
     found = [note for remark in remarks for note in _gather(scores, remark)]
@@ -73,11 +78,53 @@ def _sequential_test(score: Score) -> str | None:
 def _forfeits(score: Score) -> str | None:
     parts = [
         f"{side.label} forfeited {counted(side.forfeits.total(), 'game')} "
-        f"({', '.join(f'{reason}: {count}' for reason, count in sorted(side.forfeits.items()))})"
+        f"({', '.join(f'{reason}: {count}' for reason, count in sorted(side.forfeits.items()))}"
+        + (f"; for example, {_first_line(side.illegal_answer)})" if side.illegal_answer else ")")
         for side in (score.a, score.b)
         if side.forfeits
     ]
     return f"{' and '.join(parts)}. A forfeit counts as a loss." if parts else None
+
+
+def _first_line(text: str) -> str:
+    return text.partition("\n")[0].removesuffix("; the end of its standard error:")[:200]
+
+
+def _crashes(score: Score) -> str | None:
+    events = [
+        f"{s.label} crashed {counted(s.crashes, 'time')}" for s in (score.a, score.b) if s.crashes
+    ]
+    if score.pairing.on_crash == "lose":
+        events = []  # they are among the forfeits
+    advice = " With on_crash=lose, a crash loses the game." if events else ""
+    if score.worker_deaths:
+        events.append(f"a worker died {counted(score.worker_deaths, 'time')}")
+    if not events:
+        return None
+    return f"Games were played again, which can hide losses: {' and '.join(events)}.{advice}"
+
+
+def _uncharged_time(score: Score) -> str | None:
+    told = []
+    for side in score.a, score.b:
+        charged = side.seconds_per_move
+        for clock, (name, ratio) in _OTHER_CLOCKS.items():
+            seconds = side.elapsed[clock] / max(side.moves, 1)
+            if seconds > ratio * charged and seconds > charged + _NOTICEABLE_SECONDS:
+                told.append(
+                    f"{side.label} is charged {duration(charged)} a move, but took "
+                    f"{duration(seconds)} of {name}."
+                )
+                break
+    advice = (
+        "Work in other threads, other processes or on a GPU is not charged, and a busy machine "
+        "adds wall time. A player can report its true time in Decision.seconds."
+    )
+    return " ".join([*told, advice]) if told else None
+
+
+def _partial_book(score: Score) -> str | None:
+    return partial_use(score.pairing, score.games_due)
 
 
 def _identical_games(score: Score) -> str | None:
@@ -113,7 +160,7 @@ def _repeated_openings(score: Score) -> str | None:
 
 
 def _borderline(score: Score) -> str | None:
-    if (score.p_value < 2 * TAIL) == (score.verdict != "undecided"):
+    if (score.p_value < 2 * TAIL) == (verdict(score.interval) != "undecided"):
         return None
     return (
         f"A borderline result: the interval and the exact test (p = {probability(score.p_value)}) "

@@ -9,7 +9,6 @@ from hexlab.stats.ratings import Rating
 from hexlab.stats.win_rate import Interval
 
 MISSING = "n/a"
-PHASES = {"alphabeta": "alpha-beta", "uct": "UCT"}
 
 _SHORT_LABEL = 14
 

@@ -14,9 +14,11 @@ _GAME_FIELDS = (
     *("id", "pair", "opening", "size", "swap", "black", "white", "a_colour"),
     *("winner", "a_won", "reason", "detail", "moves"),
 )
-_MEASURES = ("seconds", "candidates", "playouts", "depth")
+_MEASURES = ("seconds", "candidates", "playouts", "depth", "value", "score")
 # Moves are packed as they are read: ten million would not fit in memory as Python objects.
-_MOVE = np.dtype([("move", "i4"), ("phase", "i4"), *((name, "f8") for name in _MEASURES)])
+_MOVE = np.dtype(
+    [("move", "i4"), ("phase", "i4"), ("proved", "?"), *((name, "f8") for name in _MEASURES)]
+)
 
 
 def games_frame(study: Study, games: Iterable[Game]) -> pd.DataFrame:
@@ -36,7 +38,7 @@ def games_frame(study: Study, games: Iterable[Game]) -> pd.DataFrame:
     return frame.take(sorted(range(len(rows)), key=places.__getitem__)).reset_index(drop=True)
 
 
-def moves_frame(games: pd.DataFrame, swept: Iterable[str], journal: Iterable[Game]) -> pd.DataFrame:
+def moves_frame(games: pd.DataFrame, study: Study, journal: Iterable[Game]) -> pd.DataFrame:
     """A row for each move of the `games`, whose decisions are read from `journal`."""
     cells: dict[str, int] = {}
     phases: dict[str | None, int] = {None: -1, "alphabeta": 0, "uct": 1}
@@ -44,12 +46,18 @@ def moves_frame(games: pd.DataFrame, swept: Iterable[str], journal: Iterable[Gam
     starts = lengths.cumsum() - lengths
     start_of = dict(zip(games["id"], starts, strict=True))
     packed = np.empty(lengths.sum(), _MOVE)
+    kept = ("line", "visits") if any(each.keep == "search" for each in study.pairings) else ()
+    searches = {name: np.full(len(packed), None) for name in kept}
     for game in journal:
+        for name, column in searches.items():
+            for place, notes in enumerate(game.decisions, start_of[game.id]):
+                column[place] = (notes or {}).get(name)
         decisions: Iterable[Any] = (notes or {} for notes in game.decisions)
         packed[start_of[game.id] :][: len(game.moves)] = [
             (
                 cells.setdefault(move, len(cells)),
                 phases.setdefault(notes.get("phase"), len(phases) - 1),
+                notes.get("proved", False),
                 *map(notes.get, _MEASURES),
             )
             for move, notes in zip(game.moves, decisions, strict=True)
@@ -59,7 +67,7 @@ def moves_frame(games: pd.DataFrame, swept: Iterable[str], journal: Iterable[Gam
     number = (np.arange(len(row)) - starts[row] + 1).astype(np.int32)
     by_white = 1 - number % 2
     players = pd.Categorical(games[["black", "white"]].to_numpy().ravel())
-    columns: dict[str, Any] = {key: games[key].array.take(row) for key in swept}
+    columns: dict[str, Any] = {key: games[key].array.take(row) for key in study.swept}
     columns |= {
         "id": pd.Categorical(games["id"]).take(row),
         "number": number,
@@ -68,14 +76,15 @@ def moves_frame(games: pd.DataFrame, swept: Iterable[str], journal: Iterable[Gam
         "move": pd.Categorical.from_codes(packed["move"], pd.Index(list(cells))),
         "phase": pd.Categorical.from_codes(packed["phase"], pd.Index(list(phases)[1:])),
     }
-    return pd.DataFrame(columns | {name: packed[name] for name in _MEASURES}, copy=False)
+    columns |= {name: packed[name] for name in (*_MEASURES, "proved")}
+    return pd.DataFrame(columns | searches, copy=False)
 
 
 def ratings_frame(study: Study, standings: list[Standings]) -> pd.DataFrame:
     rows = [
         [*map(each.condition.get, study.swept), label, *rating, wins, games, seconds]
         for each in standings
-        for label, rating, wins, games, seconds in each.players
+        for label, rating, wins, games, seconds, _ in each.players
     ]
     columns = ["player", "elo", "elo_low", "elo_high", "wins", "played", "seconds_per_move"]
     return pd.DataFrame(rows, columns=[*study.swept, *columns])

@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 from matplotlib.figure import Figure
 
-from hexlab.analysis import caveats, markup, verdicts
+from hexlab.analysis import caveats, commands, markup, verdicts
 from hexlab.analysis.formatting import setting
 from hexlab.analysis.plots import plots
 from hexlab.analysis.run import Run
@@ -43,13 +43,13 @@ def write_report(run: Run, folder: Path) -> None:
         study=run.study,
         heading=verdicts.heading(run),
         unfinished=caveats.unfinished(run.scores),
-        findings=verdicts.verdicts(run),
-        retest=verdicts.retest_command(run),
-        notes=caveats.caveats(run.scores) + caveats.repetition_warnings(run.scores),
+        verdicts=verdicts.verdicts(run),
+        retest=commands.retest_command(run),
+        caveats=caveats.caveats(run.scores) + caveats.repetition_warnings(run.scores),
         tables=all_tables,
         pictures=pictures,
         players=_player_settings(run.study),
-        repeat=verdicts.repeat_command(folder),
+        repeat=commands.repeat_command(folder),
         paired={score.paired for score in run.scores},
         provenance=run.provenance,
     )

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 from hexlab.analysis.caveats import repetition_warnings
 from hexlab.analysis.scores import score_games
 from hexlab.analysis.standings import Standings, standings_by_condition
-from hexlab.analysis.summary import SUMMARY, summary_row
+from hexlab.analysis.summary import SUMMARY, summary_rows
+from hexlab.arena.crashes import Crash
 from hexlab.arena.folder import JOURNAL, RunFolder, read_folder
 from hexlab.arena.journal import Game
 from hexlab.arena.study import Study
@@ -30,14 +31,18 @@ class Run:
     """
 
     def __init__(
-        self, study: Study, journal: Callable[[], Iterable[Game]], folder: RunFolder | None = None
+        self,
+        study: Study,
+        journal: Callable[[], Iterable[Game]],
+        folder: RunFolder | None = None,
+        crashes: Iterable[Crash] = (),
     ) -> None:
         self.study = study
         self.path = folder.path if folder else None
         self.provenance = folder.provenance if folder else {}
         self._journal = journal
         self._lines = 0
-        self.scores = score_games(study, self._first_reading())
+        self.scores = score_games(study, self._first_reading(), crashes)
         for warning in repetition_warnings(self.scores):
             logging.getLogger("hexlab").warning(warning)
 
@@ -46,22 +51,22 @@ class Run:
         """A row for each pairing under each condition, as in `summary.csv`."""
         from pandas import DataFrame
 
-        return DataFrame(map(summary_row, self.scores))
+        return DataFrame(summary_rows(self.scores))
 
     @cached_property
     def games(self) -> DataFrame:
         """A row for each game, in the order of the schedule."""
         from hexlab.analysis.frames import games_frame
 
-        return games_frame(self.study, self._counted_games())
+        return games_frame(self.study, self.counted_games())
 
     @cached_property
     def moves(self) -> DataFrame:
         """A row for each move, with what the player reported. Opening stones have no `seconds`."""
         from hexlab.analysis.frames import games_frame, moves_frame
 
-        games = games_frame(self.study, self._counted_games())  # the user may have edited `games`
-        return moves_frame(games, self.study.swept, self._counted_games())
+        games = games_frame(self.study, self.counted_games())  # the user may have edited `games`
+        return moves_frame(games, self.study, self.counted_games())
 
     @cached_property
     def ratings(self) -> DataFrame:
@@ -84,7 +89,7 @@ class Run:
             self._lines += 1
             yield game
 
-    def _counted_games(self) -> Iterator[Game]:
+    def counted_games(self) -> Iterator[Game]:
         """The summary's games, though the journal may have grown or run past an early stop."""
         due = {score.pairing.key: score.games_due for score in self.scores}
         games = islice(self._journal(), self._lines)
@@ -97,4 +102,4 @@ def load_run(path: str | PathLike[str]) -> Run:
     if (folder.path / SUMMARY).exists() and not (folder.path / JOURNAL).exists():
         # Its games were left behind, and a new report would wipe out what is known of them.
         raise HexlabError(f"{path} has no {JOURNAL}, so its results are only in {SUMMARY}")
-    return Run(folder.study, folder.games, folder)
+    return Run(folder.study, folder.games, folder, folder.crashes())

@@ -7,6 +7,8 @@ from functools import cached_property
 from math import fsum, nan
 from typing import TYPE_CHECKING
 
+from hexlab.arena.crashes import Crash
+from hexlab.arena.early_stop import EarlyStop
 from hexlab.arena.journal import Game
 from hexlab.arena.study import Pairing, PlayerSpec, Study
 from hexlab.stats import win_rate
@@ -24,6 +26,11 @@ class Side:
     game_seconds: list[float] = field(default_factory=list)
     phases: Counter[str | None] = field(default_factory=Counter)
     forfeits: Counter[str] = field(default_factory=Counter)
+    #: The first of its illegal answers, in alphabetical order.
+    illegal_answer: str | None = None
+    crashes: int = 0
+    #: Seconds by the wall clock and by the process's CPU clock, where the journal has them.
+    elapsed: Counter[str] = field(default_factory=Counter)
     #: How often each (move number, phase, number of candidates) came. Only a match keeps it.
     profile: Counter[tuple[int, str | None, int | None]] | None = None
 
@@ -50,6 +57,9 @@ class Side:
         self.phases.update([notes.get("phase") for notes in made])
         if game.reason != "connected" and as_black != (game.winner == "black"):
             self.forfeits[game.reason] += 1
+            if game.reason == "illegal" and game.detail:
+                self.illegal_answer = min(self.illegal_answer or game.detail, game.detail)
+        self.elapsed.update((game.elapsed or {}).get("black" if as_black else "white"))
         if self.profile is not None:
             self.profile.update(
                 (first + 2 * turn + 1, notes.get("phase"), notes.get("candidates"))
@@ -72,10 +82,27 @@ class Score:
         self.b = Side(pairing.b, profile=Counter() if profiled else None)
         self.outcomes: list[Outcome] = []
         self.sprt: Sprt | None = None
+        self.worker_deaths = 0
+        #: Who crashed first in a game, by the game's id.
+        self._crashed: dict[str, str] = {}
+        #: The outcomes if that player had lost the game then.
+        self._strict_outcomes: list[Outcome] = []
+
+    def add_crash(self, crash: Crash) -> None:
+        """To be called before any game is added."""
+        if crash.side is None:
+            self.worker_deaths += 1
+        else:
+            (self.a if crash.side == "a" else self.b).crashes += 1
+            self._crashed.setdefault(crash.game, crash.side)
 
     def add(self, game: Game) -> None:
         as_black = game.a_colour == "black"
-        self.outcomes.append(Outcome(game.opening, as_black, game.a_won, hash(game.moves)))
+        outcome = Outcome(game.start, as_black, game.a_won, hash(game.course))
+        self.outcomes.append(outcome)
+        if self._crashed:
+            side = self._crashed.get(game.id)
+            self._strict_outcomes.append(outcome._replace(won=side == "b") if side else outcome)
         self.a.add(game, as_black=as_black)
         self.b.add(game, as_black=not as_black)
 
@@ -120,8 +147,20 @@ class Score:
         return win_rate.p_value(self.sample) if self.games else nan
 
     @property
+    def wins_if_crashes_lose(self) -> int:
+        return sum(each.won for each in self._strict_outcomes) if self._crashed else self.wins
+
+    @cached_property
     def verdict(self) -> win_rate.Verdict:
-        return win_rate.verdict(self.interval)
+        """It must also hold if each game that was played again after a crash counts as lost."""
+        as_played = win_rate.verdict(self.interval)
+        if not self._strict_outcomes:
+            return as_played
+        sample = sample_of(sorted(tally(self._strict_outcomes)), paired=self.paired)
+        both = {as_played, win_rate.verdict(win_rate.interval(sample))}
+        if both == {"stronger", "wide margin"}:
+            return "stronger"
+        return as_played if len(both) == 1 else "undecided"
 
     @cached_property
     def distinct_games(self) -> int:
@@ -133,41 +172,19 @@ class Score:
         return sum(group.wins for group in groups), sum(group.games for group in groups)
 
 
-class _Sequence:
-    """Replays a pairing's sequential test in the schedule's order, up to the pair that decides."""
-
-    def __init__(self, score: Score, settings: dict[str, float]) -> None:
-        from hexlab.stats.sprt import Sprt  # SciPy's optimisers are slow to import
-
-        self.score = score
-        self.sprt = score.sprt = Sprt(**settings)
-        self.waiting: dict[tuple[int, str], Game] = {}
-
-    def add(self, game: Game) -> None:
-        self.waiting[game.pair, game.a_colour] = game
-        while not self.sprt.accepted:
-            keys = [(self.score.games // 2, colour) for colour in ("black", "white")]
-            if not all(key in self.waiting for key in keys):
-                return
-            first, second = map(self.waiting.pop, keys)
-            self.score.add(first)
-            self.score.add(second)
-            wins = first.a_won + second.a_won
-            self.sprt.add_pair(wins, opening=first.opening, games=(first.moves, second.moves))
-        self.waiting.clear()
-
-
-def score_games(study: Study, games: Iterable[Game]) -> list[Score]:
+def score_games(study: Study, games: Iterable[Game], crashes: Iterable[Crash] = ()) -> list[Score]:
     """A score for each of the study's pairings, in their order."""
     scores = {each.key: Score(each, profiled=study.kind == "match") for each in study.pairings}
-    sequences = {
-        key: _Sequence(score, score.pairing.sprt.model_dump())
-        for key, score in scores.items()
-        if score.pairing.sprt
-    }
+    stops = {each.key: EarlyStop[Game](each.sprt) for each in study.pairings if each.sprt}
+    for crash in crashes:
+        if crash.pairing in scores:
+            scores[crash.pairing].add_crash(crash)
     for game in games:
-        (sequences.get(game.pairing) or scores[game.pairing]).add(game)
-    for sequence in sequences.values():
-        for game in sequence.waiting.values():
-            sequence.score.add(game)
+        stop = stops.get(game.pairing)
+        for counted in stop.release(game) if stop else [game]:
+            scores[game.pairing].add(counted)
+    for key, stop in stops.items():
+        scores[key].sprt = stop.test
+        for game in stop.held_back():
+            scores[key].add(game)
     return list(scores.values())

@@ -14,6 +14,7 @@ class Standing(NamedTuple):
     wins: int
     games: int
     seconds_per_move: float
+    crashes: int
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ def _standings(scores: list[Score]) -> Standings:
         own = [result for (player, _), result in results.items() if player == label]
         sides = [side for score in scores for side in (score.a, score.b) if side.label == label]
         wins, games = map(sum, zip(*own, strict=True))
-        players.append(Standing(label, rating, wins, games, seconds_per_move(sides)))
+        crashes = sum(side.crashes for side in sides)
+        players.append(Standing(label, rating, wins, games, seconds_per_move(sides), crashes))
     return Standings(
         scores[0].pairing.condition, players, ratings.leads, ratings.first_move, results
     )

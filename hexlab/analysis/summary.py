@@ -6,14 +6,31 @@ from math import isnan
 from typing import Any
 
 from hexlab.analysis.formatting import setting
+from hexlab.analysis.phases import PAPERS, phases_of
 from hexlab.analysis.scores import Score
 
 SUMMARY = "summary.csv"
 
 _FORFEIT_REASONS = ("resign", "illegal", "timeout")
+_MOST_PHASES = 50
 
 
-def summary_row(score: Score) -> dict[str, Any]:
+def summary_rows(scores: list[Score]) -> list[dict[str, Any]]:
+    """After the fixed columns comes a share for each other phase that a player reports."""
+    own_phases = [
+        (side, phase)
+        for side in "ab"
+        for phase in phases_of((getattr(score, side) for score in scores), _MOST_PHASES)
+        if phase not in PAPERS
+    ]
+    return [
+        _row(score)
+        | {f"{side}_{each}_share": getattr(score, side).share(each) for side, each in own_phases}
+        for score in scores
+    ]
+
+
+def _row(score: Score) -> dict[str, Any]:
     forfeits = score.a.forfeits + score.b.forfeits
     return {
         **score.pairing.condition,
@@ -37,11 +54,13 @@ def summary_row(score: Score) -> dict[str, Any]:
         "a_uct_share": score.a.share("uct"),
         "b_alphabeta_share": score.b.share("alphabeta"),
         "b_uct_share": score.b.share("uct"),
+        "a_crashes": score.a.crashes,
+        "b_crashes": score.b.crashes,
     }
 
 
 def summary_csv(scores: list[Score]) -> str:
-    rows = [summary_row(score) for score in scores]
+    rows = summary_rows(scores)
     text = io.StringIO()
     lines = [list(rows[0]), *(list(row.values()) for row in rows)]
     csv.writer(text, lineterminator="\n").writerows(map(_cell, line) for line in lines)

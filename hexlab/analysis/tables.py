@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from hexlab.analysis import formatting
 from hexlab.analysis.formatting import duration, fraction, percent, percent_range, probability
+from hexlab.analysis.phases import name_of_phase, phases_of
 from hexlab.analysis.run import Run
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
@@ -64,6 +65,7 @@ def _match(score: Score) -> Table:
         ),
         Column("p-value", [probability(score.p_value), ""]),
         _time("CPU time\na move", [score.a, score.b]),
+        *_crashes("Crashes", [score.a, score.b]),
     ]
     return Table("Results", columns)
 
@@ -74,9 +76,8 @@ def _sweep(scores: list[Score], conditions: list[Column]) -> Table:
     by_side = [score.a for score in scores], [score.b for score in scores]
     sides = list(zip(formatting.side_names(scores, short=True), by_side, strict=True))
     columns += [_time(f"CPU/move\n{name}", own) for name, own in sides]
-    columns += [
-        _phases(name, own) for name, own in sides if any(side.phases["alphabeta"] for side in own)
-    ]
+    columns += [column for name, own in sides for column in _crashes(f"Crashes\n{name}", own)]
+    columns += [column for name, own in sides for column in _phases(name, own)]
     return Table(f"Results of {a} against {b}", columns)
 
 
@@ -85,7 +86,11 @@ def _pairings(scores: list[Score], conditions: list[Column]) -> Table:
         Column("Player", [score.a.label for score in scores], is_text=True),
         Column("Opponent", [score.b.label for score in scores], is_text=True),
     ]
-    return Table("Pairings", [*conditions, *players, *_win_rates(scores)], detail=True)
+    crashes = [
+        *_crashes("Player's\ncrashes", [score.a for score in scores]),
+        *_crashes("Opponent's\ncrashes", [score.b for score in scores]),
+    ]
+    return Table("Pairings", [*conditions, *players, *_win_rates(scores), *crashes], detail=True)
 
 
 def _win_rates(scores: list[Score]) -> list[Column]:
@@ -107,10 +112,18 @@ def _time(header: str, sides: Iterable[Side]) -> Column:
     return Column(header, [duration(side.seconds_per_move) for side in sides])
 
 
-def _phases(name: str, sides: list[Side]) -> Column:
-    shares = [[percent(side.share(phase), 0) for phase in formatting.PHASES] for side in sides]
-    header = f"{name}'s moves:\n{'/'.join(formatting.PHASES.values())}"
-    return Column(header, ["/".join(each) for each in shares])
+def _crashes(header: str, sides: list[Side]) -> list[Column]:
+    counts = [side.crashes for side in sides]
+    return [Column(header, [str(count) for count in counts])] if any(counts) else []
+
+
+def _phases(name: str, sides: list[Side]) -> list[Column]:
+    """Nothing for a built-in player that has only one search."""
+    phases = phases_of(sides)
+    if not phases or (len(phases) == 1 and all(side.spec.is_builtin for side in sides)):
+        return []
+    shares = ["/".join(percent(side.share(phase), 0) for phase in phases) for side in sides]
+    return [Column(f"{name}'s moves:\n{'/'.join(map(name_of_phase, phases))}", shares)]
 
 
 def _ranked_names(standings: Standings) -> Column:
@@ -134,6 +147,8 @@ def _ratings(standings: Standings) -> Table:
         Column("Wins", [fraction(player.wins, player.games) for player in players]),
         Column("CPU time\na move", [duration(player.seconds_per_move) for player in players]),
     ]
+    if any(player.crashes for player in players):
+        columns.append(Column("Crashes", [str(player.crashes) for player in players]))
     return Table(_title("Ratings", standings), columns)
 
 

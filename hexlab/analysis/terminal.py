@@ -8,9 +8,10 @@ from rich.console import Console
 from rich.text import Text
 
 from hexlab.analysis.caveats import caveats, unfinished
+from hexlab.analysis.commands import retest_command
 from hexlab.analysis.run import Run
 from hexlab.analysis.tables import Table, tables
-from hexlab.analysis.verdicts import heading, retest_command, verdicts
+from hexlab.analysis.verdicts import heading, verdicts
 
 _UNLIMITED = 100_000
 

@@ -1,15 +1,14 @@
 """What a run found, in plain sentences."""
 
-import shlex
 from pathlib import Path
 
 from hexlab.analysis import formatting
+from hexlab.analysis.best_value import best_value
 from hexlab.analysis.formatting import condition_name, counted, listing, percent
+from hexlab.analysis.phases import name_of_phase, phases_of
 from hexlab.analysis.run import Run
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
-from hexlab.arena.folder import CONFIG
-from hexlab.stats.selection import best_and_rivals
 from hexlab.stats.win_rate import WIDE_MARGIN
 
 _NAMED_RIVALS = 40
@@ -42,37 +41,11 @@ def verdicts(run: Run) -> list[str]:
     if not played:
         return ["No game has been played yet."]
     if run.study.kind == "tournament":
-        return [_ranking(standings) for standings in run.standings]
+        return [_ranking(standings) + _crashers(standings) for standings in run.standings]
     if len(run.scores) == 1:
         (score,) = played
-        return [_verdict(score), *filter(None, map(_phases, (score.a, score.b)))]
+        return [_verdict(score) + _crashes(score), *filter(None, map(_phases, (score.a, score.b)))]
     return _best_value(run, played)
-
-
-def repeat_command(folder: Path) -> str:
-    return _command(folder, f"out={_typed(folder)}-again")
-
-
-def retest_command(run: Run) -> str | None:
-    """Plays a sweep's best value on games that had no part in picking it."""
-    played = [score for score in run.scores if score.games]
-    if run.study.kind != "sweep" or len(played) < 2 or run.path is None:
-        return None
-    best, _ = _best_and_rivals(run, played)
-    fresh = {"seed": max(pairing.seed for pairing in run.study.pairings) + 1}
-    settings = best.pairing.condition | fresh
-    return _command(run.path, *(f"{key}={formatting.setting(v)}" for key, v in settings.items()))
-
-
-def _command(folder: Path, *overrides: str) -> str:
-    return shlex.join(["hexlab", "run", f"{_typed(folder)}/{CONFIG}", *overrides])
-
-
-def _typed(folder: Path) -> str:
-    """From the current folder where possible: reports are passed on to others."""
-    folder = folder.resolve()
-    inside = Path.cwd().resolve() in folder.parents
-    return (folder.relative_to(Path.cwd().resolve()) if inside else folder).as_posix()
 
 
 def _evidence(score: Score) -> str:
@@ -101,54 +74,82 @@ def _verdict(score: Score) -> str:
     return f"{sentence}."
 
 
+def _crashes(score: Score) -> str:
+    sides = [side for side in (score.a, score.b) if side.crashes]
+    told = " and ".join(f"{side.label} crashed {counted(side.crashes, 'time')}" for side in sides)
+    if not sides or score.pairing.on_crash == "lose":
+        return told and f" {told}, and lost those games."
+    return (
+        f" But {told}, and those games were played again. If a crash counts as a loss, "
+        f"{score.a.label} won {score.wins_if_crashes_lose:,} of {score.games:,}; "
+        "the verdict allows for that."
+    )
+
+
+def _crashers(standings: Standings) -> str:
+    told = [f"{each.label} {each.crashes:,}" for each in standings.players if each.crashes]
+    return f" Crashes: {listing(told, _NAMED_RIVALS, ', ')}." if told else ""
+
+
 def _phases(side: Side) -> str | None:
-    if not side.phases["alphabeta"] and "threshold" not in side.spec.settings:
+    phases = phases_of([side])
+    if not phases or (len(phases) == 1 and side.spec.is_builtin):
         return None
-    shares = [
-        f"{percent(side.share(phase))} by {name}" for phase, name in formatting.PHASES.items()
-    ]
-    return f"{side.label} made {counted(side.moves, 'move')}: {' and '.join(shares)}."
-
-
-def _varies_only_b(run: Run) -> bool:
-    players = {key.partition(".")[0] for key in run.study.swept}
-    return "b" in players and "a" not in players
-
-
-def _best_and_rivals(run: Run, played: list[Score]) -> tuple[Score, list[Score]]:
-    for_b = _varies_only_b(run)
-    best, rivals = best_and_rivals([s.sample.mirrored() if for_b else s.sample for s in played])
-    return played[best], [played[index] for index in rivals]
+    *most, last = (f"{percent(side.share(each))} by {name_of_phase(each)}" for each in phases)
+    shares = f"{', '.join(most)} and {last}" if most else last
+    return f"{side.label} made {counted(side.moves, 'move')}: {shares}."
 
 
 def _best_value(run: Run, played: list[Score]) -> list[str]:
-    best, rivals = _best_and_rivals(run, played)
-    whose = f" for {formatting.side_names(run.scores)[1]}" if _varies_only_b(run) else ""
-    result = (
-        f"{condition_name(best.pairing.condition)}, where {best.a.label} won {best.wins:,} of "
-        f"{best.games:,} games ({_evidence(best)})"
-    )
     if len(played) == 1:
-        return [f"The only value played so far is {result}."]
-    names = (", ".join(map(formatting.setting, each.pairing.condition.values())) for each in rivals)
-    values = [f"({name})" if "," in name else name for name in names]
-    comparison = (
-        f"These cannot be told from it: {listing(values, _NAMED_RIVALS, ', ')}."
-        if rivals
-        else "Every other value did measurably worse."
-    )
+        return [f"The only value played so far is {_result(played[0])}."]
+    if (found := best_value(run.scores)) is None:
+        low, high = (pick(played, key=lambda score: score.rate) for pick in (min, max))
+        return [
+            f"The win rate of {formatting.side_names(played)[0]} runs from {_rate_at(low)} to "
+            f"{_rate_at(high)}. This sweep does not compare players under the same conditions, "
+            "so no value is named as best."
+        ]
+    whose = f" for {formatting.side_names(run.scores)[1]}" if found.side == "b" else ""
+    (best, *tied), rivals = found.best, found.rivals
+    lead = f"The best value{whose} is {_result(best)}."
+    if tied:
+        lead = (
+            f"No single value is best{whose}: {_values(found.best)} tie, with a win rate of "
+            f"{percent(best.rate)} for {formatting.side_names(found.best)[0]}."
+        )
+    if rivals:
+        lead += f" These are not significantly worse: {_values(rivals)}."
+    elif len(found.best) < len(played):
+        lead += " Every other value did significantly worse."
     return [
-        f"The best value{whose} is {result}. {comparison}",
-        f"As the best of {len(played):,}, that result is flattered by being picked: "
+        lead + _crashes(best),
+        f"The best of {len(played):,} results is biased upward: "
         "re-test it on fresh games before quoting it.",
     ]
+
+
+def _result(score: Score) -> str:
+    return (
+        f"{condition_name(score.pairing.condition)}, where {score.a.label} won {score.wins:,} of "
+        f"{score.games:,} games ({_evidence(score)})"
+    )
+
+
+def _rate_at(score: Score) -> str:
+    return f"{percent(score.rate)} at {condition_name(score.pairing.condition)}"
+
+
+def _values(scores: list[Score]) -> str:
+    names = (", ".join(map(formatting.setting, each.pairing.condition.values())) for each in scores)
+    return listing([f"({name})" if "," in name else name for name in names], _NAMED_RIVALS, ", ")
 
 
 def _ranking(standings: Standings) -> str:
     first, second = standings.players[:2]
     lead, advantage = standings.leads[0], standings.first_move
     where = f"At {condition_name(standings.condition)}, " if standings.condition else ""
-    doubt = "" if lead.low > 0 else ", but cannot be told from it"
+    doubt = "" if lead.low > 0 else ", which is not significant"
     return (
         f"{where}{first.label} is rated highest, {lead.elo:.0f} Elo above {second.label} "
         f"(95% interval {formatting.elo_range(lead)}){doubt}. The first move (playing Black) is "

@@ -1,32 +1,65 @@
-"""Workers of a Dask cluster, behind joblib."""
+"""The workers of a Dask cluster."""
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from time import monotonic
 from typing import Any
+from weakref import WeakSet
 
 import cloudpickle
-from joblib import parallel_config
 
 from hexlab import __version__
+from hexlab.arena.batches import check_version
 from hexlab.arena.factories import FromClass, modules_in
 from hexlab.arena.study import Study
-from hexlab.arena.workers import Pool, check_version
+from hexlab.arena.workers import Pool, WorkerPool
 from hexlab.errors import HexlabError
+
+_RECOUNT_SECONDS = 1.0
+_LOCAL_SETTINGS = {"distributed.scheduler.allowed-failures": 0}  # the runner does the retrying
+
+
+class _Cluster(WorkerPool):
+    def __init__(self, client: Any, death: type[Exception]) -> None:
+        self._client, self.deaths = client, (death,)
+        self._futures: WeakSet[Any] = WeakSet()
+        self._size, self._counted = 1, -_RECOUNT_SECONDS
+
+    def size(self) -> int:
+        if monotonic() - self._counted > _RECOUNT_SECONDS:
+            self._size, self._counted = max(sum(self._client.nthreads().values()), 1), monotonic()
+        return self._size
+
+    def submit(self, task: Callable[[], object]) -> Any:
+        future = self._client.submit(_run, cloudpickle.dumps(task), pure=False)
+        self._futures.add(future)
+        return future
+
+    def give_up_tasks(self) -> None:
+        self._client.cancel(list(self._futures))
+
+
+def _run(task: bytes) -> object:
+    return cloudpickle.loads(task)()
 
 
 @contextmanager
-def dask_pool(study: Study, jobs: int, scheduler: str | None) -> Iterator[Pool]:
+def dask_pool(study: Study | None, jobs: int, scheduler: str | None) -> Iterator[Pool]:
     """The cluster at `scheduler`, or a new one of `jobs` workers on this machine."""
     try:
+        import dask.config
         import distributed
     except ImportError as error:
-        raise HexlabError("backend=dask needs Dask: pip install 'dask[distributed]'") from error
-    dask: Any = distributed
+        raise HexlabError('backend=dask needs Dask: pip install "dask[distributed]"') from error
+    library: Any = distributed
     with ExitStack() as stack:
+        stack.enter_context(_without_dasks_log())
+        if not scheduler:
+            stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
         cluster = scheduler or stack.enter_context(
-            dask.LocalCluster(
+            library.LocalCluster(
                 n_workers=jobs,
                 threads_per_worker=1,
                 dashboard_address=None,
@@ -36,7 +69,7 @@ def dask_pool(study: Study, jobs: int, scheduler: str | None) -> Iterator[Pool]:
             )
         )
         try:
-            client = stack.enter_context(dask.Client(cluster, timeout=10))
+            client = stack.enter_context(library.Client(cluster, timeout=10))
         except (OSError, ValueError) as error:
             raise HexlabError(f"no Dask scheduler answers at {scheduler}: {error}") from error
         if not client.nthreads():
@@ -44,11 +77,22 @@ def dask_pool(study: Study, jobs: int, scheduler: str | None) -> Iterator[Pool]:
             client.wait_for_workers(1)
         for address, version in client.run(_version_probe()).items():
             check_version(version, __version__, f"the worker at {address}")
-        for module in _users_modules(study):
+        for module in _users_modules(study) if study else ():
             cloudpickle.register_pickle_by_value(module)
             stack.callback(cloudpickle.unregister_pickle_by_value, module)
-        stack.enter_context(parallel_config(backend="dask"))
-        yield Pool(-1, dask.KilledWorker)
+        yield _Cluster(client, library.KilledWorker)
+
+
+@contextmanager
+def _without_dasks_log() -> Iterator[None]:
+    """hexlab reports what went wrong itself."""
+    log = logging.getLogger("distributed")
+    level = log.level
+    log.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
 
 
 def _version_probe() -> Any:

@@ -39,6 +39,6 @@ def modules_in(folder: Path) -> dict[str, Path]:
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
         top = name.partition(".")[0]
-        if file and top != "hexlab" and str(file).startswith(str(folder / top)):
+        if file and top not in ("hexlab", "__main__") and str(file).startswith(str(folder / top)):
             found[name] = Path(file)
     return found

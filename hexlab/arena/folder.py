@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hexlab.arena.crashes import Crash, read_crashes
 from hexlab.arena.journal import Game, read_games
 from hexlab.arena.study import Study
 from hexlab.errors import HexlabError
 from hexlab.text import read_text
 
-FORMAT_VERSION = 1
+#: Format 2 only adds keys and `crashes.jsonl`, so format 1 is read by the same code.
+FORMAT_VERSION = 2
 CONFIG, MANIFEST, JOURNAL = "config.yaml", "run.json", "games.jsonl"
+CRASHES = "crashes.jsonl"
 MAX_MANIFEST_BYTES = 50_000_000
 
 
@@ -23,6 +26,9 @@ class RunFolder:
     path: Path
     study: Study
     provenance: dict[str, Any]
+
+    def crashes(self) -> list[Crash]:
+        return read_crashes(self.path / CRASHES)
 
     def games(self, *, mend: bool = False) -> Iterator[Game]:
         """The journal's games, read afresh. Each belongs to one of the study's pairings."""

@@ -1,6 +1,7 @@
 """`games.jsonl`: one line for each finished game, and the only source of results."""
 
 import logging
+import os
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,8 +14,10 @@ from typing_extensions import TypedDict
 from hexlab.arena.study import Condition, Opening
 from hexlab.errors import HexlabError
 from hexlab.game.cells import Colour
+from hexlab.game.position import Position, position_after
 
-MAX_LINE_BYTES = 1_000_000
+MAX_LINE_BYTES = 4_000_000
+_LINE_ENDS = (b"\n", b"\r")
 
 log = logging.getLogger("hexlab")
 
@@ -27,13 +30,27 @@ class MoveNotes(TypedDict, total=False):
     candidates: int | None
     playouts: int | None
     depth: int | None
+    value: float | None
+    score: float | None
+    proved: bool
+    #: These two only with `keep=search`.
+    line: list[str]
+    visits: dict[str, int]
+
+
+class Elapsed(TypedDict):
+    """Seconds in all of a side's moves, by two clocks that are not charged."""
+
+    wall: float
+    process: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Game:
     """`moves[i]` is Black's for even i, a swap included, and `decisions[i]` goes with it.
 
-    `reason` is "connected", or the loser's "resign", "illegal" or "timeout", told in `detail`.
+    `reason` is "connected", or the loser's "resign", "illegal", "timeout" or "crash", which
+    `detail` explains. `elapsed` is kept for players whose time hexlab may not see in full.
     """
 
     id: str
@@ -50,6 +67,7 @@ class Game:
     detail: str | None = None
     moves: tuple[str, ...]
     decisions: tuple[MoveNotes | None, ...]
+    elapsed: dict[Colour, Elapsed] | None = None
 
     def __post_init__(self) -> None:
         if len(self.moves) != len(self.decisions):
@@ -65,6 +83,16 @@ class Game:
     @property
     def a_won(self) -> bool:
         return self.winner == self.a_colour
+
+    @property
+    def start(self) -> Position:
+        """The position after the opening."""
+        return position_after(self.opening, self.size)
+
+    @property
+    def course(self) -> str:
+        """The moves after the opening."""
+        return " ".join(self.moves[len(self.opening) :])
 
 
 _GAME = TypeAdapter(Game)
@@ -85,40 +113,55 @@ def decode(line: bytes) -> Game:
 def read_games(path: Path, *, mend: bool = False) -> Iterator[Game]:
     """The games in the order in which they ended, one at a time; none if there is no file yet.
 
-    A damaged or repeated line is an error. A half-written last line is left out with a warning,
-    and `mend` cuts it off, so that the file can be appended to.
+    A damaged or repeated line is an error. A half-written last line is left out with a warning.
+    `mend` moves it to a file of its own, so that the journal can be appended to.
     """
     if not path.exists():
         return
     seen: set[str] = set()
     try:
-        with path.open("r+b" if mend else "rb") as file:
-            lines = iter(lambda: file.readline(MAX_LINE_BYTES), b"")
-            line = b"\n"
+        # Latin-1 keeps every byte, and text mode ends a line at CR, LF or both.
+        with path.open(encoding="latin-1", newline="") as file:
+            lines = (
+                each.encode("latin-1") for each in iter(lambda: file.readline(MAX_LINE_BYTES), "")
+            )
+            start, line = 0, b"\n"
             for number, line in enumerate(lines, start=1):
-                if line.isspace():
-                    continue
                 try:
-                    game = decode(line)
+                    game = None if line.isspace() else decode(line)
                 except ValidationError as error:
-                    start = file.tell() - len(line)
-                    cut_short = error.errors()[0]["type"] == "json_invalid"
                     # A line without an end may be one that a run is writing just now.
-                    unended = len(line) < MAX_LINE_BYTES and not line.endswith(b"\n")
-                    if not cut_short or not (unended or all(rest.isspace() for rest in lines)):
+                    is_last = not line.endswith(_LINE_ENDS) or all(map(bytes.isspace, lines))
+                    if not (is_last and _is_half_written(line, error)):
                         raise _damaged(path, number, _cause(error)) from None
                     log.warning(f"{path}: line {number} is half-written and does not count")
                     if mend:
-                        file.truncate(start)
+                        _cut_off(path, start, line)
                     return
-                if game.id in seen:
+                start += len(line)
+                if game and game.id in seen:
                     raise _damaged(path, number, f"it repeats game {game.id}")
-                seen.add(game.id)
-                yield game
-            if mend and not line.endswith(b"\n"):
-                file.write(b"\n")
+                if game:
+                    seen.add(game.id)
+                    yield game
+        if mend and not line.endswith(_LINE_ENDS):
+            append(path, b"\n")
     except OSError as error:
         raise HexlabError(f"cannot open {path}: {error.strerror}") from error
+
+
+def _is_half_written(line: bytes, error: ValidationError) -> bool:
+    """Whether it is the start of one game. After a power cut, zeros may stand for the rest."""
+    written = line.removeprefix(BOM_UTF8).rstrip(b"\0\r\n")
+    is_one_game = b'{"id":'.startswith(written[:6]) and written.count(b'{"id":') <= 1
+    return (
+        error.errors()[0]["type"] == "json_invalid" and is_one_game and len(line) < MAX_LINE_BYTES
+    )
+
+
+def _cut_off(path: Path, start: int, line: bytes) -> None:
+    append(path.with_name(f"{path.name}.cut"), line.rstrip(b"\r\n") + b"\n")
+    os.truncate(path, start)
 
 
 def append(path: Path, lines: bytes) -> None:

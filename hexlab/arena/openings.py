@@ -9,10 +9,11 @@ from pathlib import Path
 
 from numpy.random import Generator, default_rng
 
-from hexlab.arena.study import Opening, digest
+from hexlab.arena.study import Opening, OpeningsOrder, Pairing, digest
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
 from hexlab.game.cells import cell_index, cell_names
+from hexlab.game.position import Position, position_after
 from hexlab.records import parse_records
 from hexlab.records.formats import format_of
 from hexlab.text import decode, read_bytes
@@ -20,7 +21,7 @@ from hexlab.text import decode, read_bytes
 BUILT_IN = ("none", "random", "balanced")
 MAX_FILE_BYTES = 10_000_000
 
-#: Raised whenever a built-in kind would give other openings for the same seed.
+#: Increase this whenever a built-in kind would give other openings for the same seed.
 _VERSION = "1"
 #: How far from even a balanced opening may be, in units of the best move's gain.
 _TOLERANCE = 0.1
@@ -31,10 +32,14 @@ _PATIENCE = 500
 class OpeningBook:
     """`book[pair]` depends only on the arguments here. Openings are made when first needed."""
 
-    def __init__(self, source: str, size: int, swap: bool, seed: int) -> None:
+    def __init__(
+        self, source: str, size: int, swap: bool, seed: int, order: OpeningsOrder = "file"
+    ) -> None:
         self._source, self._size = source, size
         self._made: list[Opening] = []
-        self._supply: Iterator[Opening] | None = _supply(source, size, swap, default_rng(seed))
+        self._supply: Iterator[Opening] | None = _supply(
+            source, size, swap, order, default_rng(seed)
+        )
 
     def __getitem__(self, pair: int) -> Opening:
         while self._supply is not None and pair >= len(self._made):
@@ -51,15 +56,33 @@ class OpeningBook:
         return self._made[pair % len(self._made)]
 
 
-def openings_version(source: str, size: int, swap: bool) -> str:
-    """Changes whenever the openings do. A file is checked on the way."""
-    return _VERSION if source in BUILT_IN else digest(_read(source, size, swap))
+def describe_openings(source: str, size: int, swap: bool) -> tuple[str, int | None]:
+    """A version that changes whenever the openings do, and a file's number of them."""
+    if source in BUILT_IN:
+        return _VERSION, None
+    openings = _read(source, size, swap)
+    return digest(openings), len(openings)
 
 
-def _supply(source: str, size: int, swap: bool, rng: Generator) -> Iterator[Opening]:
+def partial_use(pairing: Pairing, games: int) -> str | None:
+    """A warning if so many games reach only the top of a file, which may well be sorted."""
+    used, count = (games + 1) // 2, pairing.openings_count or 0
+    if pairing.openings_order != "file" or used >= count:
+        return None
+    return (
+        f"The games use only the first {used:,} of the file's {count:,} openings. "
+        "If the file is sorted, that is a biased sample: openings_order=shuffled draws from all."
+    )
+
+
+def _supply(
+    source: str, size: int, swap: bool, order: OpeningsOrder, rng: Generator
+) -> Iterator[Opening]:
     names = cell_names(size)
     if source not in BUILT_IN:
-        yield from _read(source, size, swap)
+        listed = _read(source, size, swap)
+        places = range(len(listed)) if order == "file" else rng.permutation(len(listed))
+        yield from (listed[place] for place in places)
     elif source == "none":
         yield ()
     elif swap:
@@ -77,20 +100,17 @@ def _balanced(size: int, rng: Generator) -> Iterator[Opening]:
     No position comes twice, in another order of moves or turned by half a circle.
     """
     names = cell_names(size)
-    seen: set[tuple[tuple[int, ...], ...]] = set()
+    seen: set[Position] = set()
     misses = 0
     while misses < _PATIENCE:
         misses += 1
         drawn = rng.choice(len(names), rng.integers(1, 4), replace=False)
         board = Board.from_moves([names[cell] for cell in drawn], size)
-        moves = _evening_moves(board)
+        moves = _balancing_moves(board)
         for index in rng.permutation(len(moves)):
             opening = (*board.moves, moves[index])
-            cells = [cell_index(name, size) for name in opening]
-            turned = [len(names) - 1 - cell for cell in cells]
-            position = min(
-                (tuple(sorted(each[::2])), tuple(sorted(each[1::2]))) for each in (cells, turned)
-            )
+            turned = [names[-1 - cell_index(name, size)] for name in opening]
+            position = min(position_after(opening, size), position_after(turned, size))
             if position not in seen:
                 seen.add(position)
                 misses = 0
@@ -98,7 +118,7 @@ def _balanced(size: int, rng: Generator) -> Iterator[Opening]:
                 break
 
 
-def _evening_moves(board: Board) -> list[str]:
+def _balancing_moves(board: Board) -> list[str]:
     """Moves that put the mover ahead by half the best gain: the worth of the turn that it gives up.
 
     A lead is ln(R_opponent / R_mover).

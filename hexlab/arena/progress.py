@@ -14,15 +14,17 @@ _SECONDS_BETWEEN_LINES = 15
 
 
 class ProgressDisplay:
-    def __init__(self, schedule: Schedule) -> None:
+    def __init__(self, schedule: Schedule, *, shown: bool) -> None:
         self._schedule = schedule
-        self._console = Console(stderr=True, force_jupyter=False, markup=False, emoji=False)
+        self._console = Console(
+            stderr=True, force_jupyter=False, markup=False, emoji=False, quiet=not shown
+        )
         self._bar = Progress(
             BarColumn(),
             TextColumn("{task.description}", markup=False),
             TimeRemainingColumn(),
             console=self._console,
-            disable=not self._console.is_interactive,
+            disable=not (shown and self._console.is_interactive),
             redirect_stdout=False,
             refresh_per_second=2,
             speed_estimate_period=600,

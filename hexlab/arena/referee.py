@@ -1,24 +1,27 @@
 """Play one game by the rules, and write down what happened."""
 
-import reprlib
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from time import thread_time
+from time import perf_counter, process_time
+from typing import Literal, NamedTuple
 
-from numpy.random import Generator, default_rng
+from numpy.random import default_rng
 
-from hexlab.arena.journal import Game, MoveNotes, game_id
+from hexlab.arena.crashes import Crash
+from hexlab.arena.journal import Elapsed, Game, MoveNotes, game_id
 from hexlab.arena.study import Opening, Pairing, PlayerSpec
-from hexlab.errors import HexlabError, IllegalMoveError, InvalidMoveError, PlayerError
+from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.board import Board
 from hexlab.game.cells import Colour, opponent
-from hexlab.game.decision import Decision, as_decision
+from hexlab.game.decision import Decision
+from hexlab.players.asking import ask, visits_by_move
 from hexlab.players.protocol import EngineCrashError, ForfeitError, Player
 
-MAX_CRASHES = 3
 _MAX_DETAIL = 2_000
+_COLOURS: tuple[Colour, Colour] = ("black", "white")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,36 +47,37 @@ class Fixture:
         return f"game {self.id} ({players}{condition})"
 
 
-def play(fixture: Fixture) -> tuple[Game, list[str]]:
-    """The game, and a notice for each time that an engine's crash made it start again."""
-    notices: list[str] = []
-    while True:
-        try:
-            return _play_once(fixture), notices
-        except EngineCrashError as crash:
-            if len(notices) + 1 == MAX_CRASHES:
-                raise EngineCrashError(
-                    f"an engine crashed {MAX_CRASHES} times in {fixture}: {crash}"
-                ) from crash
-            notices.append(f"{fixture} was played again after a crash: {crash}")
+class Played(NamedTuple):
+    """After a crash there is a game only with `on_crash=lose`; otherwise `error` is its cause."""
+
+    game: Game | None
+    crash: Crash | None = None
+    error: Exception | None = None
 
 
 @contextmanager
 def blamed_on(activity: str, *, own_errors: bool = False) -> Iterator[None]:
     """Turn an exception in a user's code into a `PlayerError` that carries their traceback.
 
-    With `own_errors`, the code is hexlab's, whose `HexlabError` needs no traceback.
+    With `own_errors`, the player is hexlab's. Its `HexlabError` needs no traceback, unless that
+    came through a function of the user's.
     """
     try:
         yield
     except (ForfeitError, EngineCrashError, PlayerError):
         raise
     except (Exception, SystemExit) as error:
-        if own_errors and isinstance(error, HexlabError):
+        if own_errors and isinstance(error, HexlabError) and not _passed_users_code(error):
             raise
         report = traceback.TracebackException.from_exception(error)
         del report.stack[0]
         raise PlayerError(f"{activity} failed.\n{''.join(report.format()).rstrip()}") from error
+
+
+def _passed_users_code(error: BaseException) -> bool:
+    frames = traceback.walk_tb(error.__traceback__)
+    packages = {str(frame.f_globals.get("__name__")).partition(".")[0] for frame, _ in frames}
+    return not packages <= {"hexlab", *sys.stdlib_module_names}
 
 
 @contextmanager
@@ -90,72 +94,104 @@ def fresh_player(spec: PlayerSpec) -> Iterator[Player]:
             getattr(player, "close", lambda: None)()
 
 
-def _play_once(fixture: Fixture) -> Game:
-    pairing = fixture.pairing
-    board = Board.from_moves(fixture.opening, pairing.size, pairing.swap)
-    decisions: list[MoveNotes | None] = [None] * len(fixture.opening)
-    colours: tuple[Colour, Colour] = ("black", "white")
-    rngs = {colour: default_rng([side, *fixture.entropy]) for side, colour in enumerate(colours)}
-    reason, detail = "connected", None
+def play(fixture: Fixture) -> Played:
+    game = _GameInPlay(fixture)
     with ExitStack() as stack:
         players = {
-            colour: stack.enter_context(fresh_player(fixture.spec(colour))) for colour in colours
+            colour: stack.enter_context(fresh_player(fixture.spec(colour))) for colour in _COLOURS
         }
         try:
-            while board.winner is None:
-                board, notes = _move(players[board.to_move], board, rngs[board.to_move])
-                decisions.append(notes)
+            while game.board.winner is None:
+                game.move(players[game.board.to_move])
         except ForfeitError as forfeit:
-            reason, detail = forfeit.reason, str(forfeit.detail)[:_MAX_DETAIL]
+            return Played(game.ended(forfeit.reason, str(forfeit.detail)))
+        except (EngineCrashError, PlayerError) as error:
+            side: Literal["a", "b"] = "a" if game.board.to_move == fixture.a_colour else "b"
+            crash = Crash(fixture.id, side, str(error)[-_MAX_DETAIL:])
+            if fixture.pairing.on_crash == "lose":
+                return Played(game.ended("crash", crash.detail), crash)
+            return Played(None, crash, error)
+    return Played(game.ended("connected"))
+
+
+class _GameInPlay:
+    def __init__(self, fixture: Fixture) -> None:
+        self._fixture, pairing = fixture, fixture.pairing
+        self.board = Board.from_moves(fixture.opening, pairing.size, pairing.swap)
+        self._decisions: list[MoveNotes | None] = [None] * len(fixture.opening)
+        self._rngs = {
+            colour: default_rng([side, *fixture.entropy]) for side, colour in enumerate(_COLOURS)
+        }
+        self._elapsed = {
+            colour: Elapsed(wall=0, process=0)
+            for colour in _COLOURS
+            if fixture.spec(colour).sources is not None
+        }
+
+    def move(self, player: Player) -> None:
+        board, colour = self.board, self.board.to_move
+        wall, process = perf_counter(), process_time()
+        try:
+            after, decision = ask(player, board, self._rngs[colour])
+            notes = _notes(decision)
+            if self._fixture.pairing.keep == "search":
+                notes |= _search_notes(decision, board)
         except (Exception, SystemExit):
-            mover = fixture.spec(board.to_move)
-            activity = f"{mover.label}'s move {len(board.moves) + 1} of {fixture}"
+            mover = self._fixture.spec(colour)
+            activity = f"{mover.label}'s move {len(board.moves) + 1} of {self._fixture}"
             with blamed_on(activity, own_errors=mover.is_builtin):
                 raise
-    return Game(
-        id=fixture.id,
-        condition=pairing.condition,
-        pair=fixture.pair,
-        opening=fixture.opening,
-        size=pairing.size,
-        swap=pairing.swap,
-        black=fixture.spec("black").label,
-        white=fixture.spec("white").label,
-        a_colour=fixture.a_colour,
-        winner=board.winner or opponent(board.to_move),
-        reason=reason,
-        detail=detail,
-        moves=board.moves,
-        decisions=tuple(decisions),
-    )
+        if elapsed := self._elapsed.get(colour):
+            elapsed["wall"] = round(elapsed["wall"] + perf_counter() - wall, 6)
+            elapsed["process"] = round(elapsed["process"] + process_time() - process, 6)
+        self.board = after
+        self._decisions.append(notes)
+
+    def ended(self, reason: str, detail: str | None = None) -> Game:
+        """Unless the board has a winner, the side to move has lost."""
+        fixture, pairing, board = self._fixture, self._fixture.pairing, self.board
+        return Game(
+            id=fixture.id,
+            condition=pairing.condition,
+            pair=fixture.pair,
+            opening=fixture.opening,
+            size=pairing.size,
+            swap=pairing.swap,
+            black=fixture.spec("black").label,
+            white=fixture.spec("white").label,
+            a_colour=fixture.a_colour,
+            winner=board.winner or opponent(board.to_move),
+            reason=reason,
+            detail=detail and detail[:_MAX_DETAIL],
+            moves=board.moves,
+            decisions=tuple(self._decisions),
+            elapsed=self._elapsed or None,
+        )
 
 
-def _move(player: Player, board: Board, rng: Generator) -> tuple[Board, MoveNotes]:
-    started = thread_time()
-    answer = player.choose(board, rng)
-    seconds = thread_time() - started
-    decision = as_decision(answer)
-    try:
-        return board.play(decision.move), _notes(decision, seconds)
-    except IllegalMoveError as error:
-        raise ForfeitError("illegal", str(error)) from error
-    except InvalidMoveError as error:
-        if isinstance(decision.move, str) and decision.move.strip().lower() == "resign":
-            raise ForfeitError("resign", "the player resigned") from error
-        raise ForfeitError("illegal", f"{reprlib.repr(decision.move)} is not a move") from error
-
-
-def _notes(decision: Decision, measured: float) -> MoveNotes:
-    seconds = measured if decision.seconds is None else float(decision.seconds)
-    if not 0 <= seconds < float("inf"):
-        raise ValueError(f"Decision.seconds must be a time, not {seconds}")
-    notes: MoveNotes = {"seconds": round(seconds, 6)}
+def _notes(decision: Decision) -> MoveNotes:
+    notes: MoveNotes = {"seconds": round(decision.seconds or 0, 6)}
     if decision.phase is not None:
-        notes["phase"] = str(decision.phase)
+        notes["phase"] = decision.phase
     if len(decision.candidates):
         notes["candidates"] = len(decision.candidates)
     if decision.playouts is not None:
-        notes["playouts"] = int(decision.playouts)
+        notes["playouts"] = decision.playouts
     if decision.depth is not None:
-        notes["depth"] = int(decision.depth)
+        notes["depth"] = decision.depth
+    if decision.value is not None:
+        notes["value"] = round(decision.value, 6)
+    if decision.score is not None:
+        notes["score"] = decision.score
+    if decision.proved:
+        notes["proved"] = True
+    return notes
+
+
+def _search_notes(decision: Decision, board: Board) -> MoveNotes:
+    notes: MoveNotes = {}
+    if len(decision.line):
+        notes["line"] = [str(move)[:20] for move in decision.line[: board.size**2 + 1]]
+    if visits := visits_by_move(decision, board):
+        notes["visits"] = visits
     return notes

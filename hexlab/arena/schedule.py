@@ -1,19 +1,20 @@
 """Which games remain to be played, in which order, and which finished games count."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from hexlab.arena.early_stop import EarlyStop
 from hexlab.arena.journal import Game, game_id
 from hexlab.arena.openings import OpeningBook
 from hexlab.arena.referee import Fixture
-from hexlab.arena.study import Opening, Pairing, SprtSettings, Study, digest
+from hexlab.arena.study import Pairing, Study, digest
 from hexlab.game.cells import Colour
+from hexlab.game.position import Position
 
 _A_COLOURS: tuple[Colour, Colour] = ("black", "white")
-#: Short games travel together, about so many seconds' worth, which is also all that a kill loses.
+#: Short games are sent in batches of about this many seconds, the most that a kill can lose.
 _BATCH_SECONDS = 0.1
 
 
@@ -25,45 +26,14 @@ class Result(NamedTuple):
     pair: int
     a_colour: Colour
     a_won: bool
-    opening: Opening
-    moves: str
+    start: Position
+    course: str
     line: bytes
 
     @classmethod
     def of(cls, game: Game, line: bytes = b"") -> "Result":
-        outcome = game.a_colour, game.a_won, game.opening, " ".join(game.moves)
+        outcome = game.a_colour, game.a_won, game.start, game.course
         return cls(game.id, game.pairing, game.pair, *outcome, line)
-
-
-class _EarlyStop:
-    """Feeds the sequential test in the order of the schedule, whatever order games end in.
-
-    A game is held back until all earlier pairs are in, so the journal never runs past the stop.
-    """
-
-    def __init__(self, settings: SprtSettings) -> None:
-        from hexlab.stats.sprt import Sprt  # SciPy is slow to import
-
-        self.test = Sprt(**settings.model_dump())
-        self._pair = 0
-        self._waiting: dict[int, dict[Colour, Result]] = defaultdict(dict)
-
-    def release(self, result: Result) -> list[Result]:
-        if self.test.accepted:
-            return []
-        self._waiting[result.pair][result.a_colour] = result
-        released = [result] if result.pair == self._pair else []
-        while len(self._waiting[self._pair]) == 2:
-            pair = self._waiting.pop(self._pair)
-            first, second = pair["black"], pair["white"]
-            self.test.add_pair(
-                first.a_won + second.a_won, opening=first.opening, games=(first.moves, second.moves)
-            )
-            if self.test.accepted:
-                break
-            self._pair += 1
-            released += self._waiting[self._pair].values()
-        return released
 
 
 class Schedule:
@@ -79,7 +49,9 @@ class Schedule:
         self._finished: set[str] = set()
         self._batch_size = dict.fromkeys(self.played, 1)
         self._timed: dict[str, tuple[int, float]] = {}
-        self._stops = {each.key: _EarlyStop(each.sprt) for each in study.pairings if each.sprt}
+        self._stops = {
+            each.key: EarlyStop[Result](each.sprt) for each in study.pairings if each.sprt
+        }
         self._book = cache(OpeningBook)
         self._open = {pairing.key: pairing.games for pairing in study.pairings}
 
@@ -139,7 +111,9 @@ class Schedule:
                     del queues[key]
 
     def _missing(self, pairing: Pairing) -> Iterator[Fixture]:
-        book = self._book(pairing.openings, pairing.size, pairing.swap, pairing.seed)
+        book = self._book(
+            pairing.openings, pairing.size, pairing.swap, pairing.seed, pairing.openings_order
+        )
         # Conditions share their random numbers, so they differ only by what was swept. The
         # pairings of a tournament do not: ratings take them to be independent.
         players = [pairing.a.label, pairing.b.label] if self.study.kind == "tournament" else []

@@ -13,6 +13,9 @@ from hexlab.players.protocol import Player
 Opening = tuple[str, ...]
 #: Swept key to value, such as {"a.threshold": 30}. A swept player's value is its label.
 Condition = dict[str, bool | int | float | str | None]
+OpeningsOrder = Literal["file", "shuffled"]
+Keep = Literal["moves", "search"]
+OnCrash = Literal["replay", "lose"]
 
 
 def digest(data: object) -> str:
@@ -25,12 +28,19 @@ class _Data(BaseModel):
 
 
 class PlayerSpec(_Data):
-    """`player` is a built-in's name or `module.Class`; `version` changes whenever its play may."""
+    """`player` is a built-in's name or `module.Class`.
+
+    `sources` is a fingerprint of the code and files that come from the user, or the `_version_`
+    that they gave in its place. `version` is a built-in's behaviour version. For a user's class it
+    is the fingerprint of folder format 1, whose runs have no `sources`.
+    """
 
     label: str
     player: str
     settings: dict[str, Any] = {}
     version: str = ""
+    sources: str | None = None
+    is_vouched: bool = False
     #: Makes a fresh player, in any process. A spec read from a run folder has none.
     factory: Callable[[], Player] | None = Field(default=None, exclude=True, repr=False)
 
@@ -70,10 +80,15 @@ class Pairing(_Data):
     games: int
     size: int
     swap: bool
-    #: "none", "random", "balanced" or a file's path.
+    #: The name of a built-in kind, or a file's path.
     openings: str
     #: A fingerprint of the file's openings, or the version of the built-in rule.
     openings_version: str = ""
+    openings_order: OpeningsOrder = "file"
+    #: The number of openings in the file, if there is one.
+    openings_count: int | None = None
+    keep: Keep = "moves"
+    on_crash: OnCrash = "replay"
     seed: int
     sprt: SprtSettings | None = None
 
@@ -100,3 +115,7 @@ class Study(_Data):
     #: The label of the player that is `a` in all pairings of a gauntlet.
     gauntlet: str | None = None
     pairings: tuple[Pairing, ...] = Field(min_length=1)
+
+    @cached_property
+    def by_key(self) -> dict[str, Pairing]:
+        return {pairing.key: pairing for pairing in self.pairings}

@@ -1,112 +1,131 @@
-"""What a worker does, and a pool of them on this machine."""
+"""Pools of workers, to which joblib hands out tasks."""
 
 import os
-import signal
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from typing import Any
 
-import cloudpickle
-import psutil
-from joblib import parallel_config
-from joblib.externals.loky.process_executor import TerminatedWorkerError
-from joblib.parallel import LokyBackend
+from joblib import Parallel, ParallelBackendBase, cpu_count
 
-import hexlab
-from hexlab.arena import journal
-from hexlab.arena.referee import Fixture, play
-from hexlab.arena.schedule import Result
-from hexlab.errors import HexlabError, PlayerError
+from hexlab.guard import Guard, start_worker
+
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 
 
-@dataclass(frozen=True)
 class Pool:
-    """joblib's `n_jobs` for the backend in force, and what it raises when a worker dies."""
+    """This process alone. The subclasses have workers."""
 
-    jobs: int
-    death: type[Exception]
+    #: What `stream` raises when a worker has died.
+    deaths: tuple[type[Exception], ...] = ()
+    is_this_process = True
 
+    def size(self) -> int:
+        """The number of workers now."""
+        return 1
 
-@dataclass
-class Returns:
-    """What came of a batch. A failure travels as a value, so the games before it are kept."""
+    @contextmanager
+    def stream(self, tasks: Iterator[object], *, ordered: bool = False) -> Iterator[Iterator[Any]]:
+        """The results of joblib's `delayed` tasks. Leaving early gives up the rest."""
+        results = Parallel(
+            **self._joblib_options(),
+            batch_size=1,
+            return_as="generator" if ordered else "generator_unordered",
+        )(tasks)
+        try:
+            yield results
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # that tasks are cancelled, as is meant
+                results.close()
 
-    first_id: str
-    results: list[Result] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-    failure: Exception | None = None
-    seconds: float = 0.0
-
-
-def play_batch(pickled: bytes, version: str) -> Returns:
-    """The batch comes as bytes: Dask's scheduler would pickle a user's class again, by name."""
-    check_version(hexlab.__version__, version, "a worker")
-    batch: list[Fixture] = cloudpickle.loads(pickled)
-    returns = Returns(batch[0].id)
-    started = time.perf_counter()
-    try:
-        for fixture in batch:
-            game, notices = play(fixture)
-            returns.results.append(Result.of(game, journal.encode(game)))
-            returns.notices += notices
-    except (HexlabError, PlayerError) as failure:
-        returns.failure = failure
-    returns.seconds = time.perf_counter() - started
-    return returns
+    def _joblib_options(self) -> dict[str, Any]:
+        return {"n_jobs": 1, "backend": "sequential"}
 
 
-def check_version(found: str | None, expected: str, worker: str) -> None:
-    if found != expected:
-        has = f"hexlab {found}" if found else "no hexlab"
-        raise HexlabError(f"{worker} has {has}, but this run needs hexlab {expected}")
+class WorkerPool(Pool):
+    """Workers behind an interface like that of `concurrent.futures`."""
+
+    is_this_process = False
+
+    def submit(self, task: Callable[[], object]) -> Any:
+        raise NotImplementedError
+
+    def give_up_tasks(self) -> None:
+        raise NotImplementedError
+
+    def _joblib_options(self) -> dict[str, Any]:
+        # With n_jobs=1, joblib would run the tasks in this process.
+        size = self.size()
+        return {"n_jobs": max(size, 2), "pre_dispatch": 2 * size, "backend": _Backend(self)}
+
+
+class _Backend(ParallelBackendBase):  # type: ignore[misc]
+    """joblib's own backends cannot use a lone worker, and its Dask backend misses a death."""
+
+    supports_retrieve_callback = True
+
+    def __init__(self, pool: WorkerPool) -> None:
+        super().__init__(nesting_level=0)
+        self._pool = pool
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        return n_jobs
+
+    def submit(self, func: Callable[[], object], callback: Any = None) -> Any:
+        try:
+            future = self._pool.submit(func)
+        except Exception as error:  # raised in a callback's thread, it would be lost
+            future = Future()
+            future.set_exception(error)
+        future.add_done_callback(callback)
+        return future
+
+    def retrieve_result_callback(self, future: Any) -> Any:
+        return future.result()
+
+    def abort_everything(self, ensure_ready: bool = True) -> None:
+        self._pool.give_up_tasks()
+
+
+class _Processes(WorkerPool):
+    """Started with the first task, and again after a death."""
+
+    deaths = (BrokenExecutor,)
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._running: tuple[Any, Guard] | None = None
+
+    def size(self) -> int:
+        return self._count
+
+    def submit(self, task: Callable[[], object]) -> Any:
+        from loky import ProcessPoolExecutor
+
+        if self._running is None:
+            guard, threads = Guard(), str(max(cpu_count() // self._count, 1))
+            limits = {name: os.environ.get(name, threads) for name in _THREAD_LIMITS}
+            options = {"initializer": start_worker, "initargs": (guard.folder,), "env": limits}
+            self._running = ProcessPoolExecutor(self._count, **options), guard
+        return self._running[0].submit(task)
+
+    def give_up_tasks(self) -> None:
+        if self._running:
+            executor, guard = self._running
+            executor.shutdown(kill_workers=True)
+            guard.kill_all()
+            self._running = None
 
 
 @contextmanager
-def local_pool(jobs: int) -> Iterator[Pool]:
-    """One job is this process. More are processes that end with the run."""
-    backend = _OwnWorkers()
+def local_pool(jobs: int, *, isolated: bool = False) -> Iterator[Pool]:
+    """Processes that end with the run. One job is this process, unless it is `isolated`."""
+    if jobs == 1 and not isolated:
+        yield Pool()
+        return
+    pool = _Processes(jobs)
     try:
-        with parallel_config(backend=backend):
-            yield Pool(jobs, TerminatedWorkerError)
+        yield pool
     finally:
-        backend.dismiss()
-
-
-def follow(parent: int) -> None:
-    """End this process, and any engine that it started, soon after `parent` ends."""
-
-    def watch() -> None:
-        with suppress(psutil.Error):
-            process = psutil.Process(parent)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.5)
-        for child in psutil.Process().children(recursive=True):
-            with suppress(psutil.Error):
-                child.kill()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _start_worker(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
-    follow(parent)
-
-
-class _OwnWorkers(LokyBackend):  # type: ignore[misc]
-    """joblib keeps idle workers for minutes, with stale copies of a user's modules in them."""
-
-    _executor = None
-
-    def configure(self, *arguments: object, **options: object) -> int:
-        jobs: int = super().configure(
-            *arguments, **options, initializer=_start_worker, initargs=(os.getpid(),)
-        )
-        self._executor = self._workers
-        return jobs
-
-    def dismiss(self) -> None:
-        if self._executor is not None:
-            self._executor.terminate(kill_workers=True)
+        pool.give_up_tasks()

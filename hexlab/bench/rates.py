@@ -1,28 +1,31 @@
 """How fast the kernels and their peers are on one position, in CPU time on one core."""
 
-from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
-from time import thread_time
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from hexlab.bench import own_functions
+from hexlab.bench.network import network_rates
+from hexlab.bench.timing import calls_a_second
 from hexlab.config.players import load_player
 from hexlab.evaluation import reference
-from hexlab.evaluation.resistance import STONE, evaluate_moves
+from hexlab.evaluation.resistance import evaluate_moves
 from hexlab.game.board import Board
+from hexlab.game.cells import STONE
 from hexlab.game.decision import as_decision
-from hexlab.kernels.circuit.candidates import ranked_candidates
+from hexlab.kernels.circuit.candidates import Circuits
 from hexlab.kernels.playouts.uniform import count_black_wins
-from hexlab.kernels.trees.alphabeta import AlphaBetaSearch
-from hexlab.players.budget import Budget
 from hexlab.players.protocol import Player
+from hexlab.search.alphabeta import AlphaBetaSearch
+from hexlab.search.limit import Limit
 
 #: Each ratio, as (hexlab's rate, the peer's).
 RATIOS = {
     "uct_10k / openspiel": ("uct_10k", "openspiel"),
     "uct_1m / openspiel": ("uct_1m", "openspiel"),
+    "uct_jitted / openspiel": ("uct_jitted", "openspiel"),
     "evaluate_moves / scipy": ("evaluate_moves", "scipy"),
 }
 
@@ -41,13 +44,16 @@ def measure_position(board: Board, effort: float, rng: np.random.Generator) -> d
     short, long = round(10_000 * effort), round(1_000_000 * effort)
 
     def simulations(player: Player, count: int) -> float:
-        return count * _calls_a_second(partial(player.choose, board, rng), 0.2 * effort)
+        return count * calls_a_second(partial(player.choose, board, rng), 0.2 * effort)
 
     playouts = partial(count_black_wins, cells, mover, 10 * short, rng)
     rates = {
-        "playouts": 10 * short * _calls_a_second(playouts, 0.1 * effort),
+        "playouts": 10 * short * calls_a_second(playouts, 0.1 * effort),
         "uct_1m": simulations(load_player("uct", playouts=long), long),
         "uct_10k": simulations(load_player("uct", playouts=short), short),
+        "uct_jitted": simulations(
+            load_player("uct", playouts=short, playout=own_functions.jitted_playout), short
+        ),
     }
     if find_spec("pyspiel"):
         from hexlab.bench.openspiel import OpenSpielMcts
@@ -55,18 +61,13 @@ def measure_position(board: Board, effort: float, rng: np.random.Generator) -> d
         rates["openspiel"] = simulations(OpenSpielMcts(short, exploration=0.3), short)
     return rates | {
         "rave": simulations(load_player("rave", playouts=short, keep_tree=False), short),
-        "evaluate_moves": _calls_a_second(partial(evaluate_moves, board), 0.1 * effort),
+        "evaluate_moves": calls_a_second(partial(evaluate_moves, board), 0.1 * effort),
         "scipy": _scipy_rate(board, 0.1 * effort),
         **_alphabeta(board, seconds=effort),
+        "jitted_call": own_functions.added_microseconds(board, 0.3 * effort, jitted=True),
+        "python_call": own_functions.added_microseconds(board, 0.3 * effort, jitted=False),
+        **network_rates(board, 0.5 * effort, rng),
     }
-
-
-def _calls_a_second(function: Callable[[], object], seconds: float) -> float:
-    start, calls = thread_time(), 0
-    while (elapsed := thread_time() - start) <= seconds:
-        function()
-        calls += 1
-    return calls / elapsed
 
 
 def _scipy_rate(board: Board, seconds: float) -> float:
@@ -74,16 +75,15 @@ def _scipy_rate(board: Board, seconds: float) -> float:
     after = board.play(board.legal_moves[0])
     systems = [reference.equations(after, "black"), reference.equations(after, "white")]
     with threadpool_limits(1):
-        rate = _calls_a_second(lambda: [reference.solve(*system) for system in systems], seconds)
+        rate = calls_a_second(lambda: [reference.solve(*system) for system in systems], seconds)
     return rate / len(board.legal_moves)
 
 
 def _alphabeta(board: Board, seconds: float) -> dict[str, float]:
-    budget, cells, mover = Budget(seconds), board.cells, STONE[board.to_move]
-    roots = ranked_candidates(cells, mover, cutoff=0)
-    search = AlphaBetaSearch(cells, mover, roots, cutoff=0, width=15)
-    for _ in search.deepen(len(board.legal_moves)):
-        if budget.seconds_left <= 0:
+    search = AlphaBetaSearch(Circuits(), cutoff=0, width=15)
+    limit, tree = Limit(seconds=seconds), search.start(board, search.find_candidates(board))
+    for _ in tree.deepen(len(board.legal_moves)):
+        if limit.seconds_left <= 0:
             break
-    elapsed = max(seconds - budget.seconds_left, 1e-6)
-    return {"alphabeta_nodes": search.nodes / elapsed, "alphabeta_depth": search.best.depth}
+    elapsed = max(limit.watch.seconds, 1e-6)
+    return {"alphabeta_nodes": tree.nodes / elapsed, "alphabeta_depth": tree.best.depth}

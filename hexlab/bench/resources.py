@@ -12,8 +12,8 @@ from hexlab.arena.schedule import Schedule
 from hexlab.arena.workers import local_pool
 from hexlab.config.catalogue import compose_player
 from hexlab.config.studies import plan_study
-from hexlab.evaluation.resistance import STONE
 from hexlab.game.board import Board
+from hexlab.game.cells import STONE
 from hexlab.kernels.trees.uct import UctTree
 
 
@@ -43,5 +43,5 @@ def games_a_minute(workers: int, size: int, games_each: int) -> float:
         for games in 4 * workers, games_each * workers:
             study = plan_study({"sweep": {}, "games": games, "size": size}).study
             start = perf_counter()
-            play_missing(Schedule(study), pool, lambda lines: None)
+            play_missing(Schedule(study), pool, lambda lines, crashes: None)
         return games / (perf_counter() - start) * 60

@@ -12,13 +12,11 @@ from hexlab import __version__
 from hexlab.bench.rates import RATIOS, measure_position, positions
 from hexlab.bench.resources import games_a_minute, peak_megabytes
 from hexlab.game.board import Board
-from hexlab.kernels.compilation import compile_kernels
 
 
 def run_benchmark(
     sizes: Sequence[int], *, repeats: int, effort: float, announce: Callable[[str], None]
 ) -> dict[str, Any]:
-    compile_kernels()
     rows = []
     for size in sizes:
         for stage, board in positions(size).items():

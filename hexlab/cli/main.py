@@ -3,6 +3,7 @@
 import argparse
 import io
 import logging
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -11,7 +12,16 @@ from hexlab import __version__
 from hexlab.errors import HexlabError, PlayerError
 
 # Each module has `register(commands)`, and imports heavy libraries only inside its handlers.
-_COMMAND_MODULES: tuple[str, ...] = ("studies", "listing", "records", "htp", "play", "bench")
+_COMMAND_MODULES: tuple[str, ...] = (
+    "studies",
+    "listing",
+    "export",
+    "train",
+    "records",
+    "htp",
+    "play",
+    "bench",
+)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -38,6 +48,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="hexlab: %(message)s")
     try:
         arguments.handler(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except HexlabError as error:
         print(f"hexlab: {error}", file=sys.stderr)
         return 2

@@ -32,7 +32,7 @@ def register(commands: Commands) -> None:
 
 
 def _play(arguments: argparse.Namespace) -> None:
-    from hexlab.config.players import as_folder
+    from hexlab.config.definitions import as_folder
     from hexlab.records import read_records
     from hexlab.web.library import of_records, of_run
     from hexlab.web.server import HOST, listening

@@ -7,7 +7,12 @@ from hexlab.arena.journal import Game
 from hexlab.errors import HexlabError
 from hexlab.records.record import Reason, Record
 
-_REASONS: dict[str, Reason] = {"resign": "resign", "timeout": "timeout", "illegal": "forfeit"}
+_REASONS: dict[str, Reason] = {
+    "resign": "resign",
+    "timeout": "timeout",
+    "illegal": "forfeit",
+    "crash": "forfeit",
+}
 
 
 def run_records(path: Path) -> list[Record]:

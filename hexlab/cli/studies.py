@@ -1,13 +1,13 @@
 """`hexlab run`, `match`, `sweep`, `tournament` and `report`."""
 
-import logging
-import signal
+import re
 from argparse import Namespace, RawDescriptionHelpFormatter
 from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hexlab.cli.options import Commands, add_config_dir
+from hexlab.cli.stopping import resumable
 
 if TYPE_CHECKING:
     from hexlab.analysis.run import Run
@@ -17,7 +17,7 @@ _COMMANDS = {
     "run": ("a study by name, or a YAML file", "paper games=200"),
     "match": ("two players against each other", "a=phased b=uct a.depth=3 games=50"),
     "sweep": ("a match for each value of a setting", "a.threshold=0,10,20,30,60,122"),
-    "tournament": ("a round robin, or a gauntlet", "'players=[uct,phased,greedy]'"),
+    "tournament": ("a round robin, or a gauntlet", '"players=[uct,phased,greedy]"'),
 }
 _SETTINGS = """settings (`hexlab list` shows the players and theirs):
   a, b, a.KEY, b.KEY     the players, and their settings
@@ -26,8 +26,11 @@ _SETTINGS = """settings (`hexlab list` shows the players and theirs):
   games                  for each pairing; even
   size, swap             the board, and the swap rule
   openings               none, random, balanced or a file
+  openings_order         file, or shuffled
   seed                   fixes the openings and the games
-  sprt                   stop once decided, as in 'sprt={elo0:0,elo1:35}'
+  sprt                   stop once decided, as in "sprt={elo0:0,elo1:35}"
+  keep                   moves, or search to keep each search's visits and line too
+  on_crash               replay the game, or lose it
   jobs                   the number of workers
   backend, scheduler     local or dask, and a Dask scheduler's address
   out                    the run folder; the same command goes on where it stopped"""
@@ -46,6 +49,9 @@ def register(commands: Commands) -> None:
         command.add_argument("words", nargs="*", metavar=words)
         add_config_dir(command)
         command.add_argument("--cfg", action="store_true", help="print the settings, play nothing")
+        command.add_argument(
+            "-m", "--multirun", action="store_true", help="as in Hydra: lists of values are swept"
+        )
         command.set_defaults(handler=_play, kind=None if name == "run" else name)
 
     summary = "tables, plots and the page again, from the stored games"
@@ -56,15 +62,18 @@ def register(commands: Commands) -> None:
 
 def _play(arguments: Namespace) -> None:
     from hexlab.config.overrides import parse_overrides
-    from hexlab.config.settings import overridden, read_study
+    from hexlab.config.settings import overridden
     from hexlab.config.studies import plan_study
+    from hexlab.config.study_files import read_study
 
     words = list(arguments.words)
     settings = {"sweep": {}} if arguments.kind else read_study(_take_study(words))
     overrides = parse_overrides(words)
     if arguments.config_dir:
         overrides["config_dir"] = arguments.config_dir
-    plan = plan_study(overridden(settings, overrides), expect=arguments.kind, fixed=overrides)
+    settings = overridden(settings, overrides)
+    is_sweep = arguments.multirun and arguments.kind == "match" and settings["sweep"]
+    plan = plan_study(settings, expect="sweep" if is_sweep else arguments.kind, fixed=overrides)
     if arguments.cfg:
         print(plan.config, end="")
         return
@@ -74,21 +83,13 @@ def _play(arguments: Namespace) -> None:
 
     out = plan.execution.out
     folder = Path(out).expanduser() if out else default_folder(plan.study)
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        run = execute(plan, folder)
-    except KeyboardInterrupt:
-        logging.getLogger("hexlab").warning(
-            f"stopped. The finished games are in {folder}, and the same command goes on from there."
-        )
-        raise
-    finally:
-        signal.signal(signal.SIGTERM, usual)
+    with resumable(f"The finished games are in {folder}"):
+        run = execute(plan, folder, isolated=True)
     _print(run, folder)
 
 
 def _take_study(words: list[str]) -> str:
-    is_named = words and ("=" not in words[0] or isfile(words[0]))  # noqa: PTH113
+    is_named = words and (not re.search("=|^~[a-z]", words[0]) or isfile(words[0]))  # noqa: PTH113
     return words.pop(0) if is_named else _DEFAULT_STUDY
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hexlab.arena.study import Condition
+from hexlab.config.definitions import by_name, define_player
 from hexlab.config.labels import distinct_labels
 from hexlab.config.overrides import MAX_CONDITIONS
-from hexlab.config.players import define_player
 from hexlab.config.settings import SIDES, Settings
 from hexlab.errors import HexlabError
 
@@ -79,6 +79,6 @@ def _defined(case: Settings, folder: Path | None) -> Settings:
 
 
 def _shown(value: object) -> bool | int | float | str | None:
-    if isinstance(value, int | str | None) or (isinstance(value, float) and isfinite(value)):
+    if isinstance(value, int | None) or (isinstance(value, float) and isfinite(value)):
         return value
-    return str(value)
+    return str(by_name(value))

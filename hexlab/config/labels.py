@@ -3,17 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from hexlab.config.players import IDENTITY, MAX_LABEL, Definition
+from hexlab.config.definitions import IDENTITY, Definition, by_name
+from hexlab.config.players import MAX_LABEL
 from hexlab.errors import HexlabError
 
 
 def distinct_labels(definitions: Sequence[Definition], marks: Iterable[object]) -> list[str]:
-    """Namesakes get the settings in which they differ; twins then get their mark, as "uct (a)"."""
-    namesakes = defaultdict(list)
+    """If players share a label, append the settings that differ. If none does, append the marks."""
+    same_label = defaultdict(list)
     for definition in definitions:
-        namesakes[str(definition["label"])].append(definition)
-    telling = {label: _differing(group) for label, group in namesakes.items()}
-    labels = [_described(each, telling[str(each["label"])]) for each in definitions]
+        same_label[str(definition["label"])].append(definition)
+    differing = {label: _differing(group) for label, group in same_label.items()}
+    labels = [_described(each, differing[str(each["label"])]) for each in definitions]
     counts = Counter(labels)
     labels = [
         f"{label} ({mark})" if counts[label] > 1 else label
@@ -32,9 +33,9 @@ def _differing(definitions: list[Definition]) -> list[str]:
 
 def _described(definition: Definition, keys: list[str]) -> str:
     parts = [
-        f"{key}={definition[key]}"
+        f"{key}={value}"
         for key in keys
-        if isinstance(definition.get(key), int | float | str)
+        if isinstance(value := by_name(definition.get(key)), int | float | str)
     ]
     label = " ".join([str(definition["label"]), *parts])
     return label if len(label) < MAX_LABEL // 2 else str(definition["label"])

@@ -4,9 +4,11 @@ from itertools import combinations, count
 from pathlib import Path
 
 from hexlab.arena.study import PlayerSpec
+from hexlab.config.definitions import Definition, define_player, with_changes
+from hexlab.config.interpolation import has_interpolation
 from hexlab.config.labels import distinct_labels
 from hexlab.config.messages import unknown
-from hexlab.config.players import Definition, accepts, check_player, define_player
+from hexlab.config.players import accepts, check_player
 from hexlab.config.settings import SIDES, Settings, parts_of
 from hexlab.errors import HexlabError
 
@@ -31,12 +33,15 @@ class Match:
         players = []
         for side in SIDES:
             label = {"label": changes[key]} if (key := f"{side}.label") in changes else {}
-            players.append(chosen[side] | self._parts[side] | label)
-        swept = {key for side in SIDES for key in parts_of(changes, side)} - {"label"}
+            players.append(with_changes(chosen[side], self._parts[side] | label, f"{side}."))
+        swept = {key.partition(".")[0] for side in SIDES for key in parts_of(changes, side)} - {
+            "label"
+        }
         steady = [{key: each[key] for key in each if key not in swept} for each in players]
         a, b = (
             check_player(
-                player | parts_of(changes, side) | _relabelled(player, label),
+                with_changes(player, parts_of(changes, side), f"{side}.")
+                | _relabelled(player, label),
                 self._folder,
                 f"{side}.",
             )
@@ -50,7 +55,7 @@ class Match:
         stored: Settings = {}
         for side in SIDES:
             if side in self._players:
-                stored[side] = self._players[side] | self._parts[side]
+                stored[side] = with_changes(self._players[side], self._parts[side], f"{side}.")
             stored |= {f"{side}.{key}": value for key, value in self._parts[side].items()}
         return stored
 
@@ -62,10 +67,14 @@ class Tournament:
         entries = settings["players"]
         if not isinstance(entries, list) or not 2 <= len(entries) <= MAX_PLAYERS:
             raise HexlabError(
-                f"players must be a list of 2 to {MAX_PLAYERS}, such as 'players=[uct,phased]'"
+                f'players must be a list of 2 to {MAX_PLAYERS}, such as "players=[uct,phased]"'
             )
         self._folder = folder
-        players = self._changed([define_player(each, folder) for each in entries], settings)
+        # What follows a swept key gets its value in each condition.
+        parts = {key: each for key, each in settings.items() if key.startswith("players.")}
+        self._open = {key: each for key, each in parts.items() if has_interpolation(each)}
+        settled = {key: each for key, each in parts.items() if key not in self._open}
+        players = self._changed([define_player(each, folder) for each in entries], settled)
         labels = distinct_labels(players, count(1))
         self._players = [
             each | _relabelled(each, label) for each, label in zip(players, labels, strict=True)
@@ -89,7 +98,7 @@ class Tournament:
         return [(specs[a], specs[b]) for a, b in self._pairs]
 
     def stored(self) -> Settings:
-        return {"players": self._players, "gauntlet": self.gauntlet}
+        return {"players": self._players, "gauntlet": self.gauntlet} | self._open
 
     def _changed(self, players: list[Definition], settings: Settings) -> list[Definition]:
         for key, value in parts_of(settings, "players").items():
@@ -97,7 +106,7 @@ class Tournament:
             if not any(takers):
                 raise HexlabError(f"players.{key}: no player has such a setting")
             players = [
-                each | {key: value} if takes else each
+                with_changes(each, {key: value}, "players.") if takes else each
                 for each, takes in zip(players, takers, strict=True)
             ]
         return players

@@ -1,33 +1,47 @@
-"""From a name, a mapping, a class or an object to a checked `PlayerSpec`."""
+"""From a player's definition to a checked `PlayerSpec`."""
 
 import inspect
 import json
 import pickle
 from collections.abc import Mapping
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
-import joblib
 import numpy as np
+from hydra.errors import HydraException
+from hydra.utils import instantiate
 from pydantic import BaseModel, ValidationError
 
 from hexlab.arena.factories import FromClass, FromObject
-from hexlab.arena.study import PlayerSpec, digest
-from hexlab.config.catalogue import builtin_classes, compose_player, player_files
+from hexlab.arena.identity import LATER_SETTINGS
+from hexlab.arena.study import PlayerSpec
+from hexlab.config import format_1
+from hexlab.config.catalogue import builtin_classes, player_files
+from hexlab.config.composition import first_line
+from hexlab.config.definitions import (
+    IDENTITY,
+    Definition,
+    as_folder,
+    by_name,
+    define_player,
+    plain,
+    with_changes,
+)
+from hexlab.config.fingerprints import fingerprint, own_code
+from hexlab.config.imports import find_class, find_function
+from hexlab.config.interpolation import escaped
 from hexlab.config.messages import invalid, unknown
-from hexlab.config.user_code import find_class, source_version
 from hexlab.errors import HexlabError
+from hexlab.players.base import BuiltinPlayer
 from hexlab.players.protocol import Player
+from hexlab.user_functions import FUNCTION_SETTINGS, name_of
 
 MAX_LABEL = 200
-#: The keys of a definition that say who plays, not how.
-IDENTITY = ("player", "_target_", "_object_", "label")
-
-#: A player with nothing left to look up: `player` (a built-in), `_target_` (a class or its path)
-#: or `_object_`, then `label` and the settings. `config.yaml` stores players in this form.
-Definition = dict[str, Any]
+VERSION = "_version_"
+#: Keys that tell Hydra's `instantiate` how to build a user's class.
+_HYDRA_KEYS = ("_recursive_", "_convert_", "_args_", "_partial_")
 
 
 def load_player(
@@ -47,115 +61,123 @@ def resolve_player(
     config_dir: str | PathLike[str] | None = None,
 ) -> PlayerSpec:
     folder = as_folder(config_dir)
-    return check_player(define_player(choice, folder) | plain(overrides or {}), folder)
-
-
-def as_folder(config_dir: object) -> Path | None:
-    if config_dir is None:
-        return None
-    if not isinstance(config_dir, str | PathLike):
-        raise HexlabError(f"config_dir must be a folder, not {config_dir!r}")
-    return Path(config_dir).expanduser().resolve()
-
-
-def plain(value: Any) -> Any:
-    """The same value as YAML would give it: lists for arrays and ranges, text for paths."""
-    if isinstance(value, Mapping):
-        return {plain(key): plain(each) for key, each in value.items()}
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    if isinstance(value, list | tuple | range) and not hasattr(value, "choose"):
-        return [plain(each) for each in value]
-    return fspath(value) if isinstance(value, PathLike) else value
-
-
-def define_player(choice: object, folder: Path | None) -> Definition:
-    """Look up the player's file, and put the settings that `choice` gives on top."""
-    given = dict(choice) if isinstance(choice, Mapping) else {"player": choice}
-    who = given.pop("player", None)
-    if isinstance(who, str):
-        base = {"label": who} | compose_player(who, folder)
-    elif isinstance(who, type):
-        base = {"_target_": who}
-    elif isinstance(who, BaseModel) and _path(type(who)) in builtin_classes():
-        base = {"_target_": _path(type(who)), **who.model_dump(mode="json")}
-    elif hasattr(who, "choose"):
-        label = getattr(who, "label", None)
-        base = {"_object_": who, "label": label if isinstance(label, str) else type(who).__name__}
-    elif who is None and given.keys() & {"_target_", "_object_"}:
-        base = {}
-    else:
-        raise HexlabError(
-            f"{choice!r} is not a player: expected a name, settings with `player: NAME`, "
-            "or an object with choose(board, rng)"
-        )
-    definition = base | {str(key): value for key, value in given.items()}
-    if "_object_" in definition:
-        return definition
-    if "_target_" not in definition:
-        raise HexlabError(f"player {who!r} needs `_target_: module.Class` or `defaults: [PLAYER]`")
-    target = definition.pop("_target_")
-    path = _path(target) if isinstance(target, type) else str(target)
-    if name := builtin_classes().get(path):
-        return {"player": name, "label": name} | _defaults(name) | definition
-    return {"_target_": target, "label": path.rpartition(".")[2]} | definition
-
-
-def storable(definition: Definition) -> Definition:
-    """The definition as YAML can hold it, without a label that says nothing new."""
-    stored = dict(definition)
-    if isinstance(stored.get("_target_"), type):
-        stored["_target_"] = _path(stored["_target_"])
-    if "_object_" in stored:
-        stored["_object_"] = _path(type(stored["_object_"]))
-    if stored["label"] == stored.get("player"):
-        del stored["label"]
-    return stored
+    return check_player(with_changes(define_player(choice, folder), plain(overrides or {})), folder)
 
 
 def accepts(definition: Definition, setting: str, folder: Path | None) -> bool:
-    if "_object_" in definition:
-        return False
+    setting = setting.removeprefix("~").partition(".")[0]
+    if setting == VERSION or "_object_" in definition:
+        return setting == VERSION
     return setting in definition or setting in _parameters(_class_of(definition, folder))
 
 
 def check_player(definition: Definition, folder: Path | None, prefix: str = "") -> PlayerSpec:
     """`prefix`, such as "a.", goes before a setting's name in messages."""
     label = _checked_label(definition.get("label"), prefix)
-    settings = {key: value for key, value in definition.items() if key not in IDENTITY}
+    settings = {key: value for key, value in definition.items() if key not in (*IDENTITY, VERSION)}
     if "_object_" in definition:
-        return _object_spec(definition["_object_"], label, settings)
-    cls = _class_of(definition, folder)
-    if not callable(getattr(cls, "choose", None)):
-        raise HexlabError(f"{_path(cls)} is not a player: it has no choose(board, rng)")
-    _check_names(cls, label, settings, prefix)
-    if issubclass(cls, BaseModel):
-        try:
-            checked = cls(**settings).model_dump(mode="json")
-        except ValidationError as error:
-            raise invalid(error, prefix) from error
-        recorded = checked if "player" in definition else settings
+        source = definition["_object_"]
+        fields, made_of = _of_object(source, label, settings, folder)
     else:
-        recorded = settings
+        source = _class_of(definition, folder)
+        if not callable(getattr(source, "choose", None)):
+            raise HexlabError(f"{name_of(source)} is not a player: it has no choose(board, rng)")
+        if issubclass(source, BuiltinPlayer):
+            settings = _with_functions(settings, folder, prefix)
+        describe = _of_builtin if "player" in definition else _of_own_class
+        fields, made_of = describe(source, label, settings, folder, prefix)
+    vouched = definition.get(VERSION, getattr(source, VERSION, None))
+    if not isinstance(vouched, str | int | float | None):
+        raise HexlabError(f"{prefix}{VERSION} must be a number or text, not {vouched!r}")
+    if made_of:
+        fields["sources"] = fingerprint(made_of, folder) if vouched is None else str(vouched)
+    return PlayerSpec(label=label, is_vouched=bool(made_of) and vouched is not None, **fields)
+
+
+#: The fields of a spec, and all that the player takes from its user.
+_Description = tuple[dict[str, Any], list[object]]
+
+
+def _of_builtin(
+    cls: type, label: str, settings: dict[str, Any], folder: Path | None, prefix: str
+) -> _Description:
+    _check_names(cls, label, settings, prefix)
+    player = _validated(cls, settings, prefix)
+    fields = {
+        "player": builtin_classes()[name_of(cls)],
+        "settings": player.model_dump(mode="json"),
+        "version": str(player.version),
+        "factory": FromClass(cls, dict(player), folder),
+    }
+    return fields, [part for each in player.outside_parts() for part in own_code(each)]
+
+
+def _of_own_class(
+    cls: type, label: str, settings: dict[str, Any], folder: Path | None, prefix: str
+) -> _Description:
+    # A class whose file builds on a built-in player's need not take that player's newer settings.
+    settings = {
+        key: value
+        for key, value in settings.items()
+        if key not in LATER_SETTINGS or value != LATER_SETTINGS[key] or key in _parameters(cls)
+    }
+    arguments = _instantiated(cls, label, settings)
+    _check_names(cls, label, arguments, prefix)
+    if issubclass(cls, BaseModel):
+        _validated(cls, arguments, prefix)
     try:
-        recorded = json.loads(json.dumps(recorded, allow_nan=False))
+        named = {key: by_name(value) for key, value in settings.items()}
+        recorded = json.loads(json.dumps(named, allow_nan=False))
     except (TypeError, ValueError) as error:
         raise HexlabError(f"{label}'s settings must be finite numbers, text or lists") from error
-    return PlayerSpec(
-        label=label,
-        player=definition.get("player") or _path(cls),
-        settings=recorded,
-        version=str(getattr(cls, "version", "")) if "player" in definition else source_version(cls),
-        factory=FromClass(cls, settings, folder),
-    )
+    fields = {
+        "player": name_of(cls),
+        "settings": recorded,
+        "version": format_1.class_version(cls, folder),
+        "factory": FromClass(cls, arguments, folder),
+    }
+    # The other values are compared one by one, under their own names.
+    return fields, [*own_code(cls), *_text_and_code(settings)]
 
 
-def _path(cls: type) -> str:
-    return f"{cls.__module__}.{cls.__name__}"
+def _text_and_code(value: Any) -> list[object]:
+    """Among settings, those that may name a file or are code."""
+    if isinstance(value, dict):
+        return _text_and_code([value[key] for key in sorted(value, key=str)])
+    if isinstance(value, list):
+        return [found for each in value for found in _text_and_code(each)]
+    return own_code(value) if callable(value) else [value] if isinstance(value, str) else []
 
 
-def _defaults(builtin: str) -> dict[str, Any]:
-    return {key: value for key, value in compose_player(builtin).items() if key != "_target_"}
+def _instantiated(cls: type, label: str, settings: dict[str, Any]) -> dict[str, Any]:
+    """The class's arguments. With `_recursive_: true`, Hydra builds those with a `_target_`."""
+    if unsupported := settings.keys() & {"_args_", "_partial_"}:
+        raise HexlabError(f"{label}: {unsupported.pop()} is not supported on a player")
+    if not settings.keys() & _HYDRA_KEYS:
+        return settings
+    config = {"_convert_": "all", "_recursive_": False} | escaped(settings)
+    try:
+        return dict(instantiate(config | {"_target_": cls, "_partial_": True}).keywords)
+    except (HydraException, ValueError) as error:
+        raise HexlabError(
+            f"cannot build {label}'s settings: {error.__cause__ or first_line(error)}"
+        ) from error
+
+
+def _validated(cls: type, settings: dict[str, Any], prefix: str) -> Any:
+    try:
+        return cls(**settings)
+    except ValidationError as error:
+        raise invalid(error, prefix) from error
+
+
+def _with_functions(settings: dict[str, Any], folder: Path | None, prefix: str) -> dict[str, Any]:
+    """Each `module.function` becomes that function."""
+    return settings | {
+        key: find_function(value, folder, f"{prefix}{key}")
+        for key, value in settings.items()
+        if key in FUNCTION_SETTINGS and isinstance(value, str) and value.find(".") > 0
+    }
 
 
 def _class_of(definition: Definition, folder: Path | None) -> type:
@@ -192,7 +214,9 @@ def _checked_label(label: object, prefix: str) -> str:
     return text
 
 
-def _object_spec(player: object, label: str, settings: dict[str, Any]) -> PlayerSpec:
+def _of_object(
+    player: object, label: str, settings: dict[str, Any], folder: Path | None
+) -> _Description:
     if isinstance(player, str):
         raise HexlabError(f"{label} was a Python object ({player}), so only Python can run it")
     if settings:
@@ -205,19 +229,14 @@ def _object_spec(player: object, label: str, settings: dict[str, Any]) -> Player
         raise HexlabError(
             f"{label} cannot be copied for each game ({error}); pass its class instead"
         ) from error
-    attributes = getattr(player, "__dict__", {})
-    try:
-        state = joblib.hash(player.__getstate__())
-    except pickle.PicklingError:  # it holds a lambda, say, whose pickle varies between processes
-        state = joblib.hash(pickled)
-    return PlayerSpec(
-        label=label,
-        player=_path(type(player)),
-        settings={
+    fields = {
+        "player": name_of(type(player)),
+        "settings": {
             key: repr(value) if isinstance(value, float) and not np.isfinite(value) else value
-            for key, value in plain(attributes).items()
+            for key, value in plain(getattr(player, "__dict__", {})).items()
             if isinstance(value, int | float | str) and key[0] != "_" and key != "label"
         },
-        version=digest([source_version(type(player)), state]),
-        factory=FromObject(pickled),
-    )
+        "version": format_1.object_version(player, pickled, folder),
+        "factory": FromObject(pickled),
+    }
+    return fields, [*own_code(type(player)), player]

@@ -8,11 +8,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hexlab.arena.openings import BUILT_IN
-from hexlab.arena.study import SprtSettings
-from hexlab.config.catalogue import CONFIGS, study_files
+from hexlab.arena.study import Keep, OnCrash, OpeningsOrder, SprtSettings
+from hexlab.config.catalogue import CONFIGS
+from hexlab.config.definitions import IDENTITY, plain
 from hexlab.config.messages import invalid, unknown
 from hexlab.config.overrides import Sweep, parse_value
-from hexlab.config.players import IDENTITY, plain
 from hexlab.config.yaml_files import read_yaml
 from hexlab.errors import HexlabError
 from hexlab.game.cells import MAX_SIZE, MIN_SIZE
@@ -38,6 +38,9 @@ class Terms(_Checked):
     openings: str
     seed: int = Field(ge=0, lt=2**64)
     sprt: SprtSettings | None
+    openings_order: OpeningsOrder
+    keep: Keep
+    on_crash: OnCrash
 
 
 class Execution(_Checked):
@@ -59,23 +62,6 @@ def default_settings() -> Settings:
     return read_yaml(CONFIGS / "run.yaml")
 
 
-def read_study(study: str) -> Settings:
-    """A study of `experiments/` by name, or a file. Paths in a file start from its folder."""
-    studies = study_files()
-    path = studies.get(study) or Path(study).expanduser()
-    if not path.suffix and len(path.parts) == 1 and not path.exists():
-        raise unknown(f"unknown study {study!r}", study, studies)
-    if path.is_dir():
-        raise HexlabError(f"{path} is a folder; a run's settings are in {path / 'config.yaml'}")
-    content = {"name": path.stem} | read_yaml(path)
-    if isinstance(content.get("config_dir"), str):
-        content["config_dir"] = str(path.parent / Path(content["config_dir"]).expanduser())
-    try:
-        return overridden({}, _with_files_beside(content, path.parent))
-    except HexlabError as error:
-        raise HexlabError(f"{path}: {error}") from error
-
-
 def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     """A `Sweep` sweeps its key, and a single value ends the key's sweep."""
     changes = plain(overrides)
@@ -83,6 +69,9 @@ def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     sweep = dict(settings.get("sweep", {}))
     new_sweep = _checked_sweep(changes.pop("sweep", None) or {})
     for key, value in changes.items():
+        if key.startswith("~"):
+            _remove(key[1:], result, sweep)
+            continue
         if key in new_sweep and settings:
             raise HexlabError(f"{key} is both swept and given a single value")
         values = list(value.values) if isinstance(value, Sweep) else [value]
@@ -98,8 +87,27 @@ def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     return result | {"sweep": sweep | new_sweep}
 
 
+def _remove(key: str, settings: Settings, sweep: Settings) -> None:
+    """Hydra's `~key`: the key is no longer swept, or else goes back to its default."""
+    head, dot, part = key.partition(".")
+    if key == "sweep":
+        sweep.clear()
+    elif key.removeprefix("sweep.") in sweep:
+        del sweep[key.removeprefix("sweep.")]
+    else:
+        check_key(key)
+        for each in [each for each in settings if f"{each}.".startswith(f"{key}.")]:
+            del settings[each]
+        if dot and head != "sprt":
+            settings[f"{head}.~{part}"] = None  # it may be set in the player's own file
+        elif dot and isinstance(settings.get(head), dict):
+            settings[head] = {name: each for name, each in settings[head].items() if name != part}
+
+
 def check_key(key: str, *, swept: bool = False) -> None:
     head, dot, part = key.partition(".")
+    if key.startswith(("hydra.", "hydra/")) or key == "hydra":
+        raise HexlabError(f"{key}: Hydra's own settings are not supported; use out, jobs and sweep")
     if head not in (*_KEYS, *_ABOUT) or (dot and head not in _WITH_PARTS):
         raise _unknown_key(key)
     if part in IDENTITY and part != "label":
@@ -119,7 +127,7 @@ def checked_terms(settings: Settings) -> Terms:
     if values["sprt"] is False or values["sprt"] == "off":
         values["sprt"] = None
     if not isinstance(values["sprt"], dict | None):
-        raise HexlabError("write sprt as '{elo0:0,elo1:35}', in quotes")
+        raise HexlabError('write sprt as "{elo0:0,elo1:35}", in quotes')
     if parts := parts_of(settings, "sprt"):
         values["sprt"] = (values["sprt"] or {}) | parts
     try:
@@ -159,7 +167,7 @@ def _checked_sweep(sweep: object) -> dict[str, Any]:
         raise HexlabError("write a sweep as `sweep: {a.threshold: [0, 30]}`")
     checked: dict[str, Any] = {}
     for key, values in ((str(key), values) for key, values in sweep.items()):
-        if isinstance(values, str):
+        if isinstance(values, str) and not values.startswith("${"):
             parsed = parse_value(key, values)
             values = list(parsed.values) if isinstance(parsed, Sweep) else [parsed]
         if isinstance(values, dict):
@@ -203,12 +211,3 @@ def _merged(key: str, old: Any, new: Any) -> Any:
         old = old or default_settings()[key]
         return (old if isinstance(old, dict) else {"player": old}) | new
     return new
-
-
-def _with_files_beside(value: Any, folder: Path, key: object = None) -> Any:
-    if isinstance(value, dict):
-        return {name: _with_files_beside(each, folder, name) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_with_files_beside(each, folder, key) for each in value]
-    is_file = key == "openings" and isinstance(value, str) and value not in BUILT_IN
-    return str(folder / value) if is_file and isfile(folder / value) else value  # noqa: PTH113

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from hexlab.arena.openings import BUILT_IN, openings_version
+from hexlab.arena.openings import BUILT_IN, describe_openings
 from hexlab.arena.study import Condition, Pairing, Study
 from hexlab.config.catalogue import compose_player
+from hexlab.config.definitions import as_folder, by_name, storable
 from hexlab.config.grid import Grid, always_set, build_grid, conditions
+from hexlab.config.interpolation import escaped, marked, resolved
 from hexlab.config.pairings import Match, Tournament
-from hexlab.config.players import as_folder, storable
+from hexlab.config.references import dependent_changes, with_references_resolved
 from hexlab.config.settings import (
     MAX_GAMES,
     SIDES,
@@ -41,9 +43,10 @@ class Plan:
 def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[str] = ()) -> Plan:
     """`fixed` has the keys that the user just overrode, which a sweep must not overrule."""
     kind = _kind(given, expect)
-    settings = default_settings() | given
+    settings = marked(default_settings() | given)
+    folder = as_folder(resolved({"config_dir": settings["config_dir"]})["config_dir"])
+    settings = with_references_resolved(settings, folder)
     execution = checked_execution(settings)
-    folder = as_folder(settings["config_dir"])
     grid = build_grid(settings["sweep"], folder)
     swept = always_set(grid)
     for key in fixed:
@@ -66,7 +69,7 @@ def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[s
     stored |= execution.model_dump(exclude={"out"}) | (
         {"config_dir": str(folder)} if folder else {}
     )
-    return Plan(study, execution, to_yaml(stored))
+    return Plan(study, execution, to_yaml(escaped(stored)))
 
 
 def _kind(given: Settings, expect: Kind | None) -> Kind:
@@ -82,7 +85,7 @@ def _kind(given: Settings, expect: Kind | None) -> Kind:
             raise HexlabError(f"a {expect} has a and b; players is for a tournament")
         return "tournament"
     if expect == "tournament" or heads & {"players", "gauntlet"}:
-        raise HexlabError("a tournament needs its players, as in 'players=[uct,phased]'")
+        raise HexlabError('a tournament needs its players, as in "players=[uct,phased]"')
     if expect == "match" and given["sweep"]:
         raise HexlabError(f"{next(iter(given['sweep']))} has several values; that is a sweep")
     if expect == "sweep" and not given["sweep"]:
@@ -91,21 +94,22 @@ def _kind(given: Settings, expect: Kind | None) -> Kind:
 
 
 def _pairings(settings: Settings, grid: Grid, line_up: Match | Tournament) -> tuple[Pairing, ...]:
-    planned = [
-        (condition, changes, checked_terms(settings | changes))
-        for condition, changes in conditions(grid)
-    ]
+    planned = []
+    for condition, swept in conditions(grid):
+        changes = swept | dependent_changes(settings, swept)
+        planned.append((condition, changes, checked_terms(settings | changes)))
     games = line_up.pairings * sum(terms.games for _, _, terms in planned)
     if games > MAX_GAMES:
         raise HexlabError(f"{games:,} games are past the limit of {MAX_GAMES:,} in a study")
     sources = dict.fromkeys((terms.openings, terms.size, terms.swap) for _, _, terms in planned)
-    versions = {source: openings_version(*source) for source in sources}
+    books = {source: describe_openings(*source) for source in sources}
     return tuple(
         Pairing(
             condition=condition,
             a=a,
             b=b,
-            openings_version=versions[terms.openings, terms.size, terms.swap],
+            openings_version=books[terms.openings, terms.size, terms.swap][0],
+            openings_count=books[terms.openings, terms.size, terms.swap][1],
             **dict(terms),
         )
         for condition, changes, terms in planned
@@ -129,11 +133,12 @@ def _stored(study: Study, settings: Settings, grid: Grid, players: Settings) -> 
         stored["description"] = study.description
     chosen = {key for cases in grid.values() for case in cases for key in case.settings}
     # A dotted key is already part of its player, unless the sweep brings in other players.
-    stored |= {key: each for key, each in players.items() if "." not in key or key[0] in chosen}
+    merged = {f"{side}." for side in SIDES if side not in chosen}
+    stored |= {key: each for key, each in players.items() if key[:2] not in merged}
     for key, value in settings.items():
         if key.partition(".")[0] in Terms.model_fields:
             stored[key] = value
-    if stored.get("openings", "none") not in BUILT_IN:
+    if stored.get("openings", "none") not in BUILT_IN and "${" not in stored["openings"]:
         stored["openings"] = str(Path(stored["openings"]).expanduser().resolve())
     stored = _storable(stored)
     if grid:
@@ -147,12 +152,12 @@ def _stored_values(key: str, settings: Settings, grid: Grid) -> Any:
     first = key.partition("+")[0]
     if first in SIDES:
         return [storable(case.settings[first]) | {"label": case.shown} for case in grid[key]]
-    return settings["sweep"][key]
+    return [by_name(value) for value in settings["sweep"][key]]
 
 
 def _storable(settings: Settings) -> Settings:
-    stored: Settings = settings | {
-        side: storable(settings[side]) for side in SIDES if side in settings
+    stored: Settings = {
+        key: storable(value) if key in SIDES else by_name(value) for key, value in settings.items()
     }
     if "players" in stored:
         stored["players"] = [storable(each) for each in stored["players"]]

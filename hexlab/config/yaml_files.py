@@ -1,6 +1,8 @@
 """YAML as Hydra reads it (`1e-3` is a number, a date is text), with limits and plain errors."""
 
 import re
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +17,23 @@ MAX_BYTES, MAX_DEPTH, MAX_VALUES = 1_000_000, 20, 100_000
 class _Loader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
-        for key, _ in node.value:
+        for key, value in node.value:
+            if str(key.value).rpartition(".")[2] == "command":
+                _keep_as_text(value)
             if str(key.value) in seen:
                 raise yaml.MarkedYAMLError(
                     problem=f"{key.value} is given twice", problem_mark=key.start_mark
                 )
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
+
+
+def _keep_as_text(node: yaml.Node) -> None:
+    """An engine's arguments are passed as typed. YAML would make 1.1 of 1.10, and 90 of 1:30."""
+    for item in node.value if isinstance(node, yaml.SequenceNode) else ():
+        if isinstance(item, yaml.ScalarNode):
+            item.tag = "tag:yaml.org,2002:str"
+        _keep_as_text(item)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -41,7 +53,11 @@ yaml.add_implicit_resolver(
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """A file of `key: value` lines."""
-    text = read_text(path, max_bytes=MAX_BYTES)
+    return deepcopy(_parsed(read_text(path, max_bytes=MAX_BYTES), path))
+
+
+@lru_cache(maxsize=256)  # a large study reads its players' files very often
+def _parsed(text: str, path: Path) -> dict[str, Any]:
     try:
         _check_extent(text)
         content = yaml.load(text, _Loader)

@@ -1,23 +1,24 @@
-"""Resistances, E and candidates, by the kernels. `reference` defines them."""
+"""Resistances, E and candidates of a board, by the kernels. `reference` defines them."""
 
 import math
-from collections.abc import Mapping
+import threading
 
+from hexlab.evaluation.candidates import named_candidates
 from hexlab.game.board import Board
-from hexlab.game.cells import Colour, cell_names
+from hexlab.game.cells import STONE, Colour, cell_names
 from hexlab.game.decision import Candidate
-from hexlab.kernels.circuit.candidates import flow, ranked_candidates, ratios_after
-from hexlab.kernels.layout import BLACK, WHITE, Struct
+from hexlab.kernels.circuit.candidates import Circuits
+from hexlab.kernels.layout import BLACK, WHITE
 
-STONE: dict[Colour, int] = {"black": BLACK, "white": WHITE}
+_this_thread = threading.local()
 
 
 def resistances(board: Board) -> tuple[float, float]:
     """R_black and R_white: 0 for a winner, infinite for a loser."""
     if board.winner:
         return (0.0, math.inf) if board.winner == "black" else (math.inf, 0.0)
-    cells = board.cells
-    return flow(cells, BLACK).resistance, flow(cells, WHITE).resistance
+    cells, circuits = board.cells, _circuits()
+    return circuits.flow(cells, BLACK).resistance, circuits.flow(cells, WHITE).resistance
 
 
 def evaluate(board: Board) -> float:
@@ -30,7 +31,7 @@ def evaluate_moves(board: Board) -> dict[str, float]:
     """E after the side to move takes each empty cell; empty once the game is over."""
     if board.winner:
         return {}
-    ratios = ratios_after(board.cells, STONE[board.to_move])
+    ratios = _circuits().ratios_after(board.cells, STONE[board.to_move])
     # The swap, if legal, comes last and has no value.
     return dict(zip(board.legal_moves, ratios.tolist(), strict=False))
 
@@ -39,25 +40,22 @@ def candidates(board: Board, cutoff: float) -> tuple[Candidate, ...]:
     """The forced moves, or else those of weight `cutoff` or more; best first."""
     if board.winner:
         return ()
-    moves = ranked_candidates(board.cells, STONE[board.to_move], cutoff)
+    moves = _circuits().candidates(board.cells, STONE[board.to_move], cutoff)
     return named_candidates(moves, board.size)
-
-
-def named_candidates(
-    moves: Struct, size: int, visits: Mapping[int, int] | None = None
-) -> tuple[Candidate, ...]:
-    """The kernels' candidates as a decision reports them. `visits` is by cell index."""
-    names = cell_names(size)
-    return tuple(
-        Candidate(names[cell], weight, None if visits is None else visits.get(cell, 0))
-        for _, weight, cell in moves.tolist()
-    )
 
 
 def currents(board: Board, colour: Colour) -> dict[str, float]:
     """The share of the colour's current through each empty cell; empty once the game is over."""
     if board.winner:
         return {}
-    _, cells, shares = flow(board.cells, STONE[colour])
+    _, cells, shares = _circuits().flow(board.cells, STONE[colour])
     names = cell_names(board.size)
     return {names[cell]: share for cell, share in zip(cells, shares.tolist(), strict=True)}
+
+
+def _circuits() -> Circuits:
+    """The workspace of the functions here. No search uses it."""
+    if not hasattr(_this_thread, "circuits"):
+        _this_thread.circuits = Circuits()
+    circuits: Circuits = _this_thread.circuits
+    return circuits

@@ -18,6 +18,9 @@ from hexlab.errors import HexlabError, IllegalMoveError, InvalidMoveError
 
 Colour = Literal["black", "white"]
 
+#: A colour's number in `Board.cells`.
+STONE: dict[Colour, int] = {"black": 1, "white": 2}
+
 MIN_SIZE, MAX_SIZE = 2, 19
 SWAP = "swap-pieces"
 

@@ -15,8 +15,8 @@ from hexlab.errors import HexlabError
 from hexlab.evaluation import resistance
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP, Colour, check_size
-from hexlab.game.decision import as_decision
 from hexlab.htp.position import SWAP_SIDES, Position
+from hexlab.players.asking import ask
 from hexlab.players.protocol import ForfeitError
 
 _COLOURS: dict[str, Colour] = {"b": "black", "black": "black", "w": "white", "white": "white"}
@@ -115,15 +115,15 @@ class Commands:
         if board.winner:
             return "resign"
         try:
-            answer = self._player.choose(board, self._rng)
-        except ForfeitError:
+            move = ask(self._player, board, self._rng)[1].move
+        except ForfeitError as forfeit:
+            # An outside engine's fault ends its game; a player's own wrong answer is an error.
+            if forfeit.reason == "illegal" and not self._spec.is_builtin:
+                raise HexlabError(forfeit.detail) from forfeit
             return "resign"
         except Exception as error:  # a user's player may raise anything
             traceback.print_exc()
             raise HexlabError(f"{self._spec.label} failed: {error!r}") from error
-        move = str(as_decision(answer).move).strip().lower()
-        if move != "resign":
-            board.play(move)
         self._play(colour, move)
         return move
 

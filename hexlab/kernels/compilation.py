@@ -1,14 +1,15 @@
-"""How kernels are compiled, and cached so that it happens once."""
+"""How kernels are compiled: one module at a time, when first needed, and cached on disk."""
 
 import hashlib
 import logging
 import os
-import pkgutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
@@ -22,8 +23,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No fast-math: a seed must give the same game on every processor.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_ENGINE = Path(__file__).parent
-_entry_points: list[tuple[Any, tuple[Any, ...]]] = []
+_KERNELS = Path(__file__).parent
+_entry_points: dict[str, list[tuple[Any, tuple[Any, ...]]]] = defaultdict(list)
+_cache_dir_lock = Lock()
+
+if numba.config.DISABLE_JIT:
+    raise HexlabError("NUMBA_DISABLE_JIT is set, but hexlab's kernels run only when compiled")
 
 
 def kernel(function: Function) -> Function:
@@ -48,7 +53,7 @@ def entry_point(*arguments: Any) -> Callable[[Function], Function]:
 
     def register(function: Function) -> Function:
         compiled = numba.njit(function, nogil=True, **_OPTIONS)
-        _entry_points.append((compiled, signature))
+        _entry_points[function.__module__].append((compiled, signature))
         return cast(Function, compiled)
 
     return register
@@ -62,37 +67,66 @@ def new_struct(layout: np.dtype[Any]) -> Any:
 
 
 @cache
-def compile_kernels() -> None:
-    """Load every entry point from the cache; of several processes, only the first compiles."""
-    for module in pkgutil.walk_packages([str(_ENGINE)], "hexlab.kernels."):
-        import_module(module.name)
-    folder = _cache_folder()
-    with FileLock(folder / "lock"):
-        if not (folder / "complete").exists():
-            logging.getLogger("hexlab").warning("compiling the kernels, once (under a minute)")
-        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            for compiled, signature in _entry_points:
+def compile_kernels(module: str) -> None:
+    """Make the entry points of a module ready to call. Of several processes, only one compiles."""
+    folder = _cache_folder() / module.removeprefix("hexlab.kernels.")
+    complete = folder / "complete"
+    with suppress(Exception):  # a damaged cache file can raise anything; it is replaced below
+        if complete.exists():
+            return _load(module, folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "lock"):
+            with suppress(Exception):
+                if complete.exists():  # another process has just compiled it
+                    return _load(module, folder)
+            _announce()
+            for stale in [complete, *folder.glob("*/*")]:
+                stale.unlink(missing_ok=True)
+            _load(module, folder)
+            return complete.touch()
+    except OSError as error:
+        raise _cannot_keep(folder.parents[1], error) from error
+
+
+def _load(module: str, folder: Path) -> None:
+    for compiled, signature in _entry_points[module]:
+        with _cache_dir_lock:
+            users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            try:
                 compiled.enable_caching()
-                compiled.compile(signature)
-        finally:
-            numba.config.CACHE_DIR = users_folder
-        (folder / "complete").touch()
+            finally:
+                numba.config.CACHE_DIR = users_folder
+        compiled.compile(signature)
+
+
+@cache
+def _announce() -> None:
+    logging.getLogger("hexlab").warning("compiling the kernels, once (under a minute)")
 
 
 def _cache_folder() -> Path:
-    # Numba misses a change to a callee in another file, so the name covers all sources.
-    digest = hashlib.sha256(f"{numba.__version__} {_ENGINE}".encode())
-    for source in sorted(_ENGINE.rglob("*.py")):
-        digest.update(source.read_bytes() + str(source.stat().st_mtime).encode())
     base = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("hexlab"))
-    folder = base / f"kernels-{digest.hexdigest()[:16]}"
+    folder = base / f"kernels-{_sources_digest()}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise HexlabError(
-            f"cannot keep compiled kernels in {base}: {error.strerror}. "
-            "Set NUMBA_CACHE_DIR to a folder that can be written."
-        ) from error
+        raise _cannot_keep(base, error) from error
     return folder
+
+
+@cache
+def _sources_digest() -> str:
+    # Numba misses a change to a callee in another file, so this covers all sources.
+    digest = hashlib.sha256(f"{numba.__version__} {_KERNELS}".encode())
+    for source in sorted(_KERNELS.rglob("*.py")):
+        digest.update(source.read_bytes() + str(source.stat().st_mtime).encode())
+    return digest.hexdigest()[:16]
+
+
+def _cannot_keep(base: Path, error: OSError) -> HexlabError:
+    return HexlabError(
+        f"cannot keep compiled kernels in {base}: {error.strerror}. "
+        "Set NUMBA_CACHE_DIR to a folder that can be written."
+    )

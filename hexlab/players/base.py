@@ -7,16 +7,22 @@ from numpy.random import Generator
 from pydantic import BaseModel, ConfigDict
 
 from hexlab.errors import IllegalMoveError
+from hexlab.files import LoadedFile
 from hexlab.game.board import Board
 from hexlab.game.decision import Decision
 
 
-class BuiltinPlayer(BaseModel, ABC):
-    """A player whose fields are its checked settings. Their defaults are in `configs/player`."""
+class Settings(BaseModel):
+    """Checked settings, whose defaults are in `configs/player`.
+
+    A setting that came after a release also has a default here: the value that plays as before.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
 
-    #: Raised whenever the same settings and seed could give another move.
+
+class BuiltinPlayer(Settings, ABC):
+    #: Increase this whenever the same settings and seed could give another move.
     version: ClassVar[int]
 
     def choose(self, board: Board, rng: Generator) -> Decision:
@@ -30,6 +36,13 @@ class BuiltinPlayer(BaseModel, ABC):
 
     def prepare(self) -> None:
         """Do slow or fallible set-up now, so that no move pays for it. Cheap when repeated."""
+
+    def outside_parts(self) -> list[object]:
+        """The user's functions and files that decide this player's moves."""
+        return [value for _, value in self if callable(value) or isinstance(value, LoadedFile)]
+
+    def try_out(self, size: int) -> None:
+        """Call what the user has supplied once, so that its faults show before the first game."""
 
     def close(self) -> None:
         """Give back what the game needed."""

@@ -2,17 +2,33 @@
 
 from numpy.random import Generator
 
-from hexlab.evaluation.resistance import candidates
+from hexlab.evaluation.candidates import Evaluation, named_candidates, new_evaluation
 from hexlab.game.board import Board
+from hexlab.game.cells import STONE
 from hexlab.game.decision import Decision
 from hexlab.players.searching import SearchingPlayer
+from hexlab.players.settings import EvaluationChoice
 
 
-class Greedy(SearchingPlayer):
+class Greedy(SearchingPlayer[Evaluation]):
     """The best evaluation after one move."""
 
     version = 1
 
+    evaluation: EvaluationChoice = "resistance"
+
+    def build(self) -> Evaluation:
+        return new_evaluation(self.evaluation)
+
     def search(self, board: Board, rng: Generator) -> Decision:
-        moves = candidates(board, cutoff=0)
-        return Decision(moves[0].move, candidates=moves, depth=1)
+        ranked = self.parts.candidates(board.cells, STONE[board.to_move], cutoff=0)
+        moves = named_candidates(ranked, board.size)
+        wins = board.play(moves[0].move).winner is not None
+        return Decision(
+            moves[0].move,
+            candidates=moves,
+            depth=1,
+            value=1.0 if wins else None,
+            proved=wins,
+            line=(moves[0].move,),
+        )

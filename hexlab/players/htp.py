@@ -1,6 +1,7 @@
 """An outside engine as a player."""
 
 import os.path
+import re
 import shutil
 from typing import Annotated
 
@@ -8,13 +9,14 @@ from numpy.random import Generator
 from pydantic import Field, PrivateAttr, field_validator
 
 from hexlab.errors import HexlabError
+from hexlab.files import FileContent
 from hexlab.game.board import Board
 from hexlab.game.decision import Decision
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.outside import pool
 from hexlab.players.outside.engine import Engine
 
-# YAML reads the 4 of [engine, --threads, 4] as a number.
+# From Python, the 4 of ["engine", "--threads", 4] may come as a number.
 _Argument = Annotated[str, Field(strict=False, coerce_numbers_to_str=True)]
 
 
@@ -26,6 +28,9 @@ class Htp(BuiltinPlayer):
     command: list[_Argument] = Field(description="the program and its arguments, as a list")
     setup: list[str] = Field(description="HTP lines sent once, when the engine starts")
     timeout: float = Field(gt=0, le=86_400, description="wall seconds a move; more loses the game")
+    start_timeout: float = Field(
+        10, ge=0, le=86_400, description="more wall seconds, to start and for the first move"
+    )
 
     _held: tuple[pool.Launch, Engine] | None = PrivateAttr(None)
 
@@ -39,11 +44,18 @@ class Htp(BuiltinPlayer):
     def prepare(self) -> None:
         self._launch()
 
+    def outside_parts(self) -> list[object]:
+        """The program, and each word that may name a file."""
+        program = self.command and _found(self.command[0])
+        words = [word for line in (*self.command, *self.setup) for word in re.split(r"[\s=]", line)]
+        files = [each for each in (program, *self.command, *words) if each and os.path.isfile(each)]  # noqa: PTH113
+        return [FileContent(each) for each in dict.fromkeys(files)] or [None]
+
     def decide(self, board: Board, rng: Generator) -> Decision:
         if self._held is None or self._held[1].has_failed:
             launch = self._launch()
             self._held = launch, pool.take(launch)
-        return self._held[1].decide(board, self.timeout)
+        return self._held[1].decide(board, self.timeout, self.start_timeout)
 
     def close(self) -> None:
         held, self._held = self._held, None
@@ -52,12 +64,16 @@ class Htp(BuiltinPlayer):
 
     def _launch(self) -> pool.Launch:
         if not self.command:
-            raise HexlabError("the htp player needs a command, such as 'a.command=[mohex,--quiet]'")
+            raise HexlabError('the htp player needs a command, such as "a.command=[mohex,--quiet]"')
         name, *arguments = self.command
-        program = shutil.which(os.path.expanduser(name))  # noqa: PTH111 (Path would drop a "./")
+        program = _found(name)
         if program is None:
             hint = "; give each argument as its own item of the list" if " " in name else ""
             raise HexlabError(f"the engine {name!r} was not found, or is not executable{hint}")
         # An engine gives no reply to a blank line or a comment.
         lines = (line.partition("#")[0].strip() for line in "\n".join(self.setup).splitlines())
         return pool.Launch((program, *arguments), tuple(filter(None, lines)))
+
+
+def _found(program: str) -> str | None:
+    return shutil.which(os.path.expanduser(program))  # noqa: PTH111 (Path would drop a "./")

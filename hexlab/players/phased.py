@@ -2,24 +2,26 @@
 
 from typing import Annotated, Literal
 
-import numpy as np
 from numpy.random import Generator
 from pydantic import Field
 
-from hexlab.evaluation.resistance import named_candidates
+from hexlab.evaluation.candidates import named_candidates
 from hexlab.game.board import Board
-from hexlab.game.cells import cell_names
 from hexlab.game.decision import Decision
-from hexlab.kernels.layout import TIE, Struct
-from hexlab.players.alphabeta import AlphaBeta
-from hexlab.players.budget import Budget
-from hexlab.players.uct import Uct
+from hexlab.players.alphabeta import AlphaBetaSettings
+from hexlab.players.searching import SearchingPlayer
+from hexlab.players.settings import PhaseRuleChoice, Threshold
+from hexlab.players.uct import UctSettings
+from hexlab.search.alphabeta import AlphaBetaSearch
+from hexlab.search.limit import Limit
+from hexlab.search.phase_rules import CountRule, OwnRule, PhaseRule
+from hexlab.search.uct import MixAt, MixedUctSearch
 
-Threshold = Annotated[int, Field(ge=0, description="fewer candidates than this are few")]
+_Parts = tuple[PhaseRule, AlphaBetaSearch, MixedUctSearch]
 
 
-class Phased(AlphaBeta, Uct):
-    """The paper's player: the evaluation picks candidates, and their number picks the search."""
+class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Parts]):
+    """The paper's player: the evaluation picks candidates, and a rule picks the search."""
 
     version = 1
 
@@ -28,31 +30,23 @@ class Phased(AlphaBeta, Uct):
         Literal["few", "many"], Field(description="the candidates that alpha-beta takes on")
     ]
     mix: Annotated[float, Field(ge=0, le=1, description="the evaluation's share at UCT's root")]
+    mix_at: Annotated[
+        MixAt, Field(description="whether the mix steers UCT, or only picks the move")
+    ] = "selection"
+    phase_rule: PhaseRuleChoice = "count"
+
+    def build(self) -> _Parts:
+        count = CountRule(self.threshold, self.alphabeta_when)
+        uct = MixedUctSearch(
+            self.new_uct(), mix=self.mix, mix_at=self.mix_at, width=self.max_candidates
+        )
+        rule: PhaseRule = OwnRule(self.phase_rule) if callable(self.phase_rule) else count
+        return rule, self.new_alphabeta(), uct
 
     def search(self, board: Board, rng: Generator) -> Decision:
-        budget = Budget(self.time)
-        candidates = self.find_candidates(board)
-        supply = "few" if len(candidates) < self.threshold else "many"
-        if supply == self.alphabeta_when:
-            return self.by_alphabeta(board, candidates, budget)
-        return self._by_uct(board, candidates, budget, rng)
-
-    def _by_uct(self, board: Board, candidates: Struct, budget: Budget, rng: Generator) -> Decision:
-        searched = candidates[: self.max_candidates]
-        cell, visits, playouts = searched["cell"][0], {}, 0
-        if len(searched) > 1 and self.mix < 1:
-            root = dict(zip(searched["cell"].tolist(), _scaled(searched["weight"]), strict=True))
-            moves, playouts = self.run_uct(board, rng, budget, root, mix=self.mix)
-            cell, visits = moves.most_visited(), moves.visits_by_cell()
-        return Decision(
-            cell_names(board.size)[cell],
-            phase="uct",
-            candidates=named_candidates(candidates, board.size, visits),
-            playouts=playouts,
-        )
-
-
-def _scaled(weights: Struct) -> list[float]:
-    """From 0 for the worst to 1 for the best; 1 if all are equal."""
-    spread = np.ptp(weights)
-    return ((weights - weights.min()) / spread).tolist() if spread > TIE else [1.0] * len(weights)
+        rule, alphabeta, uct = self.parts
+        limit = Limit(playouts=self.playouts, depth=self.depth, seconds=self.time)
+        candidates = alphabeta.find_candidates(board)
+        if rule(board, named_candidates(candidates, board.size)) == "alphabeta":
+            return alphabeta.search(board, limit, rng, candidates)
+        return uct.search(board, limit, rng, candidates)

@@ -1,34 +1,45 @@
-"""The paper's idea at its best."""
+"""The paper's idea with a stronger tree search."""
+
+from dataclasses import replace
 
 from numpy.random import Generator
 
-from hexlab.evaluation.resistance import named_candidates
+from hexlab.evaluation.candidates import named_candidates
 from hexlab.game.board import Board
-from hexlab.game.cells import cell_names
 from hexlab.game.decision import Decision
-from hexlab.players.alphabeta import AlphaBeta
-from hexlab.players.budget import Budget
-from hexlab.players.phased import Threshold
-from hexlab.players.rave import Rave
+from hexlab.players.alphabeta import AlphaBetaSettings
+from hexlab.players.rave import RaveSettings
+from hexlab.players.searching import SearchingPlayer
+from hexlab.players.settings import PhaseRuleChoice, Threshold
+from hexlab.search.alphabeta import AlphaBetaSearch
+from hexlab.search.limit import Limit
+from hexlab.search.phase_rules import CountRule, OwnRule, PhaseRule
+from hexlab.search.rave import RaveSearch
+from hexlab.search.root import with_visits
+
+_Parts = tuple[PhaseRule, AlphaBetaSearch, RaveSearch]
 
 
-class PhasedPlus(AlphaBeta, Rave):
+class PhasedPlus(AlphaBetaSettings, RaveSettings, SearchingPlayer[_Parts]):
     """The paper's two phases, with rave as the tree search and alpha-beta for forcing play."""
 
     version = 1
 
     threshold: Threshold
+    phase_rule: PhaseRuleChoice = "count"
+
+    def build(self) -> _Parts:
+        count = CountRule(max(self.threshold, 2), "few")  # a lone candidate needs no tree
+        rule: PhaseRule = OwnRule(self.phase_rule) if callable(self.phase_rule) else count
+        return rule, self.new_alphabeta(), self.new_rave()
 
     def search(self, board: Board, rng: Generator) -> Decision:
-        budget = Budget(self.time)
-        candidates = self.find_candidates(board)
-        if len(candidates) < self.threshold or len(candidates) == 1:
-            return self.by_alphabeta(board, candidates, budget)
+        rule, alphabeta, rave = self.parts
+        limit = Limit(playouts=self.playouts, depth=self.depth, seconds=self.time)
+        candidates = alphabeta.find_candidates(board)
+        listed = named_candidates(candidates, board.size)
+        if rule(board, listed) == "alphabeta":
+            return alphabeta.search(board, limit, rng, candidates)
         # The prior takes the place of the paper's cutoff and mix: the root may play any move.
-        moves, playouts = self.run_rave(board, rng, budget)
-        return Decision(
-            cell_names(board.size)[moves.most_visited()],
-            phase="uct",
-            candidates=named_candidates(candidates, board.size, moves.visits_by_cell()),
-            playouts=playouts,
-        )
+        decision = rave.search(board, limit, rng)
+        return replace(decision, candidates=with_visits(listed, decision.candidates))

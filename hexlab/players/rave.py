@@ -1,26 +1,24 @@
-"""hexlab's strongest player."""
+"""A tree search with learned patterns."""
 
 from typing import Annotated
 
 from numpy.random import Generator
-from pydantic import Field, PrivateAttr
+from pydantic import Field
 
-from hexlab.evaluation.resistance import STONE
 from hexlab.game.board import Board
-from hexlab.game.cells import SWAP, cell_index, cell_names, opponent
-from hexlab.game.decision import Candidate, Decision
+from hexlab.game.cells import opponent
+from hexlab.game.decision import Decision
 from hexlab.kernels.trees.rave import RaveTree
-from hexlab.kernels.trees.rave_weights import shipped_weights
-from hexlab.kernels.trees.root import RootMoves
-from hexlab.players.budget import Budget, Playouts, Seconds
+from hexlab.kernels.trees.rave_weights import load_weights
+from hexlab.players.base import Settings
 from hexlab.players.searching import SearchingPlayer
+from hexlab.players.settings import Playouts, Seconds, WeightsFile
+from hexlab.search.limit import Limit
+from hexlab.search.rave import RaveSearch
+from hexlab.search.root import unsearched
 
 
-class Rave(SearchingPlayer):
-    """Tree search with a learned prior, RAVE and playouts that reply. The strongest built-in."""
-
-    version = 1
-
+class RaveSettings(Settings):
     playouts: Playouts
     time: Seconds
     exploration: Annotated[float, Field(ge=0, le=100, description="the weight of the prior")]
@@ -33,45 +31,27 @@ class Rave(SearchingPlayer):
     ]
     replies: Annotated[bool, Field(description="whether playouts answer the last move")]
     keep_tree: Annotated[bool, Field(description="whether a search builds on the last one")]
+    weights: WeightsFile = None
 
-    _tree: RaveTree | None = PrivateAttr(None)
-    _searched: Board | None = PrivateAttr(None)
-
-    def search(self, board: Board, rng: Generator) -> Decision:
-        budget = Budget(self.time)
-        forced = board.winning_cells(board.to_move) or board.winning_cells(opponent(board.to_move))
-        if forced:
-            return Decision(forced[0], phase="uct", candidates=(Candidate(forced[0]),), playouts=0)
-        moves, playouts = self.run_rave(board, rng, budget)
-        names = cell_names(board.size)
-        seen = (Candidate(names[cell], None, n) for cell, n in moves.visits_by_cell().items())
-        move = names[moves.most_visited()]
-        return Decision(move, phase="uct", candidates=tuple(seen), playouts=playouts)
-
-    def run_rave(self, board: Board, rng: Generator, budget: Budget) -> tuple[RootMoves, int]:
-        self._tree = tree = self._tree or RaveTree(
-            shipped_weights(sharpness=self.sharpness, replies=self.replies),
+    def new_rave(self) -> RaveSearch:
+        tree = RaveTree(
+            load_weights(self.weights, sharpness=self.sharpness, replies=self.replies),
             exploration=self.exploration,
             rave=self.rave,
             expand_after=self.expand_after,
         )
-        recent = [cell_index(move, board.size) for move in board.moves if move != SWAP]
-        keep = self._moves_since_last_search(board) if self.keep_tree else 0
-        tree.set_root(board.cells, STONE[board.to_move], recent, rng, keep=keep)
-        self._searched = board
-        playouts = budget.spend(tree.run, self.playouts)
-        return tree.root_moves(), playouts
+        return RaveSearch(tree, keep_tree=self.keep_tree)
 
-    def _moves_since_last_search(self, board: Board) -> int:
-        """0 unless stones played on the last searched board lead to this one."""
-        if (earlier := self._searched) is None:
-            return 0
-        since = board.moves[len(earlier.moves) :]
-        for move in since:
-            if move == SWAP or move not in earlier.legal_moves:
-                return 0
-            earlier = earlier.play(move)
-        return len(since) if earlier == board else 0
 
-    def close(self) -> None:
-        self._tree = self._searched = None
+class Rave(RaveSettings, SearchingPlayer[RaveSearch]):
+    """Tree search with a learned prior, RAVE and playouts that reply."""
+
+    version = 1
+
+    def build(self) -> RaveSearch:
+        return self.new_rave()
+
+    def search(self, board: Board, rng: Generator) -> Decision:
+        limit = Limit(playouts=self.playouts, seconds=self.time)
+        forced = board.winning_cells(board.to_move) or board.winning_cells(opponent(board.to_move))
+        return unsearched(board, forced[0]) if forced else self.parts.search(board, limit, rng)

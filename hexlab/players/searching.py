@@ -1,19 +1,54 @@
-"""What the built-in players that think have in common: kernels, a clock and the swap rule."""
+"""What the built-in players that think have in common: their searches, and the swap rule."""
 
 from abc import abstractmethod
+from typing import Any, Generic, Self, TypeVar
 
 from numpy.random import Generator
+from pydantic import PrivateAttr
 
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP, cell_index
 from hexlab.game.decision import Decision
-from hexlab.kernels.compilation import compile_kernels
 from hexlab.players.base import BuiltinPlayer
+from hexlab.players.settings import try_functions
+
+Parts = TypeVar("Parts")
 
 
-class SearchingPlayer(BuiltinPlayer):
+class _Workspace:
+    """Holds a player's parts. It is no part of the player's value: a copy starts empty."""
+
+    parts: Any = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Workspace)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Workspace, ()
+
+
+class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
+    """A player that builds its evaluation and searches from its settings, once for each game."""
+
+    _workspace: _Workspace = PrivateAttr(default_factory=_Workspace)
+
+    @abstractmethod
+    def build(self) -> Parts:
+        """New parts, with their kernels compiled."""
+
+    @abstractmethod
+    def search(self, board: Board, rng: Generator) -> Decision:
+        """The cell to play."""
+
+    @property
+    def parts(self) -> Parts:
+        self.prepare()
+        parts: Parts = self._workspace.parts
+        return parts
+
     def prepare(self) -> None:
-        compile_kernels()
+        if self._workspace.parts is None:
+            self._workspace.parts = self.build()
 
     def decide(self, board: Board, rng: Generator) -> Decision:
         if board.can_swap and is_worth_swapping(board.moves[0], board.size):
@@ -21,9 +56,16 @@ class SearchingPlayer(BuiltinPlayer):
         self.prepare()
         return self.search(board, rng)
 
-    @abstractmethod
-    def search(self, board: Board, rng: Generator) -> Decision:
-        """The cell to play."""
+    def try_out(self, size: int) -> None:
+        try_functions(dict(self), Board(size))
+
+    def close(self) -> None:
+        self._workspace.parts = None
+
+    def __copy__(self) -> Self:
+        copy = super().__copy__()
+        copy._workspace = _Workspace()
+        return copy
 
 
 def is_worth_swapping(first_move: str, size: int) -> bool:

@@ -32,7 +32,7 @@ class Rating(NamedTuple):
 
 @dataclass(frozen=True)
 class Ratings:
-    """`players` is in order of strength, and their mean is 0. Intervals are at 95%.
+    """`players` is in order of strength, and their mean or the anchor's is 0. Intervals are at 95%.
 
     `leads` is each player's over the next. It is often known better than either rating, as these
     share the doubt about the mean.
@@ -43,8 +43,10 @@ class Ratings:
     first_move: Rating
 
 
-def fit_ratings(pairings: Mapping[tuple[str, str], Sequence[Tally]], *, paired: bool) -> Ratings:
-    """`pairings` holds a's results for each (a, b) that has played."""
+def fit_ratings(
+    pairings: Mapping[tuple[str, str], Sequence[Tally]], *, paired: bool, anchor: str | None = None
+) -> Ratings:
+    """`pairings` holds a's results for each (a, b) that has played. `anchor` is fixed at 0."""
     names = list(dict.fromkeys(name for pairing in pairings for name in pairing))
     # A row of `design` is a pairing with given colours; its last column is the first move.
     design = np.zeros((2 * len(pairings), len(names) + 1))
@@ -64,7 +66,8 @@ def fit_ratings(pairings: Mapping[tuple[str, str], Sequence[Tally]], *, paired: 
     order = np.argsort(-estimate[:-1], kind="stable")
     basis = np.eye(len(estimate))
     ranked = basis[:, order]
-    centred = ranked - ranked.mean(axis=1, keepdims=True)
+    origin = ranked.mean(axis=1) if anchor is None else basis[:, names.index(anchor)]
+    centred = ranked - origin[:, None]
     wanted = np.hstack([centred, -np.diff(ranked, axis=1), basis[:, -1:]])
     variance = np.diag(wanted.T @ covariance @ wanted)
     if paired:

@@ -1,4 +1,4 @@
-"""Which of several win rates cannot be told from the highest."""
+"""Which of several win rates are not significantly below the highest."""
 
 from collections.abc import Sequence
 from math import hypot
@@ -8,7 +8,7 @@ from hexlab.stats.win_rate import TAIL, interval
 
 
 def best_and_rivals(samples: Sequence[Sample]) -> tuple[int, list[int]]:
-    """The index of the highest win rate, and of those that cannot be told from it.
+    """The index of the highest win rate, and of those that are not significantly lower.
 
     Together they hold the truly best with a chance of at least 95%. A difference is judged by the
     two intervals (Newcombe's method), widened by Bonferroni's rule because the best was picked.

@@ -7,6 +7,7 @@ from flask import Flask, Response, abort, request
 
 from hexlab.game.board import Board
 from hexlab.game.cells import MAX_SIZE, MIN_SIZE
+from hexlab.kernels.circuit.candidates import Circuits
 from hexlab.kernels.compilation import compile_kernels
 from hexlab.web import position_analysis, record_io
 from hexlab.web.game_state import Line, positions
@@ -48,7 +49,7 @@ def create_app(roster: Roster, workers: Workers, library: Library | None = None)
 
     @app.post("/api/compile")
     def compile_() -> Json:
-        compile_kernels()
+        compile_kernels(Circuits.__module__)
         return {}
 
     @app.post("/api/positions")

@@ -20,6 +20,7 @@ _RECORDED_REASONS = {
     "timeout": "timeout",
     "forfeit": "forfeit",
     "illegal": "forfeit",
+    "crash": "forfeit",
 }
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from hexlab.arena.factories import FromClass
+from hexlab.arena.identity import LATER_SETTINGS
 from hexlab.arena.study import PlayerSpec
 from hexlab.config.messages import unknown
 from hexlab.config.players import player_names, resolve_player
@@ -100,14 +101,17 @@ class Roster:
             offered[name].check(value)
         spec = self._specs[seat.player]
         if spec.is_builtin:
-            resolve_player(spec.player, spec.settings | seat.settings)
+            assert isinstance(spec.factory, FromClass)
+            resolve_player(spec.player, spec.factory.settings | seat.settings)
 
 
 def rule_of(spec: PlayerSpec) -> dict[str, Any] | None:
-    """What makes a move a candidate for a built-in player, and how many change its phase."""
-    if not spec.is_builtin or "cutoff" not in spec.settings:
+    """For a built-in player on the circuit: its candidates, and how many change its phase."""
+    settings = LATER_SETTINGS | spec.settings
+    if not spec.is_builtin or "cutoff" not in settings or settings["evaluation"] != "resistance":
         return None
-    cutoff, threshold = spec.settings["cutoff"], spec.settings.get("threshold")
+    cutoff = settings["cutoff"]
+    threshold = settings.get("threshold") if settings["phase_rule"] == "count" else None
     return {"player": spec.label, "cutoff": cutoff, "threshold": threshold}
 
 
@@ -120,7 +124,8 @@ def _settings(spec: PlayerSpec) -> Iterator[Setting]:
         field = described.get(name, {"type": _KINDS.get(type(value))})
         schema, *alternatives = field.get("anyOf", [field])
         kind: Any = "choice" if "enum" in schema else schema.get("type")
-        if kind not in ("choice", *_KINDS.values()):
+        # A function of the user's is chosen in their files, never by the page.
+        if kind not in ("choice", *_KINDS.values()) or value not in schema.get("enum", [value]):
             continue
         maximum = schema.get("maximum", schema.get("exclusiveMaximum", MAX_NUMBER))
         minimum = schema.get("minimum", schema.get("exclusiveMinimum", -MAX_NUMBER))

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from time import thread_time
 from typing import Any
 
 from numpy.random import default_rng
@@ -11,7 +10,8 @@ from hexlab.arena.referee import blamed_on, fresh_player
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.board import Board
-from hexlab.game.decision import Candidate, Decision, as_decision
+from hexlab.game.decision import Decision
+from hexlab.players.asking import ask, visits_by_move
 from hexlab.players.protocol import ForfeitError
 from hexlab.web.game_state import Line, Message
 from hexlab.web.roster import Seat, rule_of
@@ -28,9 +28,7 @@ def think(seat: Seat, board: Board, config_dir: Path | None) -> str:
         spec = resolve_player(seat.player, seat.settings, config_dir)
         activity = f"{spec.label}'s move"
         with fresh_player(spec) as player, blamed_on(activity, own_errors=spec.is_builtin):
-            started = thread_time()
-            answer = player.choose(board, default_rng())
-            report = _report(answer, board, thread_time() - started)
+            report = _report(ask(player, board, default_rng())[1], board)
             return json.dumps(
                 report | {"player": spec.label, "rule": rule_of(spec)}, allow_nan=False
             )
@@ -40,33 +38,9 @@ def think(seat: Seat, board: Board, config_dir: Path | None) -> str:
         return json.dumps({"error": str(error)})
 
 
-def _report(answer: str | Decision, board: Board, measured: float) -> dict[str, Any]:
-    decision = as_decision(answer)
-    legal = set(board.legal_moves)
-    return {
-        "move": _legal(decision.move, board),
-        "phase": _maybe(str, decision.phase),
+def _report(decision: Decision, board: Board) -> dict[str, Any]:
+    told = ("move", "phase", "playouts", "depth", "seconds", "value", "score", "proved")
+    return {name: getattr(decision, name) for name in told} | {
         "count": len(decision.candidates),
-        "visits": {
-            move: int(visits)
-            for move, _, visits in (Candidate(*each) for each in decision.candidates)
-            if visits and move in legal
-        },
-        "playouts": _maybe(int, decision.playouts),
-        "depth": _maybe(int, decision.depth),
-        "seconds": measured if decision.seconds is None else float(decision.seconds),
+        "visits": visits_by_move(decision, board),
     }
-
-
-def _legal(move: str, board: Board) -> str:
-    if str(move).strip().lower() == "resign":
-        raise ForfeitError("resign", "the player resigned")
-    try:
-        return board.play(move).moves[-1]
-    except HexlabError as error:
-        raise ForfeitError("illegal", str(error)) from error
-
-
-def _maybe(plain: type, value: object) -> object:
-    """A user's player may report NumPy numbers, which JSON does not take."""
-    return None if value is None else plain(value)

@@ -3,8 +3,6 @@
 import json
 import logging
 import multiprocessing
-import os
-import signal
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import suppress
@@ -12,10 +10,12 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from time import monotonic
 
+from hexlab.arena.referee import fresh_player
+from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
-from hexlab.kernels.compilation import compile_kernels
-from hexlab.web.roster import Seat
+from hexlab.guard import Guard, start_worker
+from hexlab.web.roster import ADVISER, Seat
 from hexlab.web.thinking import think
 
 MAX_SECONDS = 180
@@ -24,10 +24,10 @@ _HEARTBEAT_SECONDS = 0.5
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, guard: Guard) -> None:
         spawn = multiprocessing.get_context("spawn")
         self.pipe, far_end = spawn.Pipe()
-        self.process = spawn.Process(target=_serve, args=(far_end,), daemon=True)
+        self.process = spawn.Process(target=_serve, args=(far_end, guard.folder), daemon=True)
         self.process.start()
         far_end.close()
 
@@ -42,11 +42,12 @@ class Workers:
 
     def __init__(self, config_dir: Path | None) -> None:
         self._config_dir = config_dir
+        self._guard = Guard()
         self._idle: list[_Worker] = []
         self._places = threading.Semaphore(MAX_WORKERS)
 
     def warm_up(self) -> None:
-        self._idle.append(_Worker())
+        self._idle.append(_Worker(self._guard))
 
     def search(self, seat: Seat, board: Board) -> Iterator[str]:
         """The body of the answer: a space now and then while the player thinks, and then JSON.
@@ -65,11 +66,12 @@ class Workers:
     def close(self) -> None:
         while self._idle:
             self._idle.pop().stop()
+        self._guard.kill_all()
 
     def _take(self) -> _Worker:
         with suppress(IndexError):
             return self._idle.pop()
-        return _Worker()
+        return _Worker(self._guard)
 
     def _ask(self, worker: _Worker, seat: Seat, board: Board) -> Generator[str, None, str]:
         deadline, answer = monotonic() + MAX_SECONDS, ""
@@ -90,19 +92,12 @@ class Workers:
                 worker.stop()
 
 
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
+def _serve(pipe: Connection, guard_folder: str) -> None:
+    start_worker(guard_folder)
     logging.basicConfig(format="hexlab: %(message)s")
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
-    with suppress(HexlabError):  # a player that needs the kernels will report this itself
-        compile_kernels()
+    # The likeliest player is made ready. If that fails, its first move will report it.
+    with suppress(HexlabError), fresh_player(resolve_player(ADVISER)):
+        pass
     with suppress(EOFError, BrokenPipeError):
         while True:
             pipe.send(think(*pipe.recv()))
-
-
-def _end_with_the_server() -> None:
-    server = multiprocessing.parent_process()
-    assert server is not None
-    server.join()
-    os._exit(0)

@@ -23,6 +23,7 @@ def test_summary_of_a_match(forge):
         | {"forfeits": 1, "forfeits_illegal": 1, "forfeits_resign": 0, "forfeits_timeout": 0}
         | {"a_seconds_per_move": 0.002, "a_alphabeta_share": 0.5, "a_uct_share": 0.5}
         | {"b_seconds_per_move": 0.001, "b_alphabeta_share": 0, "b_uct_share": 1}
+        | {"a_crashes": 0, "b_crashes": 0}
     )
 
 
@@ -55,6 +56,8 @@ def test_frames_do_not_depend_on_the_order_in_which_games_ended(forge):
 def test_moves(forge):
     run = forge.match("WL", openings="random")
     second = run.moves[run.moves["id"] == run.games["id"][1]].drop(columns="id")
+    assert second[["value", "score"]].isna().all(axis=None) and not second.proved.any()
+    second = second.drop(columns=["value", "score", "proved"])
     assert second.astype(object).where(second.notna(), None).to_numpy().tolist() == [
         [1, "black", "uct", "a0", None, None, None, None, None],
         [2, "white", "phased", "b1", None, None, None, None, None],

@@ -77,15 +77,15 @@ def test_a_sweep_names_the_best_its_rivals_and_a_retest(
     forge.store(folder, forge.study(pairings, "sweep"), games)
     text = printed(load_run(folder))
     assert f"is {side}.threshold={best}, where" in text
-    assert f"cannot be told from it: {rivals}." in text
-    assert f"hexlab run 'my run/config.yaml' {side}.threshold={best} seed=1" in text
+    assert f"not significantly worse: {rivals}." in text
+    assert f'hexlab run "my run/config.yaml" {side}.threshold={best} seed=1' in text
 
 
 def test_a_tournament_has_ratings_and_a_cross_table(forge, printed):
     pairings = [forge.pairing(a, b) for a, b in combinations(["z", "y", "[bold]\x1b[2Jx"], 2)]
     text = printed(forge.run("tournament", pairings, ["LLLLLLLWWW", "L" * 10, "LLLLLLWWWW"]))
     assert "1. [bold] [2Jx - 6/10 10/10 2. y 4/10 - 7/10 3. z 0/10 3/10 -" in text
-    assert "but cannot be told from it" in text
+    assert "which is not significant" in text
 
 
 def test_a_narrow_terminal_drops_details_and_cuts_nothing(forge, capsys, monkeypatch):

@@ -3,11 +3,10 @@ import pytest
 import hexlab
 from hexlab import Board, HexlabError
 from hexlab.arena.openings import OpeningBook
-from hexlab.kernels.compilation import compile_kernels
 
 
 def first(count, source, size=11, swap=False, seed=0):
-    compile_kernels()
+    hexlab.evaluate(Board())  # so that no test sees the message about compiling
     book = OpeningBook(str(source), size, swap, seed)
     return [book[pair] for pair in range(count)]
 

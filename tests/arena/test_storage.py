@@ -38,7 +38,7 @@ def test_a_journal_line_has_the_documented_keys(out):
     assert game.keys() >= {"id", "condition", "pair", "opening", "size", "black", "white"}
     assert (game["a_colour"], game["reason"]) == ("black", "connected")
     assert game["decisions"][:2] == [None, None]
-    assert game["decisions"][2].keys() == {"seconds", "phase", "candidates", "depth"}
+    assert game["decisions"][2].keys() == {"seconds", "phase", "candidates", "depth", "score"}
 
 
 def test_more_games_extend_a_run(out):

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -41,7 +42,7 @@ def test_cfg_prints_the_settings_and_plays_nothing(capsys, folder):
     assert main(["sweep", "a.threshold=range(0,30,10)", "--cfg", "b=greedy"]) == 0
     settings = yaml.safe_load(capsys.readouterr().out)
     assert settings["sweep"] == {"a.threshold": [0, 10, 20]}
-    assert settings["b"] == {"player": "greedy"}
+    assert settings["b"] == {"player": "greedy", "evaluation": "resistance"}
     assert not list(folder.iterdir())
 
 
@@ -100,6 +101,8 @@ def test_output_is_utf8_whatever_the_pipes_encoding(monkeypatch):
 
 
 def test_a_value_with_a_comma_stays_one_value_in_a_list(capsys, no_report):
-    Path("study.yaml").write_text("sweep: {case: {'x, 1': {seed: 1}, 'x, 2': {seed: 1}}}")
+    Path("study.yaml").write_text("sweep: {case: {'x, 1': {a.depth: 1}, 'x, 2': {a.depth: 2}}}")
     assert main(["run", "study.yaml", *SMALL]) == 0
-    assert "cannot be told from it: (x, 2)." in " ".join(capsys.readouterr().out.split())
+    assert re.search(
+        r"(worse: |best: \(x, 1\), )\(x, [12]\)", " ".join(capsys.readouterr().out.split())
+    )

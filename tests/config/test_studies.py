@@ -4,8 +4,9 @@ import hexlab
 from hexlab import HexlabError
 from hexlab.arena.storage import default_folder
 from hexlab.config.catalogue import player_files, study_files
-from hexlab.config.settings import overridden, read_study
+from hexlab.config.settings import overridden
 from hexlab.config.studies import plan_study
+from hexlab.config.study_files import read_study
 
 
 @pytest.fixture
@@ -55,7 +56,7 @@ def test_a_single_value_ends_a_sweep(plan):
 
 def test_a_setting_for_all_players_goes_to_those_that_have_it(plan):
     (pairing,) = plan("players: [uct, greedy]\nplayers.time: 0.5").study.pairings
-    assert (pairing.a.settings["time"], pairing.b.settings) == (0.5, {})
+    assert pairing.a.settings["time"] == 0.5 and "time" not in pairing.b.settings
 
 
 def test_twins_get_distinct_labels(plan):

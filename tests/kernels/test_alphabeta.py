@@ -1,44 +1,143 @@
 import math
+import zlib
+from functools import cache
 
+import numba
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hexlab import evaluate
-from hexlab.evaluation.resistance import STONE, candidates
-from hexlab.game.cells import cell_index
-from hexlab.kernels.circuit.candidates import ranked_candidates
-from hexlab.kernels.trees.alphabeta import WIN, AlphaBetaSearch
-from tests.positions import random_position
+import hexlab
+from hexlab import Board
+from hexlab.evaluation.candidates import new_evaluation
+from hexlab.game.cells import STONE, cell_index, opponent
+from hexlab.kernels.trees.alphabeta import WIN
+from hexlab.search.alphabeta import AlphaBetaSearch
+from hexlab.search.limit import Limit
+from tests.positions import board_of, random_position
+
+SHAPES = st.sampled_from([(1, 99), (2, 99), (3, 8), (4, 4), (5, 3), (7, 2)])
+CUTOFFS = st.sampled_from([0, 0.25, 0.6])
 
 
-def minimax(board, depth, cutoff, width, ply=1):
+def minus_ln_e(cells, mover):
+    return -math.log(hexlab.evaluate(board_of(cells, mover)))
+
+
+def random_table(cells, mover):
+    """Here a stone may well hurt its owner, the mover matters, and many values tie."""
+    return zlib.crc32(cells.tobytes() + bytes([mover])) % 41 * 1e7
+
+
+def plain_candidates(board, function, cutoff):
+    """(move, score), best first, by the rules of docs/method.md."""
+    if wins := board.winning_cells(board.to_move):
+        return [(wins[0], math.inf)]
+    sign, other = 1 if board.to_move == "black" else -1, STONE[opponent(board.to_move)]
+    scores = {m: sign * function(board.play(m).cells, other) for m in board.legal_moves}
+    gains = {m: max(s - sign * function(board.cells, other), 0) for m, s in scores.items()}
+    moves = board.winning_cells(opponent(board.to_move)) or [
+        m for m in gains if gains[m] >= (cutoff - 1e-9) * max(gains.values())
+    ]
+    return sorted(((m, scores[m]) for m in moves), key=lambda each: -round(each[1], 9))
+
+
+def minimax(board, function, depth, cutoff, width, ply=1):
     """The value of each candidate for the mover, with no pruning."""
     values = {}
-    for move, _, _ in candidates(board, cutoff)[:width]:
-        after = board.play(move)
-        if after.winner:
-            values[move] = WIN - ply
-        elif ply == depth:
-            values[move] = math.log(evaluate(after)) * (1 if board.to_move == "white" else -1)
+    for move, score in plain_candidates(board, function, cutoff)[:width]:
+        if score == math.inf or ply == depth:
+            values[move] = min(score, WIN - ply)
         else:
-            values[move] = -max(minimax(after, depth, cutoff, width, ply + 1).values())
+            replies = minimax(board.play(move), function, depth, cutoff, width, ply + 1)
+            values[move] = -max(replies.values())
     return values
 
 
-@given(
-    st.integers(2, 7),
-    st.integers(),
-    st.sampled_from([(1, 99), (2, 99), (3, 8), (4, 4), (5, 3), (7, 2)]),
-    st.sampled_from([0, 0.25, 0.6]),
+def searched(board, evaluation, depth, cutoff, width, between=lambda: None):
+    search = AlphaBetaSearch(new_evaluation(evaluation), cutoff=cutoff, width=width)
+    tree = search.start(board, search.find_candidates(board))
+    for _ in tree.deepen(depth):
+        between()
+    return tree.best
+
+
+@pytest.mark.parametrize(
+    ("evaluation", "plain", "largest"),
+    [("resistance", minus_ln_e, 5), (random_table, random_table, 7)],
 )
-def test_value_and_move_are_those_of_plain_minimax(size, seed, shape, cutoff):
+@given(st.data(), st.integers(), SHAPES, CUTOFFS)
+def test_value_and_move_are_those_of_plain_minimax(
+    evaluation, plain, largest, data, seed, shape, cutoff
+):
+    size = data.draw(st.integers(2, largest))
     (depth, width), board = shape, random_position(size, seed)
-    stones, mover = board.cells, STONE[board.to_move]
-    roots = ranked_candidates(stones, mover, cutoff)
-    search = AlphaBetaSearch(stones, mover, roots, cutoff=cutoff, width=width)
-    list(search.deepen(depth))
-    values = minimax(board, depth, cutoff, width)
-    best = max(values.values())
-    assert search.best.value == pytest.approx(best, abs=1e-9)
-    assert search.best.cell == min(cell_index(m, size) for m in values if values[m] >= best - 1e-9)
+    best = searched(board, evaluation, depth, cutoff, width)
+    values = minimax(board, plain, depth, cutoff, width)
+    top = max(values.values())
+    assert best.value == pytest.approx(top, abs=1e-9, rel=0)
+    assert best.cell == min(cell_index(m, size) for m in values if values[m] >= top - 1e-9)
+
+
+@given(
+    st.integers(3, 7), st.integers(), SHAPES, CUTOFFS, st.sampled_from(["resistance", random_table])
+)
+def test_the_line_leads_to_the_position_that_gave_the_score(size, seed, shape, cutoff, evaluation):
+    (depth, width), board = shape, random_position(size, seed)
+    search = AlphaBetaSearch(new_evaluation(evaluation), cutoff=cutoff, width=width)
+    decision, end = search.search(board, Limit(depth=depth), None), board
+    for move in decision.line:
+        end = end.play(move)
+    if decision.value is None:
+        plain = minus_ln_e if evaluation == "resistance" else evaluation
+        sign = 1 if board.to_move == "black" else -1
+        assert sign * plain(end.cells, STONE[end.to_move]) == pytest.approx(decision.score)
+    else:
+        assert (end.winner == board.to_move) == decision.value
+        assert abs(decision.score) == WIN - len(decision.line)
+
+
+@cache
+def _mover_wins(stones, size, mover):
+    board = board_of(np.frombuffer(stones, np.int8).reshape(size, size), mover)
+    return not board.winner and any(not mover_wins(board.play(m)) for m in board.legal_moves)
+
+
+def mover_wins(board):
+    return _mover_wins(board.cells.tobytes(), board.size, STONE[board.to_move])
+
+
+@pytest.mark.parametrize("evaluation", ["resistance", random_table])
+def test_only_a_result_over_all_moves_is_called_proved(evaluation):
+    seen = set()
+    for seed in range(150):
+        board = random_position(4, seed)
+        for cutoff in (0, 0.9) if len(board.legal_moves) <= 9 else ():
+            search = AlphaBetaSearch(new_evaluation(evaluation), cutoff=cutoff, width=None)
+            decision = search.search(board, Limit(depth=9), None)
+            seen.add((cutoff, decision.value, decision.proved))
+            if decision.proved:
+                assert decision.value == mover_wins(board)
+                assert decision.value != mover_wins(board.play(decision.move))
+    assert seen >= {(0, 1, True), (0, 0, True)}
+    assert seen & {(0.9, 1, False), (0.9, 0, False)}
+    assert not seen & {(0, 1, False), (0, 0, False)}
+
+
+def test_a_paused_search_is_not_disturbed_by_other_evaluations():
+    board, other = Board.from_moves(["f6", "e7"]), Board.from_moves(["a1"], 5)
+    disturbed = searched(board, "resistance", 3, 0.25, 12, lambda: hexlab.evaluate_moves(other))
+    assert disturbed == searched(board, "resistance", 3, 0.25, 12)
+
+
+def test_a_jitted_function_searches_like_its_python_twin_and_may_overwrite_the_cells():
+    def messy(cells, mover):
+        value = ((cells == 1) * np.arange(len(cells))).sum() - (cells[1] == 2).sum() * mover
+        cells[:] = 0
+        return value
+
+    board = random_position(6, 1)
+    jitted = searched(board, numba.njit(messy), 3, 0.25, 6)
+    assert jitted == searched(board, messy, 3, 0.25, 6)
+    assert jitted.value == max(minimax(board, messy, 3, 0.25, 6).values())

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binomtest
 
 from hexlab import Board
-from hexlab.evaluation.resistance import STONE
+from hexlab.game.cells import STONE
 from hexlab.kernels.playouts.uniform import count_black_wins
 from hexlab.kernels.trees.uct import UctTree
 from tests.positions import random_game

@@ -18,6 +18,7 @@ SMALL = {
     "phased": {"playouts": 200, "depth": 2, "threshold": 8},
     "rave": {"playouts": 200},
     "phased_plus": {"playouts": 200, "depth": 2},
+    "zero": {"playouts": 6},
 }
 PLAYERS = {name: load_player(name, **small) for name, small in SMALL.items()}
 thinkers = pytest.mark.parametrize("name", SMALL)
@@ -36,13 +37,20 @@ def test_moves_are_legal_and_repeat_with_the_seed(player, size, seed):
     assert decision.move in board.legal_moves
     assert {candidate.move for candidate in decision.candidates} <= set(board.legal_moves)
     assert choose(player, board, seed) == decision
+    assert decision.line[:1] in ((), (decision.move,))
+    assert all(
+        each.value is None or 0 <= each.value <= 1 for each in (decision, *decision.candidates)
+    )
+    assert Board.from_moves([*board.moves, *decision.line], size)
 
 
 @thinkers
 def test_a_win_in_one_is_taken(name):
     for size in range(2, 20):
         board = random_game(size, seed=size)[-2]
-        assert board.play(choose(PLAYERS[name], board).move).winner == board.to_move
+        decision = choose(PLAYERS[name], board)
+        assert board.play(decision.move).winner == board.to_move
+        assert (decision.value, decision.proved) == (1, True)
 
 
 @pytest.mark.parametrize("name", [name for name in SMALL if name != "uct"])
@@ -118,6 +126,9 @@ EXTREMES = {
     "rave": [0, 1e-300, 1e6],
     "expand_after": [0, 1_000_000],
     "replies": [False, True],
+    "caution": [0, 1],
+    "mix_at": ["selection", "choice"],
+    "evaluation": ["resistance", "distance", "two_distance"],
 }
 
 
@@ -127,6 +138,8 @@ EXTREMES = {
 def test_every_extreme_of_the_settings_gives_a_legal_move(name, data, size, seed):
     own = [key for key in EXTREMES if key in type(PLAYERS[name]).model_fields]
     chosen = {key: data.draw(st.sampled_from(EXTREMES[key]), key) for key in own}
+    if name == "zero":
+        chosen["playouts"] = min(chosen["playouts"] - 1, 10)
     if size == 19 and "depth" in chosen:
         chosen["depth"] = 1
     board = random_position(size, seed)

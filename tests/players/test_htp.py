@@ -8,7 +8,7 @@ import pytest
 import hexlab
 from hexlab import Board, HexlabError
 from hexlab.players.htp import Htp
-from hexlab.players.outside import engine, pool
+from hexlab.players.outside import pool
 from hexlab.players.protocol import EngineCrashError, ForfeitError
 from tests.processes import eventually, is_alive
 
@@ -24,8 +24,8 @@ class Fake:
     def command(self, *fault):
         return [sys.executable, "-I", "-S", FAKE, str(self.log), *fault]
 
-    def player(self, *fault, setup=(), timeout=30):
-        return Htp(command=self.command(*fault), setup=list(setup), timeout=timeout)
+    def player(self, *fault, setup=(), timeout=30, **rest):
+        return Htp(command=self.command(*fault), setup=list(setup), timeout=timeout, **rest)
 
     def move(self, *fault, board=BOARD, **settings):
         with closing(self.player(*fault, **settings)) as player:
@@ -33,6 +33,7 @@ class Fake:
 
     def match(self, *fault, timeout=30, **settings):
         player = {"player": "htp", "command": self.command(*fault), "timeout": timeout}
+        player["start_timeout"] = 1
         settings = {"games": 2, "size": 4, "openings": "none", "jobs": 1} | settings
         return hexlab.match(player, "random", **settings)
 
@@ -122,10 +123,9 @@ def test_crashes_show_the_end_of_standard_error(fake, fault, message):
     assert str(crash.value).endswith(f"about to {fault[0]}")
 
 
-def test_an_engine_that_never_gets_ready_has_crashed(fake, monkeypatch):
-    monkeypatch.setattr(engine, "START_SECONDS", 0)
+def test_an_engine_that_never_gets_ready_has_crashed(fake):
     with pytest.raises(EngineCrashError, match="did not answer 'boardsize 5 5'"):
-        fake.move("hang", "boardsize", timeout=0.3)
+        fake.move("hang", "boardsize", timeout=0.3, start_timeout=0)
 
 
 def test_a_refused_setup_line_is_the_users_mistake(fake):

@@ -1,7 +1,9 @@
+import math
+
 import numpy as np
 import pytest
 
-from hexlab import Board, load_player
+from hexlab import Board, evaluate_moves, load_player
 from tests.positions import random_game
 
 POSITIONS = [board for seed in range(4) for board in random_game(9, seed)[:40:4]]
@@ -28,6 +30,9 @@ def moves(name="phased", **settings):
         {"max_candidates": 2},
         {"alphabeta_when": "many"},
         {"exploration": 3.0},
+        {"mix_at": "choice"},
+        {"evaluation": "distance"},
+        {"evaluation": "two_distance"},
     ],
     ids=str,
 )
@@ -55,8 +60,22 @@ def test_the_extremes_are_the_simple_players():
     assert moves(threshold=122) == moves("alphabeta", depth=2)
 
 
+@pytest.mark.parametrize("mix", [0, 0.1, 0.5])
+def test_the_literal_mix_searches_unmixed_and_plays_the_best_blend(mix):
+    decision = decide(OPENING, threshold=0, playouts=900, mix=mix, mix_at="choice")
+    unmixed = decide(OPENING, threshold=0, playouts=900, mix=0)
+    assert decision.candidates == unmixed.candidates
+    gain = {move: -math.log(ratio) for move, ratio in evaluate_moves(OPENING).items()}
+
+    def blend(each):
+        h = 1 / (1 + math.exp(3 * (max(gain.values()) - gain[each.move])))
+        return (1 - mix) * each.value + mix * h
+
+    assert decision.move == max(unmixed.candidates, key=blend).move
+
+
 def test_time_replaces_playouts_and_depth(monkeypatch):
     ticks = iter(range(10**6))
-    monkeypatch.setattr("hexlab.players.budget.thread_time", lambda: next(ticks))
+    monkeypatch.setattr("hexlab.timing.Stopwatch.seconds", property(lambda _: next(ticks)))
     assert decide(OPENING, threshold=0, playouts=1, time=8).playouts > 100
     assert decide(OPENING, threshold=122, depth=1, time=500).depth > 1

@@ -9,8 +9,10 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 from hexlab.analysis import formatting
+from hexlab.analysis.best_value import best_value
+from hexlab.analysis.phases import name_of_phase, phases_of
 from hexlab.analysis.plots import parts
-from hexlab.analysis.plots.parts import GUIDE, MARK, PHASE_COLOURS, Plot
+from hexlab.analysis.plots.parts import GUIDE, MARK, Plot
 from hexlab.analysis.run import Run
 from hexlab.analysis.scores import Score
 from hexlab.analysis.style import BLUE, INK
@@ -44,7 +46,7 @@ class _Panel(NamedTuple):
         self.axes.legend(
             loc="lower right" if self.numeric else "lower left",
             bbox_to_anchor=(1 if self.numeric else 0, 1),
-            ncols=2 if self.numeric else 1,
+            ncols=3 if self.numeric else 1,
             borderaxespad=0,
             handletextpad=0.1,
             reverse=reverse,
@@ -56,10 +58,9 @@ def curves(run: Run, key: str) -> Plot:
     by_value = {score.pairing.condition[key]: score for score in run.scores}
     scores = [by_value[value] for value in values]
     a, b = formatting.side_names(scores)
-    side = "b" if key.partition(".")[0] == "b" else "a"
-    searched = any(
-        getattr(score, side).phases[phase] for score in scores for phase in PHASE_COLOURS
-    )
+    found = best_value(run.scores)
+    side = found.side if found else "a"
+    searched = phases_of(getattr(score, side) for score in scores)
     layout = _along_numbers if parts.is_numeric(values) else _along_names
     figure, panels = layout(key, values, 3 if searched else 2, parts.marked_value(run.study, key))
     figure.suptitle(parts.wrapped(f"{a} against {b}", 64), size="medium")
@@ -73,9 +74,11 @@ def curves(run: Run, key: str) -> Plot:
     parts.time_axis(panels[1].measure, np.ravel(times).tolist(), "CPU time\na move")
     panels[1].legend(reverse=True)
     if searched:
-        for (phase, colour), marker in zip(PHASE_COLOURS.items(), "os", strict=True):
+        for (phase, colour), marker in zip(
+            parts.phase_colours(searched).items(), "os^vPX", strict=False
+        ):
             shares = [getattr(score, side).share(phase) for score in scores]
-            panels[2].draw(shares, colour, marker, formatting.PHASES[phase])
+            panels[2].draw(shares, colour, marker, f" {name_of_phase(phase)}")
         parts.share_axis(panels[2].measure, "Share\nof moves")
         panels[2].measure.set_ticks([0, 0.5, 1], ["0%", "50%", "100%"])
         panels[2].legend()

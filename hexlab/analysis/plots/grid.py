@@ -10,6 +10,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from hexlab.analysis import formatting
 from hexlab.analysis.formatting import duration, percent
+from hexlab.analysis.phases import name_of_phase, phases_of
 from hexlab.analysis.plots import parts
 from hexlab.analysis.plots.parts import Plot
 from hexlab.analysis.run import Run
@@ -54,16 +55,20 @@ def heat_maps(run: Run, keys: list[str]) -> Iterator[Plot]:
             lambda s: (duration(s.a.seconds_per_move), f"{2 ** _log_time_ratio(s):.3g}×"),
         ),
     ]
-    if any(score.a.phases["alphabeta"] for score in run.scores):
+    if len(phases := phases_of(score.a for score in run.scores)) > 1:
+        first, second, *_ = phases
         measures.append(
             _Measure(
                 "phases",
-                f"Share of {a}'s moves by alpha-beta",
+                f"Share of {a}'s moves by {name_of_phase(first)}",
                 "Purples",
                 (0, 1),
-                lambda score: score.a.share("alphabeta"),
+                lambda score: score.a.share(first),
                 lambda share: percent(share, 0),
-                lambda s: (percent(s.a.share("alphabeta"), 0), f"UCT {s.a.share('uct'):.0%}"),
+                lambda score: (
+                    percent(score.a.share(first), 0),
+                    f"{name_of_phase(second)[:10]} {score.a.share(second):.0%}",
+                ),
             )
         )
     for measure in measures:

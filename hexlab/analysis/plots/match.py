@@ -8,11 +8,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from hexlab.analysis import formatting
-from hexlab.analysis.plots.parts import GUIDE, MARK, PHASE_COLOURS, Plot, share_axis, wrapped
+from hexlab.analysis.phases import name_of_phase, phases_of
+from hexlab.analysis.plots.parts import GUIDE, MARK, Plot, phase_colours, share_axis, wrapped
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.style import BLUE, INK, MUTED
 from hexlab.stats.sample import sample_of
 from hexlab.stats.win_rate import WIDE_MARGIN, interval
+
+_BACKING = {"facecolor": "white", "linewidth": 0, "pad": 1}  # so that no line crosses a label
 
 
 def win_rates(score: Score) -> Plot:
@@ -29,7 +32,14 @@ def win_rates(score: Score) -> Plot:
             limits = interval(sample_of(tallies, paired=score.paired))
             axes.plot(limits, [row, row], "-|", color=colour, linewidth=2, markersize=8, mew=1.5)
             axes.plot(wins / games, row, "o", color=colour, markersize=8)
-            axes.text(wins / games, row - 0.2, f"{wins / games:.0%}", ha="center", color=colour)
+            axes.text(
+                wins / games,
+                row - 0.2,
+                f"{wins / games:.0%}",
+                ha="center",
+                color=colour,
+                bbox=_BACKING,
+            )
     axes.axvline(0.5, **GUIDE)
     axes.axvline(WIDE_MARGIN, **MARK)
     axes.text(0.49, 2.55, "even", ha="right", size="small", color=MUTED)
@@ -97,20 +107,21 @@ def _candidates(axes: Axes, side: Side) -> None:
 def _moves(axes: Axes, side: Side) -> None:
     profile = side.profile or Counter()
     last = max((number for number, _, _ in profile), default=1)
-    counts = {phase: np.zeros(last) for phase in [*PHASE_COLOURS, None]}
+    colours = phase_colours(phases_of([side]))
+    counts = {phase: np.zeros(last) for phase in [*colours, None]}
     for (number, phase, _), times in profile.items():
-        counts[phase if phase in PHASE_COLOURS else None][number - 1] += times
+        counts[phase if phase in colours else None][number - 1] += times
     below = np.zeros(last)
     for phase, count in counts.items():
         if count.any():
-            name = formatting.PHASES.get(phase or "", "neither")
+            name = "other" if phase is None else name_of_phase(phase)
             axes.stairs(
                 below + count,
                 np.arange(last + 1) + 0.5,
                 baseline=below,
                 fill=True,
-                color=PHASE_COLOURS.get(phase or "", "#ccd1d7"),
-                label=f"{name} {count.sum() / side.moves:.0%}",
+                color="#ccd1d7" if phase is None else colours[phase],
+                label=f" {name} {count.sum() / side.moves:.0%}",
             )
             below = below + count
     if below.any():

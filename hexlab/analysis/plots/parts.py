@@ -14,12 +14,13 @@ from hexlab.analysis import formatting
 from hexlab.analysis.style import BLUE, MUTED, ORANGE
 from hexlab.arena.study import Study
 
-PAPER_THRESHOLD = 30
+PAPER_THRESHOLD, PAPER_SIZE = 30, 11
 MAX_PANELS = 12
-PHASE_COLOURS = {"alphabeta": BLUE, "uct": ORANGE}
 GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (4, 3))}
 MARK: dict[str, Any] = GUIDE | {"linestyle": ":", "linewidth": 1.2}
 
+_PAPERS_COLOURS = {"alphabeta": BLUE, "uct": ORANGE}
+_OTHER_COLOURS = ("#1b7f5c", "#c9a0dc", "#8c2d2d", "#7fc4e8", "#4b3a8c", "#c7c04a")
 _SHORTEST_TIME = 1e-6  # the journal's resolution
 
 
@@ -46,10 +47,21 @@ def is_numeric(values: Sequence[object]) -> bool:
 
 def marked_value(study: Study, key: str) -> tuple[object, str] | None:
     """The paper's value of a swept key, or else its default, and which of the two it is."""
-    side, _, name = key.partition(".")
-    if name == "threshold" and getattr(study.pairings[0], side).is_builtin:
+    parts = [each.partition(".") for each in key.split("+")]
+    side, _, name = min(parts)
+    is_papers = name == "threshold" and all(
+        each.size == PAPER_SIZE
+        and getattr(each, side if side in ("a", "b") else "a").player == "phased"
+        for each in study.pairings
+    )
+    if is_papers:
         return PAPER_THRESHOLD, "paper"
     return (study.defaults[key], "default") if key in study.defaults and name else None
+
+
+def phase_colours(phases: Sequence[str]) -> dict[str, str]:
+    others = iter(_OTHER_COLOURS)
+    return {phase: _PAPERS_COLOURS.get(phase) or next(others) for phase in phases}
 
 
 def tick(value: object) -> str:

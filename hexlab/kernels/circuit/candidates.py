@@ -6,15 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.kernels.circuit.conductance import CIRCUIT, circuit_for, solve_circuit, try_every_stone
-from hexlab.kernels.compilation import entry_point, kernel
-from hexlab.kernels.layout import BLACK, CELLS, TIE, WHITE, Stones, Struct, struct_layout
-
-MOVE = struct_layout(
-    score=np.float64,  # ln(R_opponent / R_mover) after the move; infinite if it wins
-    weight=np.float64,
-    cell=np.int64,
-)
+from hexlab.kernels.circuit.conductance import CIRCUIT, set_stones, solve_circuit, try_every_stone
+from hexlab.kernels.compilation import compile_kernels, entry_point, kernel, new_struct
+from hexlab.kernels.layout import BLACK, CELLS, TIE, WHITE, Stones, Struct
+from hexlab.kernels.moves import MOVE, insert_move
 
 
 class Flow(NamedTuple):
@@ -23,27 +18,31 @@ class Flow(NamedTuple):
     currents: NDArray[np.float64]  # the share of the total current through each
 
 
-def flow(stones: Stones, colour: int) -> Flow:
-    """One player's circuit in a game that is not over."""
-    circuit = circuit_for(stones)
-    _solve(circuit, colour)
-    cells = circuit["empty"][: circuit["empties"]].copy()
-    voltage, resistance = circuit["voltage"], 1 / float(circuit["conductance"][colour])
-    drops = voltage[circuit["node"][cells], None] - voltage[circuit["ends"][: len(cells)]]
-    links = np.where(circuit["stones"][circuit["neighbours"][colour, cells]], 1.0, 0.5)
-    return Flow(resistance, cells, np.abs(drops * links).sum(axis=1) / 2 * resistance)
+class Circuits:
+    """A workspace for both players' circuits. Every position must be of a game that is not over."""
 
+    def __init__(self) -> None:
+        compile_kernels(__name__)
+        self.circuit = new_struct(CIRCUIT)
 
-def ratios_after(stones: Stones, mover: int) -> NDArray[np.float64]:
-    """R_black / R_white after each move, in row order, in a game that is not over."""
-    ratios = np.empty(CELLS)
-    return ratios[: _ratios_after(circuit_for(stones), mover, ratios)]
+    def flow(self, stones: Stones, colour: int) -> Flow:
+        circuit = set_stones(self.circuit, stones)
+        _solve(circuit, colour)
+        cells = circuit["empty"][: circuit["empties"]].copy()
+        voltage, resistance = circuit["voltage"], 1 / float(circuit["conductance"][colour])
+        drops = voltage[circuit["node"][cells], None] - voltage[circuit["ends"][: len(cells)]]
+        links = np.where(circuit["stones"][circuit["neighbours"][colour, cells]], 1.0, 0.5)
+        return Flow(resistance, cells, np.abs(drops * links).sum(axis=1) / 2 * resistance)
 
+    def ratios_after(self, stones: Stones, mover: int) -> NDArray[np.float64]:
+        """R_black / R_white after each move, in row order."""
+        ratios = np.empty(CELLS)
+        return ratios[: _ratios_after(set_stones(self.circuit, stones), mover, ratios)]
 
-def ranked_candidates(stones: Stones, mover: int, cutoff: float) -> NDArray[np.void]:
-    """The candidates as an array of MOVE, best first, in a game that is not over."""
-    moves = np.empty(CELLS, MOVE)
-    return moves[: find_candidates(circuit_for(stones), mover, float(cutoff), moves)]
+    def candidates(self, stones: Stones, mover: int, cutoff: float) -> NDArray[np.void]:
+        """An array of MOVE, best first. A score is ln(R_opponent / R_mover)."""
+        moves, circuit = np.empty(CELLS, MOVE), set_stones(self.circuit, stones)
+        return moves[: find_candidates(circuit, mover, float(cutoff), moves)]
 
 
 @entry_point(CIRCUIT, int)
@@ -83,16 +82,11 @@ def find_candidates(circuit: Struct, mover: int, cutoff: float, moves: Struct) -
         threatened |= circuit.wins[other, index] > 0
         moves[index].score = math.log(circuit.after[mover, index] / circuit.after[other, index])
         best_gain = max(best_gain, moves[index].score - before)
-    count = 0
+    count, circuit.threatened = 0, threatened
     for index in range(circuit.empties):
         score = moves[index].score
         weight = max(score - before, 0.0) / best_gain
         if circuit.wins[other, index] > 0 if threatened else weight >= cutoff - TIE:
-            place = count
-            while place > 0 and score > moves[place - 1].score + TIE:
-                moves[place] = moves[place - 1]
-                place -= 1
-            moves[place].cell, moves[place].score = circuit.empty[index], score
-            moves[place].weight = weight
+            insert_move(moves, count, circuit.empty[index], score, weight)
             count += 1
     return count

@@ -10,13 +10,12 @@ So zero and infinite resistances are exact. The two borders are held at 1 and 0 
    C + u' (1/D + M)^-1 u. A link that becomes a short has 1/D = 0.
 """
 
-import threading
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.kernels.compilation import compile_kernels, inlined, kernel, new_struct
+from hexlab.kernels.compilation import inlined, kernel
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, WHITE, Stones, Struct, struct_layout
 from hexlab.kernels.simd import load, repeat, store, where_greater
 
@@ -54,17 +53,12 @@ CIRCUIT = struct_layout(
     size=np.int64,
     empties=np.int64,
     nodes=np.int64,
+    threatened=np.int64,  # whether the last candidates were forced by a threat to win
 )
 
-_workspaces = threading.local()
 
-
-def circuit_for(stones: Stones) -> Struct:
-    """This thread's workspace, holding the position. It is valid until the next call."""
-    if not hasattr(_workspaces, "circuit"):
-        compile_kernels()
-        _workspaces.circuit = new_struct(CIRCUIT)
-    circuit = _workspaces.circuit
+def set_stones(circuit: Struct, stones: Stones) -> Struct:
+    """Put the position into a workspace of layout CIRCUIT, and return that."""
     if circuit["size"] != len(stones):
         circuit["size"] = len(stones)
         circuit["neighbours"], circuit["scan"] = _geometry(len(stones))

@@ -86,7 +86,7 @@ def winner_of_full_board(black_rows: Struct, size: int) -> int:
 
 
 def count_black_wins(stones: Stones, mover: int, playouts: int, rng: np.random.Generator) -> int:
-    compile_kernels()
+    compile_kernels(__name__)
     state = new_struct(_PLAYOUT)
     set_position(state, stones, rng)
     return _count_black_wins(state, mover, playouts)

@@ -1,30 +1,40 @@
 """Alpha-beta over the candidates, which are found afresh at every node.
 
-A value is ln(R_opponent / R_mover) at the leaf, or WIN less the plies to the winning move.
-The kernel keeps its own stack, so that it can pause after any node.
+A value is the evaluation for the mover at the leaf, or WIN less the plies to the winning move.
+The search keeps its own stack and takes one node at a time, so it can pause after any, and does
+not care who found that node's moves.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from hexlab.kernels.circuit.candidates import MOVE, find_candidates
-from hexlab.kernels.circuit.conductance import CIRCUIT, circuit_for
-from hexlab.kernels.compilation import entry_point, inlined, new_struct
+from hexlab.kernels.circuit.candidates import Circuits, find_candidates
+from hexlab.kernels.circuit.conductance import CIRCUIT, set_stones
+from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, kernel, new_struct
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, TIE, WHITE, Stones, Struct, struct_layout
+from hexlab.kernels.moves import MOVE
 
-WIN = 1000.0
+WIN = 1e12
 _NODES_PER_SLICE = 8
 
+#: Writes the mover's candidates into an array of MOVE. Returns their number, and whether every
+#: other move is known to lose.
+FindCandidates = Callable[[Stones, int, float, Struct], tuple[int, bool]]
+
 _FRAME = struct_layout(
+    line=(np.uint16, CELLS),  # the best moves from this node on
+    length=np.int64,  # of the line
     alpha=np.float64,
     beta=np.float64,
     best=np.float64,
     count=np.int64,  # of the node's moves
     current=np.int64,  # the index of the move being searched
     killer=np.int64,  # the cell that last caused a cutoff at this ply
+    is_won=np.int64,  # whether one of the node's moves is proved to win
+    unrefuted=np.int64,  # how many of its moves are not proved to lose; the unlisted count as one
 )
 _SEARCH = struct_layout(
     cutoff=np.float64,
@@ -33,29 +43,51 @@ _SEARCH = struct_layout(
     depth=np.int64,
     ply=np.int64,  # of the node to expand next; 0 once the root's move has its value
     nodes=np.int64,
+    stones_help=np.int64,  # whether a stone never hurts its owner, by this evaluation
 )
 
 
 class Best(NamedTuple):
-    cell: int
+    """`is_proved`: the value is a win or a loss against all moves, not only the candidates."""
+
+    line: list[int]
     value: float
     depth: int
+    is_proved: bool
+
+    @property
+    def cell(self) -> int:
+        return self.line[0]
 
 
-class AlphaBetaSearch:
-    """Iterative deepening from the root's `candidates`, an array of MOVE, best first."""
+class AlphaBetaTree:
+    """Iterative deepening from the root's `candidates`, an array of MOVE, best first.
+
+    With `Circuits` as its evaluation, the whole search runs in one kernel.
+    """
 
     def __init__(
-        self, stones: Stones, mover: int, candidates: Struct, *, cutoff: float, width: int
+        self,
+        evaluation: Circuits | FindCandidates,
+        stones: Stones,
+        mover: int,
+        candidates: Struct,
+        *,
+        cutoff: float,
+        width: int,
+        is_forced: bool,
     ) -> None:
-        self._stones, self._mover = stones, mover
+        compile_kernels(__name__)
+        self._evaluation, self._stones, self._mover = evaluation, stones, mover
         self._search = search = new_struct(_SEARCH)
         search["cutoff"], search["width"], search["mover"] = cutoff, width, mover
-        self._frames = np.zeros(CELLS, _FRAME)
-        self._moves = np.empty(0, MOVE)
+        search["stones_help"] = isinstance(evaluation, Circuits)
+        self._frames, self._moves = np.zeros(1, _FRAME), np.empty(0, MOVE)
         self._order: list[int] = candidates["cell"][:width].tolist()
+        self._has_all_moves = is_forced or len(self._order) == np.count_nonzero(stones == EMPTY)
+        value = min(float(candidates["score"][0]), WIN - 1)
         #: The result of the deepest finished iteration.
-        self.best = Best(self._order[0], min(float(candidates["score"][0]), WIN - 1), 1)
+        self.best = Best(self._order[:1], value, 1, value == WIN - 1)
 
     @property
     def nodes(self) -> int:
@@ -63,51 +95,85 @@ class AlphaBetaSearch:
         return int(self._search["nodes"])
 
     def deepen(self, max_depth: int) -> Iterator[None]:
-        """Search to `max_depth` or to a proven result, yielding every few nodes."""
+        """Search to `max_depth` or to a win or loss, yielding every few nodes."""
         while self.best.depth < max_depth and abs(self.best.value) < WIN - CELLS:
             self._search["depth"] = depth = self.best.depth + 1
             self._moves = np.empty(depth * CELLS, MOVE)
-            values: dict[int, float] = {}
-            highest = -math.inf
+            self._frames = np.append(self._frames, np.zeros(1, _FRAME))  # the killers stay
+            root, highest, all_lose = self._frames[0], -math.inf, self._has_all_moves
+            found: dict[int, Best] = {}
             for cell in self._order:
                 # Just below the best so far, so that a tie gets its exact value.
-                yield from self._search_move(cell, alpha=highest - 2 * TIE)
-                values[cell] = float(self._frames["best"][0])
-                highest = max(highest, values[cell])
-            first = min(cell for cell, value in values.items() if value >= highest - TIE)
-            self.best = Best(first, highest, depth)
+                yield from self._search_move(cell, math.nextafter(highest - 2 * TIE, -math.inf))
+                line = [cell, *root["line"][1 : root["length"]].tolist()]
+                found[cell] = Best(line, float(root["best"]), depth, bool(root["is_won"]))
+                highest = max(highest, found[cell].value)
+                all_lose = all_lose and not root["unrefuted"]
+            first = min(cell for cell, each in found.items() if each.value >= highest - TIE)
+            is_proved = found[first].is_proved or all_lose
+            self.best = Best(found[first].line, highest, depth, is_proved)
             self._order.sort(key=lambda cell: cell != first)
 
     def _search_move(self, cell: int, alpha: float) -> Iterator[None]:
+        search, frames, moves, root = self._search, self._frames, self._moves, self._frames[0]
+        root["alpha"], root["beta"], root["best"] = alpha, math.inf, -math.inf
+        root["is_won"], root["unrefuted"], search["ply"] = False, 1, 1
         stones = self._stones.copy()
         stones.flat[cell] = self._mover
-        circuit = circuit_for(stones)
-        self._frames[0], self._search["ply"] = (alpha, math.inf, -math.inf, 0, 0, 0), 1
-        while self._search["ply"]:
-            _advance(self._search, circuit, self._frames, self._moves)
-            yield
+        if isinstance(self._evaluation, Circuits):
+            circuit = set_stones(self._evaluation.circuit, stones)
+            while _advance_by_circuits(search, circuit, frames, moves):
+                yield
+        else:
+            ply, cells, cutoff = 1, stones.reshape(-1), float(search["cutoff"])
+            while ply:
+                mover = BLACK + WHITE - self._mover if ply & 1 else self._mover
+                found = self._evaluation(stones, mover, cutoff, moves[ply * CELLS :])
+                ply = _advance(search, cells, frames, moves, *found)
+                yield
+        yield
 
 
 @entry_point(_SEARCH, CIRCUIT, [_FRAME], [MOVE])
-def _advance(search: Struct, circuit: Struct, frames: Struct, moves: Struct) -> None:
+def _advance_by_circuits(search: Struct, circuit: Struct, frames: Struct, moves: Struct) -> bool:
+    """Take a few nodes. Returns whether there are more."""
     for _ in range(_NODES_PER_SLICE):
         ply = search.ply
-        _expand(search, circuit, frames, moves[ply * CELLS :], ply)
-        while ply and not _has_move_left(search, frames[ply], moves[ply * CELLS :], ply):
-            value, ply = -frames[ply].best, ply - 1
-            frame = frames[ply]
-            frame.best = max(frame.best, value)
-            if ply:
-                cell = moves[ply * CELLS + frame.current].cell
-                circuit.stones[cell] = EMPTY
-                frame.current += 1
-                if value >= frame.beta:
-                    frame.killer = cell
-        if ply == 0:
-            search.ply = 0
-            return
-        circuit.stones[moves[ply * CELLS + frames[ply].current].cell] = _mover_at(search, ply)
-        search.ply = ply + 1
+        count = find_candidates(
+            circuit, _mover_at(search, ply), search.cutoff, moves[ply * CELLS :]
+        )
+        has_all = circuit.threatened > 0 or count == circuit.empties
+        if not _take_node(search, circuit.stones[:], frames, moves, count, has_all):
+            return False
+    return True
+
+
+@entry_point(_SEARCH, [np.int8], [_FRAME], [MOVE], int, bool)
+def _advance(
+    search: Struct, stones: Struct, frames: Struct, moves: Struct, count: int, has_all: bool
+) -> int:
+    return _take_node(search, stones, frames, moves, count, has_all)
+
+
+@kernel
+def _take_node(
+    search: Struct, stones: Struct, frames: Struct, moves: Struct, count: int, has_all: bool
+) -> int:
+    """Take the moves of the node at `search.ply`, and go to the next node. Returns its ply."""
+    ply = search.ply
+    _open(search, frames, moves[ply * CELLS :], ply, count, has_all)
+    while ply and not _has_move_left(search, frames[ply], moves[ply * CELLS :], ply):
+        ply -= 1
+        frame = frames[ply]
+        cell = moves[ply * CELLS + frame.current].cell if ply else 0
+        _take_value(frame, frames[ply + 1], cell)
+        if ply:
+            stones[cell] = EMPTY
+            frame.current += 1
+    if ply:
+        stones[moves[ply * CELLS + frames[ply].current].cell] = _mover_at(search, ply)
+    search.ply = ply + 1 if ply else 0
+    return search.ply  # type: ignore[no-any-return]
 
 
 @inlined
@@ -116,14 +182,16 @@ def _mover_at(search: Struct, ply: int) -> int:
 
 
 @inlined
-def _expand(search: Struct, circuit: Struct, frames: Struct, moves: Struct, ply: int) -> None:
+def _open(
+    search: Struct, frames: Struct, moves: Struct, ply: int, count: int, has_all: bool
+) -> None:
     frame, parent = frames[ply], frames[ply - 1]
     frame.alpha, frame.beta = -parent.beta, -max(parent.alpha, parent.best)
-    frame.current, frame.best = 0, -math.inf
-    count = find_candidates(circuit, _mover_at(search, ply), search.cutoff, moves)
-    frame.count = min(count, search.width)
+    frame.current, frame.best, frame.count = 0, -math.inf, min(count, search.width)
+    frame.is_won, frame.unrefuted = moves[0].score == math.inf, count + (not has_all)
+    frame.line[0], frame.length = moves[0].cell, 1
     search.nodes += 1
-    if moves[0].score == math.inf:
+    if frame.is_won:
         frame.best, frame.count = WIN - (ply + 1), 0
     elif ply + 1 == search.depth:
         frame.best, frame.count = moves[0].score, 0
@@ -137,11 +205,24 @@ def _expand(search: Struct, circuit: Struct, frames: Struct, moves: Struct, ply:
 
 
 @inlined
+def _take_value(frame: Struct, child: Struct, cell: int) -> None:
+    value = -child.best
+    if value > frame.best:
+        frame.best, frame.line[0], frame.length = value, cell, child.length + 1
+        for step in range(child.length):
+            frame.line[step + 1] = child.line[step]
+    if value >= frame.beta:
+        frame.killer = cell
+    frame.is_won |= child.unrefuted == 0
+    frame.unrefuted -= child.is_won
+
+
+@inlined
 def _has_move_left(search: Struct, frame: Struct, moves: Struct, ply: int) -> bool:
     if frame.best >= frame.beta:
         return False
-    # A stone never hurts its owner, so the last reply can only lower a move's score.
-    while ply + 2 == search.depth and frame.current < frame.count:
+    # Where a stone never hurts its owner, the last reply can only lower a move's score.
+    while search.stones_help and ply + 2 == search.depth and frame.current < frame.count:
         score = moves[frame.current].score
         if score > max(frame.alpha, frame.best):
             break

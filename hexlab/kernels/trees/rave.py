@@ -13,7 +13,7 @@ import math
 
 import numpy as np
 
-from hexlab.kernels.circuit.conductance import CIRCUIT, circuit_for
+from hexlab.kernels.circuit.conductance import CIRCUIT, set_stones
 from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, kernel, new_struct
 from hexlab.kernels.layout import BLACK, CELLS, WHITE, Stones, Struct, struct_layout
 from hexlab.kernels.playouts.grid import (
@@ -65,7 +65,7 @@ class RaveTree:
     def __init__(
         self, weights: KernelWeights, *, exploration: float, rave: float, expand_after: int
     ) -> None:
-        compile_kernels()
+        compile_kernels(__name__)
         self._weights = weights
         self._search = search = new_struct(_SEARCH)
         search["lane"], search["expand_after"] = range(WIDTH), expand_after
@@ -73,6 +73,7 @@ class RaveTree:
         search["exploration"], search["rave"] = max(exploration, 1e-30), rave
         self._grids, self._prior = np.zeros(3, GRID), new_struct(PRIOR)  # the root, two playouts
         self._nodes = np.empty(_MAX_NODES, _NODE)  # costs only as far as it is used
+        self._circuit = new_struct(CIRCUIT)
         self._stones: Stones = np.zeros((0, 0), np.int8)
 
     def set_root(
@@ -91,6 +92,7 @@ class RaveTree:
                 if not (root := children.max(initial=0)):
                     break
         self._stones, search["seed"] = stones, rng.integers(2**63)
+        set_stones(self._circuit, stones)
         set_grid(self._grids[0], stones, mover, recent)
         search["root"] = root
         if not root:
@@ -98,7 +100,7 @@ class RaveTree:
         self.run(0)
 
     def run(self, playouts: int) -> None:
-        workspaces = self._grids, self._prior, circuit_for(self._stones)
+        workspaces = self._grids, self._prior, self._circuit
         _simulate(self._search, self._nodes, *workspaces, *self._weights, playouts)
 
     def root_moves(self) -> RootMoves:
@@ -106,9 +108,18 @@ class RaveTree:
         moves = root["prior"] > 0
         visits = root["visits"][moves]
         means = root["wins"][moves] / np.maximum(visits, 1)
-        return RootMoves(
-            cells_of(root["point"][moves], len(self._stones)), visits.astype(np.int32), means
-        )
+        cells = cells_of(root["point"][moves], len(self._stones))
+        return RootMoves(cells, visits.astype(np.int32), means, means, root["prior"][moves])
+
+    def line(self, cell: int) -> list[int]:
+        """The root's move on `cell`, and the most visited moves after it."""
+        size, root = len(self._stones), self._nodes[self._search["root"]]
+        points, index = [], root["child"][root["point"] == point_of(cell, size)].max(initial=0)
+        while index > 0 and (node := self._nodes[index])["total"] > 0:
+            best = node["visits"].argmax()
+            points.append(node["point"][best])
+            index = node["child"][best]
+        return [cell, *cells_of(np.array(points, np.uint16), size).tolist()]
 
 
 @entry_point(_SEARCH, [_NODE], [GRID], PRIOR, CIRCUIT, NETWORK, REPLIES, int)

@@ -1,12 +1,13 @@
 """Plain UCT: descend by UCB1, add one node, play one uniformly random playout.
 
-A node tries each of its moves once before it chooses among them. Until then it is a *bud*, which
-keeps one bit for each result. Only then does it get a *block*: an edge for every slot, side by
-side, so that the choice is a scan over vectors.
+A node tries each of its moves once before it chooses among them. Until then it is a small
+node, called a *bud* here, which keeps one bit for each result. After that it gets a *block*: an
+edge for every slot, side by side, so that the choice is a scan over vectors.
 """
 
 import math
 from collections.abc import Mapping
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -19,7 +20,8 @@ from hexlab.kernels.trees.root import RootMoves
 
 _LANES = 8
 
-_SEARCH = struct_layout(
+#: The fields of the search's struct.
+UCT_FIELDS = dict(
     lane=(np.float32, _LANES),  # 0, 1, 2, ...
     root_black=(np.uint32, ROWS),
     root_empty=(np.uint32, ROWS),
@@ -34,6 +36,7 @@ _SEARCH = struct_layout(
     edges_used=np.int64,
     buds_used=np.int64,
 )
+_SEARCH = struct_layout(**UCT_FIELDS)
 # child: 0 for none, minus the index of a bud, or the first edge of a block
 _EDGE = struct_layout(wins=np.int32, visits=np.int32, child=np.int32)
 _BUD = struct_layout(won=(np.uint32, CELLS // 32), last_slot=np.uint16, tried=np.uint16)
@@ -44,6 +47,9 @@ class UctTree:
 
     `root_moves` maps the cells that the root may play to h, their evaluation from 0 to 1.
     """
+
+    #: The layouts of the search, an edge and a bud.
+    _layouts: ClassVar = _SEARCH, _EDGE, _BUD
 
     def __init__(
         self,
@@ -56,8 +62,9 @@ class UctTree:
         mix: float,
         capacity: int,
     ) -> None:
-        compile_kernels()
-        self._search = search = new_struct(_SEARCH)
+        compile_kernels(type(self).__module__)
+        search_layout, edge, bud = self._layouts
+        self._search = search = new_struct(search_layout)
         self._cells = set_position(search, stones, rng)
         width = -(-len(self._cells) // _LANES) * _LANES
         search["root_black"], search["root_empty"] = search["black"], search["empty"]
@@ -67,7 +74,7 @@ class UctTree:
 
         # Memory that the tree does not reach is never touched, and so costs nothing.
         edges = width + 2 * capacity
-        self._edges, self._buds = np.empty(edges, _EDGE), np.empty(capacity // 2 + 2, _BUD)
+        self._edges, self._buds = np.empty(edges, edge), np.empty(capacity // 2 + 2, bud)
         self._scores = np.empty(2 * edges, np.float32)
         h = np.array([root_moves.get(cell, -math.inf) for cell in self._cells.tolist()])
         self._allowed = h >= 0
@@ -81,22 +88,28 @@ class UctTree:
 
     def root_moves(self) -> RootMoves:
         slots = np.flatnonzero(self._allowed)
-        return RootMoves(self._cells[slots], self._edges["visits"][slots], self._scores[slots])
+        edges = self._edges[slots]
+        means = edges["wins"] / np.maximum(edges["visits"], 1)
+        return RootMoves(self._cells[slots], edges["visits"], self._scores[slots], means)
+
+    def line(self, cell: int) -> list[int]:
+        """The root's move on `cell`, and the most visited moves after it."""
+        slots, block = [int(np.argmax(self._cells == cell))], 0
+        while (block := self._edges["child"][block + slots[-1]]) > 0:
+            visits = self._edges["visits"][block:][: len(self._cells)].copy()
+            visits[slots] = 0
+            slots.append(int(visits.argmax()))
+        return self._cells[slots].tolist()  # type: ignore[no-any-return]
 
 
 @entry_point(_SEARCH, [_EDGE], [np.float32], [_BUD], int)
 def _simulate(search: Struct, edges: Struct, scores: Struct, buds: Struct, playouts: int) -> None:
     """A block's part of `scores` holds its edges' values, then their 1 / sqrt(visits)."""
     for _ in range(playouts):
-        store(search.black, 0, load(search.root_black, 0, ROWS))
-        store(search.empty, 0, load(search.root_empty, 0, ROWS))
-        block, depth, visits, mover = 0, 0, search.playouts, search.mover
+        block, depth, visits, mover = start_descent(search)
         while True:
-            slot = _select(search, scores, block, visits)
-            mover = _play(search, slot, mover)
-            search.path[depth, 0], search.path[depth, 1], depth = block, slot, depth + 1
-            edge = edges[block + slot]
-            visits = edge.visits
+            edge = edges[step_down(search, scores, block, depth, visits, mover)]
+            depth, visits, mover = depth + 1, edge.visits, BLACK + WHITE - mover
             if edge.child <= 0 and visits > 0 and depth < search.slots:
                 _grow(search, edge, edges, scores, buds, search.slots - depth)
             if edge.child <= 0:
@@ -106,7 +119,26 @@ def _simulate(search: Struct, edges: Struct, scores: Struct, buds: Struct, playo
             winner = _try_next_move(search, buds[-edge.child], search.slots - depth, mover)
         else:
             winner = random_playout(search, search.slots - depth, mover)
-        _back_up(search, edges, scores, depth, winner)
+        back_up(search, edges, scores, depth, np.int32(winner == search.mover))
+
+
+@inlined
+def start_descent(search: Struct) -> tuple[int, int, int, int]:
+    """The root's block, depth, visits and mover."""
+    store(search.black, 0, load(search.root_black, 0, ROWS))
+    store(search.empty, 0, load(search.root_empty, 0, ROWS))
+    return 0, 0, search.playouts, search.mover
+
+
+@inlined
+def step_down(
+    search: Struct, scores: Struct, block: int, depth: int, visits: int, mover: int
+) -> int:
+    """Choose and play a move of the block. Returns the index of its edge."""
+    slot = _select(search, scores, block, visits)
+    search.path[depth, 0], search.path[depth, 1] = block, slot
+    play(search, slot, mover)
+    return block + slot
 
 
 @inlined
@@ -124,7 +156,7 @@ def _select(search: Struct, scores: Struct, block: int, visits: int) -> int:
 
 
 @inlined
-def _play(search: Struct, slot: int, mover: int) -> int:
+def play(search: Struct, slot: int, mover: int) -> int:
     row, bit = search.slot_row[slot], search.slot_bit[slot]
     search.empty[row] ^= bit
     search.black[row] |= bit if mover == BLACK else 0
@@ -132,7 +164,7 @@ def _play(search: Struct, slot: int, mover: int) -> int:
 
 
 @inlined
-def _is_empty(search: Struct, slot: int) -> bool:
+def is_empty(search: Struct, slot: int) -> bool:
     return bool(search.empty[search.slot_row[slot]] & search.slot_bit[slot])
 
 
@@ -143,13 +175,18 @@ def _grow(
     """Give a leaf a bud, or a bud that has tried every move a block, while there is room."""
     if edge.child == 0:
         if search.buds_used < len(buds):
-            edge.child, bud = -search.buds_used, buds[search.buds_used]
-            search.buds_used += 1
-            bud.tried, bud.last_slot = 0, below(random_bits(search), search.slots)
+            add_bud(search, edge, buds)
     elif buds[-edge.child].tried >= empties and search.edges_used + search.width <= len(edges):
         _open_block(search, edges, scores, buds[-edge.child])
         edge.child = search.edges_used
         search.edges_used += search.width
+
+
+@inlined
+def add_bud(search: Struct, edge: Struct, buds: Struct) -> None:
+    edge.child, bud = -search.buds_used, buds[search.buds_used]
+    search.buds_used += 1
+    bud.tried, bud.last_slot = 0, below(random_bits(search), search.slots)
 
 
 @kernel
@@ -158,18 +195,23 @@ def _open_block(search: Struct, edges: Struct, scores: Struct, bud: Struct) -> N
     for slot in range(search.width):
         edge, won = edges[block + slot], bud.won[slot >> 5] >> (slot & 31) & 1
         edge.wins, edge.visits, edge.child = won, 1, 0
-        scores[2 * block + slot] = won if _is_empty(search, slot) else -math.inf
+        scores[2 * block + slot] = won if is_empty(search, slot) else -math.inf
         scores[2 * block + search.width + slot] = 1.0
 
 
 @inlined
-def _try_next_move(search: Struct, bud: Struct, empties: int, mover: int) -> int:
+def next_slot(search: Struct, bud: Struct) -> int:
     slot = signed(bud.last_slot)
     while True:
         slot = slot + 1 if slot + 1 < search.slots else 0
-        if _is_empty(search, slot):
-            break
-    winner = random_playout(search, empties - 1, _play(search, slot, mover))
+        if is_empty(search, slot):
+            return slot
+
+
+@inlined
+def _try_next_move(search: Struct, bud: Struct, empties: int, mover: int) -> int:
+    slot = next_slot(search, bud)
+    winner = random_playout(search, empties - 1, play(search, slot, mover))
     bit = 1 << (slot & 31)
     bud.won[slot >> 5] = bud.won[slot >> 5] & ~bit | (bit if winner == mover else 0)
     bud.last_slot, bud.tried = slot, min(bud.tried + 1, empties)
@@ -177,12 +219,12 @@ def _try_next_move(search: Struct, bud: Struct, empties: int, mover: int) -> int
 
 
 @inlined
-def _back_up(search: Struct, edges: Struct, scores: Struct, depth: int, winner: int) -> None:
-    won = np.int32(winner == search.mover)
+def back_up(search: Struct, edges: Struct, scores: Struct, depth: int, result: Any) -> None:
+    """`result` is that of the root's mover, from 0 to 1."""
     for ply in range(depth):
         block, slot = search.path[ply, 0], search.path[ply, 1]
         edge, score = edges[block + slot], 2 * block + slot
-        edge.wins += won ^ ply & 1
+        edge.wins += 1 - result if ply & 1 else result
         edge.visits += 1
         mean = edge.wins / edge.visits
         scores[score] = mean if ply else (1 - search.mix) * mean + search.bias[slot]

@@ -11,9 +11,8 @@ from hexlab.game.decision import Decision
 from hexlab.players.outside.process import EngineProcess
 from hexlab.players.protocol import EngineCrashError, ForfeitError
 
-#: Starting and clearing the board are not part of a move, and get this much more than `timeout`.
-START_SECONDS = 10.0
 _QUIT_SECONDS = 1.0
+_LATE_REPLY_SECONDS = 1.0
 _SWAP_WORDS = (SWAP, "swap-sides", "swap")
 
 _Stone = tuple[Colour, str]
@@ -26,7 +25,7 @@ class Engine:
         self._process = EngineProcess(command)
         self._unsent_setup = list(setup)
         self._swap_is_ours_to_set = not any("allow_swap" in line for line in setup)
-        self._may_swap = False
+        self._may_swap = self._has_moved = False
         self._size: int | None = None
         self._stones: list[_Stone] = []
 
@@ -48,14 +47,19 @@ class Engine:
                 self._process.ask("quit", time.monotonic() + _QUIT_SECONDS)
         self._process.stop()
 
-    def decide(self, board: Board, timeout: float) -> Decision:
-        """Raises `ForfeitError`, `EngineCrashError`, or `HexlabError` for refused settings."""
+    def decide(self, board: Board, timeout: float, start_timeout: float) -> Decision:
+        """Raises `ForfeitError`, `EngineCrashError`, or `HexlabError` for refused settings.
+
+        Starting a game gets `start_timeout` more than a move. So does the engine's first move, for
+        which it may load its model.
+        """
         try:
             stones = _stones_in_order(board)
             if board.size != self._size or stones[: len(self._stones)] != self._stones:
-                self._start_game(board, timeout + START_SECONDS)
+                self._start_game(board, timeout + start_timeout)
             before = self._process.cpu_seconds()
-            answer = self._generate(stones, board.to_move, timeout)
+            allowed = timeout if self._has_moved else timeout + start_timeout
+            answer, self._has_moved = self._generate(stones, board.to_move, allowed), True
             seconds = max(0.0, self._process.cpu_seconds() - before)
         except KeyboardInterrupt:
             self._process.stop()  # its next reply would answer the wrong question
@@ -83,6 +87,8 @@ class Engine:
             for colour, cell in stones[len(self._stones) :]:
                 self._require(f"play {colour} {cell}", deadline, EngineCrashError)
             answer = self._require(f"genmove {to_move}", deadline, EngineCrashError).lower()
+            # An empty answer may be a second one to the command before.
+            self._process.expect_silence(0 if answer else _LATE_REPLY_SECONDS)
         except TimeoutError:
             fault = f"did not move in {timeout:g} s"
             raise ForfeitError("timeout", self._process.fail(fault)) from None
@@ -92,7 +98,7 @@ class Engine:
         return answer
 
     def _judge(self, answer: str, board: Board) -> str:
-        if answer == "resign":
+        if answer in ("resign", "pass"):  # KataHex concedes by passing
             raise ForfeitError("resign", f"the engine {self._process.name} resigned")
         move = SWAP if answer in _SWAP_WORDS else answer
         try:

@@ -1,7 +1,6 @@
 """An engine's process: commands in, replies out, and nothing left behind."""
 
 import subprocess
-import sys
 import time
 import weakref
 from collections import deque
@@ -9,20 +8,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from subprocess import DEVNULL, PIPE, Popen
+from subprocess import PIPE, Popen
 from threading import Thread
 from typing import IO, NamedTuple, cast
 
 import psutil
 
 from hexlab.errors import HexlabError
+from hexlab.guard import Guard, put_under_guard
 from hexlab.players.protocol import EngineCrashError
 
 _MAX_REPLY_BYTES = 1_000_000
 _MAX_UNREAD_REPLIES = 10
 _LOG_LINES, _LOG_LINE_BYTES = 8, 300
 _EXIT_SECONDS = 1.0
-_GUARD = str(Path(__file__).with_name("guard.py"))
 
 
 class Reply(NamedTuple):
@@ -41,25 +40,19 @@ class EngineProcess:
 
     def __init__(self, command: Sequence[str]) -> None:
         self.name = Path(command[0]).name
-        # In sessions of their own, neither takes the terminal's Ctrl-C for a crash.
-        guard = Popen(
-            [sys.executable, "-P", _GUARD],
-            stdin=PIPE,
-            stdout=DEVNULL,
-            stderr=DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-        )
+        guard = Guard()
         try:
+            # In a session of its own, so that the terminal's Ctrl-C does not look like a crash.
             self._process = Popen(
                 command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
             )
         except OSError as error:
-            guard.communicate()
+            guard.kill_all()
             raise HexlabError(f"cannot start {command[0]}: {error.strerror}") from error
-        _write_line(guard, str(self._process.pid))
+        put_under_guard(guard.folder, self._process.pid)
         self.stop = weakref.finalize(self, _stop, self._process, guard)
         self._replies: SimpleQueue[Reply | _Broken] = SimpleQueue()
+        self._last_command = "its start"
         self._log: deque[bytes] = deque(maxlen=_LOG_LINES)
         self._drain = Thread(target=_drain, args=(self._process.stderr, self._log), daemon=True)
         self._drain.start()
@@ -71,7 +64,9 @@ class EngineProcess:
 
     def ask(self, command: str, deadline: float) -> Reply:
         """Raises `TimeoutError` at the `time.monotonic` deadline, or `EngineCrashError`."""
+        self.expect_silence(0)
         _write_line(self._process, command)
+        self._last_command = command
         while True:
             # A dead engine's children may hold its output open, so look at the process too.
             was_running = self.is_running
@@ -86,6 +81,16 @@ class EngineProcess:
             if isinstance(reply, Reply):
                 return reply
             raise EngineCrashError(self.fail(f"{reply.fault or self._ending()} at {command!r}"))
+
+    def expect_silence(self, seconds: float) -> None:
+        """Raises `EngineCrashError` if a reply comes although every command has had its own."""
+        with suppress(Empty):
+            reply = self._replies.get(timeout=seconds)
+            if isinstance(reply, Reply):
+                raise EngineCrashError(
+                    self.fail(f"answered twice, at {self._last_command!r} or before")
+                )
+            self._replies.put(reply)  # the next command finds that the engine has ended
 
     def fail(self, what_it_did: str) -> str:
         """Stop the engine, and describe its fault with the end of its standard error."""
@@ -122,8 +127,8 @@ def _write_line(process: Popen[bytes], line: str) -> None:
         pipe.flush()
 
 
-def _stop(process: Popen[bytes], guard: Popen[bytes]) -> None:
-    guard.communicate()
+def _stop(process: Popen[bytes], guard: Guard) -> None:
+    guard.kill_all()
     process.kill()
     process.wait()
     with suppress(OSError):

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.kernels.circuit.conductance import circuit_for
+from hexlab.kernels.circuit.conductance import CIRCUIT, set_stones
 from hexlab.kernels.compilation import new_struct
 from hexlab.kernels.layout import Struct
 from hexlab.kernels.simd import load, store, where_greater
@@ -37,10 +37,10 @@ def fit_prior(
         for _ in range(epochs)
         for chunk in np.array_split(rng.permutation(len(samples)), len(samples) // _CHUNK + 1)
     ]
-    losses = []
+    losses, circuit = [], set_stones(new_struct(CIRCUIT), samples["stones"][0])
     for done, chunk in enumerate(chunks):
         grids, points = as_grids(samples[chunk], rng)
-        rate, circuit = _FIRST_RATE * (1 - done / len(chunks)), circuit_for(samples["stones"][0])
+        rate = _FIRST_RATE * (1 - done / len(chunks))
         losses.append(
             _descend(network, prior, circuit, grids, points, samples["shares"][chunk], rate)
         )

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.evaluation.resistance import STONE
 from hexlab.game.board import Board
-from hexlab.game.cells import cell_index, cell_names
+from hexlab.game.cells import STONE, cell_index, cell_names
 from hexlab.kernels.layout import BLACK, Struct, struct_layout
 from hexlab.kernels.playouts.grid import GRID, point_of, set_grid
 from hexlab.kernels.trees.rave import WIDTH, RaveTree

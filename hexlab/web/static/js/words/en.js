@@ -34,6 +34,7 @@ export default {
   reasons: {
     resign: "by resignation",
     illegal: "after an illegal move",
+    crash: "after a crash",
     timeout: "on time",
     forfeit: "by forfeit",
     declared: "as declared",
@@ -78,8 +79,8 @@ export default {
   noThreshold: (count, player) => `${candidates(count)} (${player})`,
   played: (player, move) => `${player} played ${move} here`,
   wouldPlay: (player, move) => `${player} would play ${move}`,
-  phases: { alphabeta: "Alpha-beta", uct: "UCT" },
-  shortPhases: { alphabeta: "αβ", uct: "UCT" },
+  phases: { alphabeta: "Alpha-beta", uct: "UCT", puct: "PUCT" },
+  shortPhases: { alphabeta: "αβ", uct: "UCT", puct: "PUCT" },
   candidateCount: candidates,
   depth: (depth) => `depth ${depth}`,
   playouts: (count) => `${count} playouts`,

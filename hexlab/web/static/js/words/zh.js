@@ -34,6 +34,7 @@ export default {
   reasons: {
     resign: "对方认输",
     illegal: "对方着法违规",
+    crash: "对方程序崩溃",
     timeout: "对方超时",
     forfeit: "对方被判负",
     declared: "据棋谱记录",
@@ -78,8 +79,8 @@ export default {
   noThreshold: (count, player) => `${candidates(count)}（${player}）`,
   played: (player, move) => `${player} 在此选择了 ${move}`,
   wouldPlay: (player, move) => `${player} 会选择 ${move}`,
-  phases: { alphabeta: "α-β 剪枝", uct: "UCT" },
-  shortPhases: { alphabeta: "αβ", uct: "UCT" },
+  phases: { alphabeta: "α-β 剪枝", uct: "UCT", puct: "PUCT" },
+  shortPhases: { alphabeta: "αβ", uct: "UCT", puct: "PUCT" },
   candidateCount: candidates,
   depth: (depth) => `深度 ${depth}`,
   playouts: (count) => `${count} 次模拟`,

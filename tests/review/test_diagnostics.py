@@ -2,7 +2,7 @@ import numpy as np
 
 import hexlab
 from hexlab import Board
-from hexlab.bench import postmortem, solved
+from hexlab.review import postmortem, solved
 
 
 def test_solved_positions_count_only_where_a_move_wins(tmp_path, capsys):

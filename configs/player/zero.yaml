@@ -1,0 +1,7 @@
+_target_: hexlab.players.zero.Zero
+playouts: 100
+time: null
+exploration: 0.8
+sharpness: 0.8
+caution: 0.15
+weights: null  # the network that comes with hexlab

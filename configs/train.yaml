@@ -1,0 +1,27 @@
+# The settings of `hexlab train`. docs/training.md explains them.
+size: 11  # or a list, from which each group of games draws its size
+minutes: 60
+seed: 0
+start_from: null  # nothing, `rave`, or a weights file
+channels: 48
+blocks: 6
+
+games: 200  # a generation
+playouts: 32
+rave_games: 3000
+rave_playouts: 2000
+lookahead: 0.9
+
+replay: 500000
+reuse: 3.0
+batch: 128
+learning_rate: 0.002
+quantise: true
+
+rating_games: 20
+rating_playouts: 8
+
+jobs: null  # all cores
+backend: local
+scheduler: null
+out: null  # results/train-HASH

@@ -1,0 +1,49 @@
+"""Which value of a sweep did best, where that question has an answer."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hexlab.analysis.scores import Score
+from hexlab.stats.selection import best_and_rivals
+
+# Under other rules or other luck, a higher win rate does not mean a better setting.
+_CIRCUMSTANCES = ("size", "swap", "openings", "openings_order", "seed")
+
+
+@dataclass(frozen=True)
+class BestValue:
+    """`best` has several scores if they tie. `rivals` did not do significantly worse."""
+
+    side: Literal["a", "b"]
+    best: list[Score]
+    rivals: list[Score]
+
+
+def best_value(scores: list[Score]) -> BestValue | None:
+    """The best for `b` if only `b` changes, and else for `a`.
+
+    None if the sweep changes the circumstances of the games, or neither player.
+    """
+    if any(len({getattr(s.pairing, name) for s in scores}) > 1 for name in _CIRCUMSTANCES):
+        return None
+    a_varies, b_varies = (_varies(scores, side) for side in "ab")
+    if not (a_varies or b_varies):
+        return None
+    played = [score for score in scores if score.games]
+    samples = [score.sample if a_varies else score.sample.mirrored() for score in played]
+    best, rivals = best_and_rivals(samples)
+    tied = [place for place, each in enumerate(samples) if each.rate == samples[best].rate]
+    return BestValue(
+        "a" if a_varies else "b",
+        [played[place] for place in tied],
+        [played[place] for place in rivals if place not in tied],
+    )
+
+
+def _varies(scores: list[Score], side: str) -> bool:
+    first, *others = (getattr(score.pairing, side) for score in scores)
+    keys = (part for key in scores[0].pairing.condition for part in key.split("+"))
+    return any(key.startswith(f"{side}.") for key in keys) or any(
+        (each.player, each.settings, each.sources) != (first.player, first.settings, first.sources)
+        for each in others
+    )

@@ -1,0 +1,55 @@
+"""Commands that a report prints for the user to paste, into a Unix shell or into cmd.exe."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from hexlab.analysis.best_value import best_value
+from hexlab.analysis.formatting import setting
+from hexlab.analysis.run import Run
+from hexlab.arena.folder import CONFIG
+
+
+def repeat_command(folder: Path) -> str:
+    return _command(folder, f"out={_typed(folder)}-again")
+
+
+def retest_command(run: Run) -> str | None:
+    """Plays a sweep's best value on games that had no part in picking it."""
+    played = sum(bool(score.games) for score in run.scores)
+    if run.study.kind != "sweep" or played < 2 or run.path is None:
+        return None
+    found = best_value(run.scores)
+    if found is None or len(found.best) > 1:
+        return None
+    fresh = {"seed": max(pairing.seed for pairing in run.study.pairings) + 1}
+    settings = found.best[0].pairing.condition | fresh
+    return _command(run.path, *(f"{key}={_one_value(each)}" for key, each in settings.items()))
+
+
+def quoted(word: str) -> str:
+    """Double quotes mean the same to both kinds of shell, unless they would expand the word."""
+    if re.fullmatch(r"[\w@+=:./-]+", word):
+        return word
+    if not re.search(r'["$`\\!\n]', word):
+        return f'"{word}"'
+    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
+
+
+def _one_value(value: object) -> str:
+    """In Hydra's quotes, if it would otherwise be read as several."""
+    text = setting(value)
+    return f"'{text}'" if re.fullmatch(r"[^'\[{]*[,()][^']*", text) else text
+
+
+def _command(folder: Path, *overrides: str) -> str:
+    return " ".join(map(quoted, ["hexlab", "run", f"{_typed(folder)}/{CONFIG}", *overrides]))
+
+
+def _typed(folder: Path) -> str:
+    """From the current folder where possible: reports are passed on to others."""
+    folder = folder.resolve()
+    inside = Path.cwd().resolve() in folder.parents
+    return (folder.relative_to(Path.cwd().resolve()) if inside else folder).as_posix()

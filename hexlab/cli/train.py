@@ -1,0 +1,77 @@
+"""`hexlab train`."""
+
+import sys
+from argparse import Namespace, RawDescriptionHelpFormatter
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from hexlab.cli.options import Commands
+from hexlab.cli.stopping import resumable
+from hexlab.errors import HexlabError
+
+_SETTINGS = """main settings (--cfg shows all):
+  size                   the board, or a list such as "size=[9,11]"
+  minutes                wall time in all; raise it to train on
+  start_from             rave (learn from its games first) or a weights file
+  seed, jobs             the random numbers, and the number of workers
+  backend, scheduler     local or dask, and a Dask scheduler's address
+  out                    the folder; the same command goes on where it stopped"""
+
+
+def register(commands: Commands) -> None:
+    summary = "a network for zero, by self-play"
+    command = commands.add_parser(
+        "train",
+        help=summary,
+        description=f"Train {summary}. For example:\n\n  hexlab train size=5 minutes=5",
+        epilog=_SETTINGS,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    command.add_argument("words", nargs="*", metavar="[FILE] KEY=VALUE")
+    command.add_argument("--cfg", action="store_true", help="print the settings, train nothing")
+    command.set_defaults(handler=_train)
+
+
+def _train(arguments: Namespace) -> None:
+    from hexlab.config.overrides import parse_overrides
+    from hexlab.config.paths import with_files_beside
+    from hexlab.config.yaml_files import read_yaml, to_yaml
+    from hexlab.training.zero.settings import training_settings
+
+    words = list(arguments.words)
+    from_file = {}
+    if words and "=" not in words[0]:
+        file = Path(words.pop(0)).expanduser()
+        from_file = with_files_beside(read_yaml(file), file.parent)
+    settings = training_settings(from_file | parse_overrides(words))
+    if arguments.cfg:
+        print(to_yaml(settings.model_dump()), end="")
+        return
+    if not (find_spec("torch") and find_spec("onnx")):
+        raise HexlabError(
+            'training needs the extra `train`: in the clone, pip install -e ".[train]"'
+        )
+
+    from hexlab.training.zero.folder import BEST
+    from hexlab.training.zero.loop import train
+
+    print(
+        f"training into {settings.folder}, for {settings.minutes:g} minutes in all", file=sys.stderr
+    )
+    with resumable(f"The finished generations are in {settings.folder}"):
+        rows = train(settings, _announce)
+    print(_described(rows[-1]))
+    print(Path(settings.folder, BEST))
+
+
+def _announce(row: dict[str, Any], minutes_left: float) -> None:
+    print(f"{_described(row)}; {max(minutes_left, 0):.1f} minutes left", file=sys.stderr)
+
+
+def _described(row: dict[str, Any]) -> str:
+    return (
+        "generation {generation}: {games:,} games, {cpu_hours:.2f} CPU hours, "
+        "losses {policy_loss:.3f} (policy) and {value_loss:.3f} (value), "
+        "{elo:+.0f} Elo ({elo_low:+.0f} to {elo_high:+.0f})"
+    ).format(**row)

@@ -1,0 +1,126 @@
+"""From a name, a mapping, a class or an object to a player's definition."""
+
+from collections.abc import Mapping
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from pydantic import BaseModel
+
+from hexlab.config.catalogue import builtin_classes, compose_player
+from hexlab.config.composition import first_line
+from hexlab.config.messages import unknown
+from hexlab.errors import HexlabError
+from hexlab.files import LoadedFile
+from hexlab.user_functions import name_of
+
+#: The keys of a definition that say who plays, not how.
+IDENTITY = ("player", "_target_", "_object_", "label")
+
+#: A player with nothing left to look up: `player` (a built-in), `_target_` (a class or its path)
+#: or `_object_`, then `label` and the settings. `config.yaml` stores players in this form.
+Definition = dict[str, Any]
+
+
+def as_folder(config_dir: object) -> Path | None:
+    if config_dir is None:
+        return None
+    if not isinstance(config_dir, str | PathLike):
+        raise HexlabError(f"config_dir must be a folder, not {config_dir!r}")
+    return Path(config_dir).expanduser().resolve()
+
+
+def plain(value: Any) -> Any:
+    """The same value as YAML would give it: lists for arrays and ranges, text for paths."""
+    if OmegaConf.is_config(value):
+        try:
+            value = OmegaConf.to_container(value, resolve=True, throw_on_missing=True)
+        except OmegaConfBaseException as error:
+            raise HexlabError(f"cannot resolve the settings: {first_line(error)}") from error
+    if isinstance(value, Mapping):
+        return {plain(key): plain(each) for key, each in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple | range) and not hasattr(value, "choose"):
+        return [plain(each) for each in value]
+    return fspath(value) if isinstance(value, PathLike) else value
+
+
+def define_player(choice: object, folder: Path | None) -> Definition:
+    """Look up the player's file, and put the settings that `choice` gives on top."""
+    given = dict(choice) if isinstance(choice, Mapping) else {"player": choice}
+    who = given.pop("player", None)
+    if isinstance(who, str):
+        base = {"label": who} | compose_player(who, folder)
+    elif isinstance(who, type):
+        base = {"_target_": who}
+    elif isinstance(who, BaseModel) and name_of(type(who)) in builtin_classes():
+        base = {"_target_": name_of(type(who)), **dict(who)}
+    elif hasattr(who, "choose"):
+        label = getattr(who, "label", None)
+        base = {"_object_": who, "label": label if isinstance(label, str) else type(who).__name__}
+    elif who is None and given.keys() & {"_target_", "_object_"}:
+        base = {}
+    else:
+        raise HexlabError(
+            f"{choice!r} is not a player: expected a name, settings with `player: NAME`, "
+            "or an object with choose(board, rng)"
+        )
+    definition = base | {str(key): value for key, value in given.items()}
+    if "_object_" in definition:
+        return definition
+    if "_target_" not in definition:
+        raise HexlabError(f"player {who!r} needs `_target_: module.Class` or `defaults: [PLAYER]`")
+    target = definition.pop("_target_")
+    path = name_of(target) if isinstance(target, type) else str(target)
+    if name := builtin_classes().get(path):
+        return {"player": name, "label": name} | _defaults(name) | definition
+    return {"_target_": target, "label": path.rpartition(".")[2]} | definition
+
+
+def with_changes(
+    definition: Definition, changes: Mapping[str, Any], prefix: str = ""
+) -> Definition:
+    """A key may reach into a setting, as in `model.width`, or remove one, as in `~depth`."""
+    changed = dict(definition)
+    for key, value in changes.items():
+        head, dot, rest = key.removeprefix("~").partition(".")
+        if dot and isinstance(changed.get(head), dict):
+            inner = {f"~{rest}" if key.startswith("~") else rest: value}
+            changed[head] = with_changes(changed[head], inner, f"{prefix}{head}.")
+        elif not key.startswith("~"):
+            changed[key] = value
+        elif key[1:] not in changed or head in IDENTITY:
+            names = changed.keys() - IDENTITY
+            raise unknown(f"~{prefix}{key[1:]}: there is no such setting to remove", head, names)
+        elif "player" in changed and head in (defaults := _defaults(changed["player"])):
+            changed[head] = defaults[head]
+        else:
+            del changed[head]
+    return changed
+
+
+def storable(definition: Definition) -> Definition:
+    """The definition as YAML can hold it, without a label that says nothing new."""
+    stored = {key: by_name(value) for key, value in definition.items()}
+    if "_object_" in stored:
+        stored["_object_"] = name_of(type(definition["_object_"]))
+    if "player" in stored and isinstance(stored.get("weights"), str):
+        stored["weights"] = str(Path(stored["weights"]).expanduser().resolve())
+    if stored["label"] == stored.get("player"):
+        del stored["label"]
+    return stored
+
+
+def by_name(value: Any) -> Any:
+    """A class, function or loaded file as the text that names it."""
+    if isinstance(value, LoadedFile):
+        return value.path
+    return name_of(value) if callable(value) else value
+
+
+def _defaults(builtin: str) -> dict[str, Any]:
+    return {key: value for key, value in compose_player(builtin).items() if key != "_target_"}

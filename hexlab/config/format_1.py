@@ -1,0 +1,66 @@
+"""The fingerprint that folder format 1 gave a user's player. It must never change.
+
+It missed some edits. It is kept only so that such a run can still be extended.
+"""
+
+import inspect
+import pickle
+import sys
+from pathlib import Path
+from types import ModuleType
+
+import joblib
+
+from hexlab.arena.factories import modules_in
+from hexlab.arena.study import digest
+
+
+def class_version(cls: type, folder: Path | None) -> str:
+    sources, helpers = {}, modules_in(folder) if folder else {}
+    for base in cls.__mro__[:-1]:
+        module = sys.modules.get(base.__module__)
+        if base.__module__.startswith("hexlab."):
+            sources[base.__qualname__] = str(getattr(base, "version", ""))
+        elif base.__module__ == "__main__" or "<locals>" in base.__qualname__ or not module:
+            sources[base.__qualname__] = _methods_source(base)
+        elif base is cls or hasattr(base, "choose") or base.__module__ in helpers:
+            sources |= {each.__name__: _source(each) for each in _with_helpers(module, helpers)}
+    return digest(sources)
+
+
+def object_version(player: object, pickled: bytes, folder: Path | None) -> str:
+    try:
+        state = joblib.hash(player.__getstate__())
+    except pickle.PicklingError:
+        state = joblib.hash(pickled)
+    return digest([class_version(type(player), folder), state])
+
+
+def _with_helpers(module: ModuleType, helpers: dict[str, Path]) -> list[ModuleType]:
+    found = [module]
+    for each in found:
+        source = _source(each)
+        named = (sys.modules[name] for name in sorted(helpers) if name.rpartition(".")[2] in source)
+        found += [helper for helper in named if helper not in found]
+    return found
+
+
+def _source(module: ModuleType) -> str:
+    file = getattr(module, "__file__", None)
+    return Path(file).read_text(encoding="latin-1") if file else ""
+
+
+def _methods_source(cls: type) -> str:
+    parts = []
+    for name, member in vars(cls).items():
+        member = getattr(member, "__func__", member)
+        if inspect.isfunction(member):
+            try:
+                parts.append(inspect.getsource(member))
+            except OSError:  # typed at the prompt
+                code = member.__code__
+                constants = [each for each in code.co_consts if not inspect.iscode(each)]
+                parts.append(f"{code.co_code.hex()} {code.co_names} {constants}")
+        elif isinstance(member, int | float | str) and not name.startswith("__"):
+            parts.append(f"{name} = {member!r}")
+    return "\n".join(parts)

@@ -1,0 +1,79 @@
+"""A policy and value network in an ONNX file, run by ONNX Runtime on the calling thread."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hexlab.errors import HexlabError
+from hexlab.files import LoadedFile
+from hexlab.kernels.planes import PLANES
+
+SHIPPED = Path(__file__).with_name("zero.onnx")
+INPUT, OUTPUTS = "planes", ["policy", "value"]
+
+
+class Network:
+    def __init__(self, file: LoadedFile) -> None:
+        import onnxruntime  # slow to import, and only `zero` needs it
+
+        self._path = file.path
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        try:
+            self._session = onnxruntime.InferenceSession(
+                file.content, options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # ONNX Runtime's errors have no common base
+            raise self.fault(f"is damaged, or is not an ONNX network ({_cause(error)})") from error
+        self._planes = self._checked_planes()
+
+    def __call__(self, planes: NDArray[np.float32]) -> tuple[NDArray[np.float32], Any]:
+        """For n positions: the logits of all their cells in one row, and n chances to win."""
+        count, _, size, _ = planes.shape
+        try:
+            policy, value = self._session.run(OUTPUTS, {INPUT: planes[:, : self._planes]})
+        except Exception as error:
+            raise self.fault(f"cannot play on {size}x{size} ({_cause(error)})") from error
+        if policy.size != count * size * size or value.size != count:
+            raise self.fault(
+                f"gives a policy of shape {policy.shape} and a value of shape {value.shape}; "
+                f"expected {(count, size, size)} and {(count,)}"
+            )
+        return policy.reshape(-1), value.reshape(-1)
+
+    def fault(self, complaint: str) -> HexlabError:
+        return HexlabError(f"the weights file {self._path} {complaint}")
+
+    def _checked_planes(self) -> int:
+        """How many of the planes the network takes."""
+        inputs, outputs = self._session.get_inputs(), self._session.get_outputs()
+        floats = {each.name for each in (*inputs, *outputs) if each.type == "tensor(float)"}
+        if [each.name for each in inputs] != [INPUT] or not floats >= {INPUT, *OUTPUTS}:
+            raise self.fault(
+                f"must have the float32 input {INPUT!r} and outputs {OUTPUTS}; "
+                f"it has {[each.name for each in inputs]} and {[each.name for each in outputs]}"
+            )
+        shape = inputs[0].shape
+        planes = shape[1] if len(shape) == 4 else 0
+        if isinstance(planes, int) and not 1 <= planes <= PLANES:
+            raise self.fault(f"takes the shape {shape}; expected (n, up to {PLANES}, size, size)")
+        return planes if isinstance(planes, int) else PLANES
+
+
+@lru_cache(maxsize=8)
+def load_network(file: LoadedFile | None) -> Network:
+    """The network in the file, or else hexlab's own."""
+    return Network(file or shipped_file())
+
+
+@cache
+def shipped_file() -> LoadedFile:
+    return LoadedFile.read(SHIPPED)
+
+
+def _cause(error: Exception) -> str:
+    return " ".join(str(error).rpartition(" : ")[2].split())[:200]

@@ -1,0 +1,76 @@
+"""hexlab's strongest player."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from numpy.random import Generator, default_rng
+from pydantic import Field
+
+from hexlab.evaluation.network import load_network
+from hexlab.game.board import Board
+from hexlab.game.cells import SWAP
+from hexlab.game.decision import Decision
+from hexlab.kernels.compilation import compile_kernels
+from hexlab.kernels.trees.puct import PuctTree
+from hexlab.players.searching import SearchingPlayer
+from hexlab.players.settings import Seconds, WeightsFile
+from hexlab.search.limit import Limit
+from hexlab.search.puct import PuctSearch
+
+
+class Zero(SearchingPlayer[PuctSearch]):
+    """A tree search that a self-taught network guides."""
+
+    version = 1
+
+    playouts: Annotated[
+        int, Field(ge=0, le=100_000, description="network evaluations; 0 plays the policy alone")
+    ]
+    time: Seconds
+    exploration: Annotated[float, Field(ge=0, le=100, description="the weight of the prior")]
+    sharpness: Annotated[float, Field(ge=0.1, le=10, description="the prior's power")]
+    caution: Annotated[
+        float, Field(ge=0, le=1, description="how much worse an untried move is taken to be")
+    ]
+    weights: WeightsFile
+
+    def build(self) -> PuctSearch:
+        compile_kernels(PuctTree.__module__)
+        return PuctSearch(
+            load_network(self.weights),
+            exploration=self.exploration,
+            caution=self.caution,
+            sharpness=self.sharpness,
+        )
+
+    def try_out(self, size: int) -> None:
+        self.parts.tree_at(Board(size), default_rng(0))
+
+    def decide(self, board: Board, rng: Generator) -> Decision:
+        if board.swap and not board.moves:
+            return self._most_even_first_move(board, rng)
+        decision = self.search(board, rng)
+        # A swap gives this player the opponent's position.
+        if board.can_swap and decision.value is not None and decision.value < 0.5:
+            return replace(decision, move=SWAP, value=1 - decision.value, line=(SWAP,))
+        return decision
+
+    def search(self, board: Board, rng: Generator) -> Decision:
+        search = self.parts
+        return search.search(board, Limit(playouts=self.playouts, seconds=self.time), rng)
+
+    def _most_even_first_move(self, board: Board, rng: Generator) -> Decision:
+        """The opponent takes the better side, so the first stone should favour neither."""
+        search = self.parts
+        limit, before = Limit(playouts=self.playouts, seconds=self.time), search.evaluations
+        moves = board.legal_moves
+        values: dict[str, float] = {}
+        # The other half of the board is the same, turned round.
+        for index in rng.permutation((len(moves) + 1) // 2):
+            value = float(search.tree_at(board.play(moves[index]), rng).root["mean"])
+            values[moves[index]] = min(value, 1 - value)
+            if not limit.allows(len(values)):
+                break
+        move = max(values, key=values.__getitem__)
+        playouts = search.evaluations - before
+        return Decision(move, phase="puct", playouts=playouts, value=values[move], line=(move,))

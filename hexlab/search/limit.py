@@ -1,0 +1,47 @@
+"""How much a search may spend on one move."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import inf
+
+from hexlab.timing import Stopwatch
+
+_LONGEST_SLICE = 10_000  # playouts between looks at the clock and at Ctrl-C
+_MOST_PLAYOUTS = 2**31 - 2 * _LONGEST_SLICE  # visits are 32-bit
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limit:
+    """`seconds` of CPU time, if given, replace `playouts` and `depth`.
+
+    The time runs from when the limit is made, so all the searches of one move share it.
+    """
+
+    playouts: int = 0
+    depth: int = 1
+    seconds: float | None = None
+    watch: Stopwatch = field(default_factory=Stopwatch, init=False, repr=False, compare=False)
+
+    @property
+    def seconds_left(self) -> float:
+        return inf if self.seconds is None else self.seconds - self.watch.seconds
+
+    def allows(self, playouts_done: int) -> bool:
+        """Whether one more playout may start."""
+        return playouts_done < self.playouts if self.seconds is None else self.seconds_left > 0
+
+    def spend(self, run: Callable[[int], None], *, shortest_slice: int = 32) -> int:
+        """Call `run` with a few playouts at a time until the limit is reached; count them."""
+        if self.seconds is None:
+            for done in range(0, self.playouts, _LONGEST_SLICE):
+                run(min(_LONGEST_SLICE, self.playouts - done))
+            return self.playouts
+        done, count, at_start = 0, shortest_slice, self.seconds_left
+        while True:
+            run(count)
+            done += count
+            left = self.seconds_left
+            if left <= 0 or done >= _MOST_PLAYOUTS:
+                return done
+            half_of_the_rest = done * left / max(at_start - left, 1e-6) / 2
+            count = max(shortest_slice, int(min(half_of_the_rest, 4 * count, _LONGEST_SLICE)))

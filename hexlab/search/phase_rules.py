@@ -1,0 +1,39 @@
+"""Rules that pick the search for a move: `f(board, candidates)` is "alphabeta" or "uct"."""
+
+import reprlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from hexlab.game.board import Board
+from hexlab.game.decision import Candidate
+from hexlab.user_functions import Function, fault, plain_python
+
+Phase = Literal["alphabeta", "uct"]
+PhaseRule = Callable[[Board, Sequence[Candidate]], Phase]
+
+
+@dataclass(frozen=True)
+class CountRule:
+    """The paper's rule. Fewer candidates than `threshold` are few."""
+
+    threshold: int
+    alphabeta_when: Literal["few", "many"]
+
+    def __call__(self, board: Board, candidates: Sequence[Candidate]) -> Phase:
+        supply = "few" if len(candidates) < self.threshold else "many"
+        return "alphabeta" if supply == self.alphabeta_when else "uct"
+
+
+@dataclass(frozen=True)
+class OwnRule:
+    """A user's function. A jitted one runs as plain Python, since a `Board` is not a Numba type."""
+
+    function: Function
+
+    def __call__(self, board: Board, candidates: Sequence[Candidate]) -> Phase:
+        phase = plain_python(self.function)(board, candidates)
+        if isinstance(phase, str) and phase in ("alphabeta", "uct"):
+            return "uct" if phase == "uct" else "alphabeta"
+        complaint = f"must return 'alphabeta' or 'uct', not {reprlib.repr(phase)}"
+        raise fault(self.function, "phase_rule", complaint)

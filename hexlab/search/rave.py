@@ -1,0 +1,38 @@
+"""The search of `rave`, which can keep its tree from one move of a game to the next."""
+
+from numpy.random import Generator
+
+from hexlab.game.board import Board
+from hexlab.game.cells import STONE, SWAP, cell_index
+from hexlab.game.decision import Decision
+from hexlab.kernels.trees.rave import RaveTree
+from hexlab.search.limit import Limit
+from hexlab.search.root import tree_decision, unsearched
+
+
+class RaveSearch:
+    def __init__(self, tree: RaveTree, *, keep_tree: bool) -> None:
+        self._tree, self._keep_tree = tree, keep_tree
+        self._searched: Board | None = None
+
+    def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
+        if wins := board.winning_cells(board.to_move):
+            return unsearched(board, wins[0])
+        recent = [cell_index(move, board.size) for move in board.moves if move != SWAP]
+        keep = self._moves_since_last_search(board) if self._keep_tree else 0
+        self._tree.set_root(board.cells, STONE[board.to_move], recent, rng, keep=keep)
+        self._searched = board
+        playouts = limit.spend(self._tree.run)
+        moves = self._tree.root_moves()
+        return tree_decision(board, moves, self._tree.line(moves.most_visited()), playouts)
+
+    def _moves_since_last_search(self, board: Board) -> int:
+        """0 unless stones played on the last searched board lead to this one."""
+        if (earlier := self._searched) is None:
+            return 0
+        since = board.moves[len(earlier.moves) :]
+        for move in since:
+            if move == SWAP or move not in earlier.legal_moves:
+                return 0
+            earlier = earlier.play(move)
+        return len(since) if earlier == board else 0

@@ -1,0 +1,37 @@
+"""CPU time of the calling thread, also where the system's CPU clock is coarse."""
+
+from functools import cache
+from time import perf_counter, thread_time
+
+
+class Stopwatch:
+    """Starts when it is made.
+
+    Windows adds to a thread's CPU time only every 15.6 ms. Between those ticks the wall clock is
+    used, and it is never allowed to differ from the CPU clock by more than one tick.
+    """
+
+    def __init__(self) -> None:
+        self._tick = cpu_clock_tick()
+        self._cpu, self._wall = thread_time(), perf_counter()
+
+    @property
+    def wall_seconds(self) -> float:
+        return perf_counter() - self._wall
+
+    @property
+    def seconds(self) -> float:
+        cpu = thread_time() - self._cpu
+        return min(max(self.wall_seconds, cpu - self._tick), cpu + self._tick)
+
+
+@cache
+def cpu_clock_tick() -> float:
+    """Measured, because Windows reports a resolution of 100 ns."""
+    steps = []
+    for _ in range(2):
+        start = thread_time()
+        while (now := thread_time()) == start:
+            pass
+        steps.append(now - start)
+    return min(steps)

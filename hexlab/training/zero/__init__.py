@@ -1,0 +1,1 @@
+"""`hexlab train`. Only `model`, `learner` and `onnx_files` need the extra `train`."""

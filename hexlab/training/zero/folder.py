@@ -1,0 +1,82 @@
+"""A training's folder. `state.pt` is replaced last, so a kill loses one generation at most."""
+
+import csv
+import io
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from hexlab.arena.storage import replace_file
+from hexlab.config.yaml_files import to_yaml
+from hexlab.errors import HexlabError
+from hexlab.training.zero.curves import write_curves
+from hexlab.training.zero.history import Generation, best_generation, ratings, table
+from hexlab.training.zero.settings import FIXED, TrainingSettings
+
+FORMAT_VERSION = 1
+BEST = "best.onnx"
+_STATE = "state.pt"
+
+
+class TrainingFolder:
+    def __init__(self, path: Path, settings: TrainingSettings, start_digest: str | None) -> None:
+        self.path, self._settings = path, settings
+        self._fixed = settings.model_dump(include=set(FIXED))
+        self._fixed["start_from"] = start_digest or settings.start_from
+
+    def weights(self, generation: int) -> Path:
+        return self.path / "weights" / f"{generation:04}.onnx"
+
+    def open(self) -> tuple[list[Generation], dict[str, Any] | None]:
+        """The history so far, and the learner's state if there is one."""
+        history, learner = [], None
+        if (self.path / _STATE).exists():
+            state = self._read_state()
+            for key, was in state["fixed"].items():
+                if was != self._fixed[key]:
+                    raise HexlabError(
+                        f"{self.path} holds another training: {key} was {was} and is now "
+                        f"{self._fixed[key]}.\nChoose another out for this one."
+                    )
+            history, learner = [Generation(**each) for each in state["history"]], state["learner"]
+        elif (self.path / BEST).exists():
+            raise HexlabError(f"out={self.path} has a {BEST} but no {_STATE}; choose another")
+        self.weights(0).parent.mkdir(exist_ok=True)
+        replace_file(self.path / "train.yaml", to_yaml(self._settings.model_dump()).encode())
+        return history, learner
+
+    def save(self, history: list[Generation], learner: dict[str, Any]) -> None:
+        state, content = [asdict(each) for each in history], io.BytesIO()
+        header = {"format_version": FORMAT_VERSION, "fixed": self._fixed}
+        torch.save(header | {"history": state, "learner": learner}, content)
+        replace_file(self.path / _STATE, content.getvalue())
+
+    def report(self, history: list[Generation]) -> list[dict[str, Any]]:
+        """Write the best weights, the table and the plot. Returns the table."""
+        if rows := table(history):
+            best = self.weights(best_generation(ratings(history)))
+            replace_file(self.path / BEST, best.read_bytes())
+            text = io.StringIO()
+            csv.writer(text, lineterminator="\n").writerows(
+                [rows[0], *([round(value, 4) for value in row.values()] for row in rows)]
+            )
+            replace_file(self.path / "history.csv", text.getvalue().encode())
+            size, playouts = self._settings.main_size, self._settings.rating_playouts
+            title = f"Each generation with {playouts} evaluations a move, on {size}x{size}"
+            write_curves(rows, title, self.path / "curves.png")
+        return rows
+
+    def _read_state(self) -> Any:
+        try:
+            state = torch.load(self.path / _STATE, map_location="cpu", weights_only=True)
+            version = state["format_version"]
+        except Exception as error:  # PyTorch's, pickle's or zipfile's
+            raise HexlabError(
+                f"{self.path / _STATE} is damaged; begin again in another out, "
+                f"with start_from={self.path / BEST}"
+            ) from error
+        if version > FORMAT_VERSION:
+            raise HexlabError(f"{self.path} has format version {version} and needs a newer hexlab")
+        return state

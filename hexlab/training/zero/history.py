@@ -1,0 +1,69 @@
+"""What each generation of a training did, and the ratings that follow from its matches."""
+
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any
+
+from hexlab.stats.ratings import Rating, fit_ratings
+from hexlab.stats.sample import Tally
+
+ANCHOR = "rave"
+ANCHOR_PLAYOUTS = 1000
+
+
+@dataclass
+class Generation:
+    """Generation n learns from the games of the earlier ones, while its own are being played."""
+
+    number: int
+    games: int
+    examples: int
+    cpu_seconds: float = 0.0
+    wall_seconds: float = 0.0
+    policy_loss: float | None = None
+    value_loss: float | None = None
+    #: Its results against each opponent, by the opponent's label.
+    matches: dict[str, list[tuple[Any, ...]]] = field(default_factory=dict)
+
+
+def opponents(number: int) -> list[int]:
+    """Earlier generations that are far enough back to differ, and near enough to win games."""
+    return sorted({number // 2, 3 * number // 4} - {0})
+
+
+def ratings(history: list[Generation]) -> dict[int, Rating]:
+    """Each generation's lead over the anchor, from one fit of all matches."""
+    results = {
+        (str(each.number), opponent): [Tally(*group) for group in tallies]
+        for each in history
+        for opponent, tallies in each.matches.items()
+    }
+    fitted = fit_ratings(results, paired=True, anchor=ANCHOR).players if results else {}
+    return {int(label): rating for label, rating in fitted.items() if label != ANCHOR}
+
+
+def best_generation(rated: dict[int, Rating]) -> int:
+    """The newest that is not significantly weaker than another.
+
+    The highest of many noisy ratings is mostly luck, while more training usually helps.
+    """
+    surely_reached = max(rating.low for rating in rated.values())
+    return max(number for number, rating in rated.items() if rating.high >= surely_reached)
+
+
+def table(history: list[Generation]) -> list[dict[str, Any]]:
+    """The rows of `history.csv`. Games, examples and hours are running totals."""
+    rated = ratings(history)
+    totals = zip(
+        accumulate(each.games for each in history),
+        accumulate(each.examples for each in history),
+        accumulate(each.cpu_seconds / 3600 for each in history),
+        strict=True,
+    )
+    return [
+        {"generation": each.number, "games": games, "examples": examples, "cpu_hours": hours}
+        | {"policy_loss": each.policy_loss, "value_loss": each.value_loss}
+        | dict(zip(("elo", "elo_low", "elo_high"), rated[each.number], strict=True))
+        for each, (games, examples, hours) in zip(history, totals, strict=True)
+        if each.number in rated
+    ]

@@ -1,0 +1,79 @@
+"""The recent examples, in memory and on disk."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from hexlab.errors import HexlabError
+from hexlab.kernels.planes import planes_of
+from hexlab.training.zero.selfplay import Examples
+
+Batch = tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]
+
+# The window holds this share of all examples so far: early ones soon teach the wrong thing.
+_RECENT_SHARE = 0.4
+_SMALLEST_WINDOW = 3  # generations
+
+
+class Replay:
+    """Holds at most `limit` examples. `counts` has how many each generation so far has made."""
+
+    def __init__(self, folder: Path, limit: int, counts: list[int]) -> None:
+        self._folder, self._limit, self._counts = folder, limit, list(counts)
+        self._by_size: dict[int, Examples] = {}
+        folder.mkdir(exist_ok=True)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._by_size.values()))
+
+    def add(self, parts: list[Examples]) -> None:
+        """Write the next generation's examples."""
+        arrays = {str(size): each for size, each in _joined(parts).items()}
+        np.savez_compressed(self._file(len(self._counts)), allow_pickle=False, **arrays)
+        self._counts.append(sum(map(len, parts)))
+
+    def load_window(self) -> None:
+        """Read the newest examples, and delete the files of older ones."""
+        recent = int(_RECENT_SHARE * sum(self._counts))
+        room = min(self._limit, max(recent, sum(self._counts[-_SMALLEST_WINDOW:])))
+        parts: list[Examples] = []
+        self._by_size = {}
+        for generation in reversed(range(len(self._counts))):
+            file = self._file(generation)
+            if room <= 0:
+                file.unlink(missing_ok=True)
+            elif file.exists():
+                share = min(room / self._counts[generation], 1)
+                parts += [each[: int(share * len(each))] for each in _read(file)]
+                room -= self._counts[generation]
+        self._by_size = _joined(parts)
+
+    def batch(self, count: int, rng: Generator) -> Batch:
+        """Planes, policies and values of one size. Half of the boards are turned round."""
+        groups = list(self._by_size.values())
+        group = groups[rng.choice(len(groups), p=[len(each) / len(self) for each in groups])]
+        drawn = group[rng.integers(len(group), size=count)]
+        for field in "stones", "policy":
+            drawn[field][::2] = drawn[field][::2, ::-1, ::-1]
+        return planes_of(drawn["stones"]), drawn["policy"].astype(np.float32), drawn["value"].copy()
+
+    def _file(self, generation: int) -> Path:
+        return self._folder / f"{generation:04}.npz"
+
+
+def _joined(parts: list[Examples]) -> dict[int, Examples]:
+    sizes = [each.dtype["stones"].shape[0] for each in parts]
+    return {
+        size: np.concatenate([each for each, own in zip(parts, sizes, strict=True) if own == size])
+        for size in sorted(set(sizes))
+    }
+
+
+def _read(file: Path) -> list[Examples]:
+    try:
+        with np.load(file) as arrays:
+            return list(arrays.values())
+    except Exception as error:  # NumPy, zipfile and zlib each have their own
+        raise HexlabError(f"{file} is damaged; delete it to go on without its games") from error

@@ -1,0 +1,84 @@
+"""The checked settings of a training."""
+
+from typing import Annotated, Any
+
+import psutil
+from pydantic import Field, ValidationError
+
+from hexlab.arena.study import digest
+from hexlab.config.catalogue import CONFIGS
+from hexlab.config.messages import invalid, unknown
+from hexlab.config.overrides import Sweep
+from hexlab.config.settings import Execution, checked_execution
+from hexlab.config.yaml_files import read_yaml
+from hexlab.errors import HexlabError
+from hexlab.game.cells import MAX_SIZE, MIN_SIZE
+
+RAVE = "rave"
+#: These make a training what it is. Any other may change when it goes on.
+FIXED = ("seed", "start_from", "channels", "blocks")
+
+
+class TrainingSettings(Execution):
+    size: list[Annotated[int, Field(ge=MIN_SIZE, le=MAX_SIZE)]] = Field(min_length=1)
+    minutes: float = Field(gt=0, allow_inf_nan=False)
+    seed: int = Field(ge=0, lt=2**32)
+    start_from: str | None
+    channels: int = Field(ge=1, le=1024)
+    blocks: int = Field(ge=1, le=100)
+    games: int = Field(ge=1, le=100_000)
+    playouts: int = Field(ge=2, le=10_000)
+    rave_games: int = Field(ge=1)
+    rave_playouts: int = Field(ge=2, le=1_000_000)
+    lookahead: float = Field(ge=0, le=1)
+    replay: int = Field(ge=1)
+    reuse: float = Field(gt=0, le=1000)
+    batch: int = Field(ge=1)
+    learning_rate: float = Field(gt=0, allow_inf_nan=False)
+    quantise: bool
+    rating_games: int = Field(ge=2, le=10_000, multiple_of=2)
+    rating_playouts: int = Field(ge=0, le=10_000)
+
+    @property
+    def main_size(self) -> int:
+        """The size that is played most, and on which the generations are rated."""
+        return max(self.size, key=self.size.count)
+
+    @property
+    def folder(self) -> str:
+        play = self.model_dump(exclude={"minutes", *Execution.model_fields})
+        return self.out or f"results/train-{digest(play)[:8]}"
+
+
+def training_settings(overrides: dict[str, Any]) -> TrainingSettings:
+    settings = read_yaml(CONFIGS / "train.yaml")
+    for key, value in overrides.items():
+        if key not in settings:
+            raise unknown(f"unknown setting {key!r}", key, settings)
+        if isinstance(value, Sweep):
+            raise HexlabError(f'{key} has several values; a list of sizes is "size=[9,11]"')
+    settings |= overrides
+    if not isinstance(settings["size"], list):
+        settings["size"] = [settings["size"]]
+    try:
+        checked = TrainingSettings(**settings | dict(checked_execution(settings)))
+    except ValidationError as error:
+        raise invalid(error) from error
+    _check_memory(checked)
+    return checked
+
+
+def _check_memory(settings: TrainingSettings) -> None:
+    area, layers = max(settings.size) ** 2, 2 * settings.blocks + 1
+    needs = {
+        f"replay={settings.replay}": 2 * settings.replay * (3 * area + 4),
+        f"games={settings.games}": settings.games * area * (3 * area + 4),
+        f"batch={settings.batch}": 3 * 4 * settings.batch * area * settings.channels * layers,
+        f"channels={settings.channels}": 8 * 4 * 9 * settings.channels**2 * layers,
+    }
+    needed, present = sum(needs.values()), psutil.virtual_memory().total
+    if needed > 0.8 * present:
+        raise HexlabError(
+            f"this training needs about {needed / 1e9:,.1f} GB of memory, and the machine has "
+            f"{present / 1e9:,.1f} GB. Most of it is for {max(needs, key=needs.__getitem__)}."
+        )
