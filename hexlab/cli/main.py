@@ -1,6 +1,7 @@
 """Parse the command line, run the command, and turn a user's mistake into exit status 2."""
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -10,6 +11,9 @@ from importlib import import_module
 
 from hexlab import __version__
 from hexlab.errors import HexlabError, PlayerError
+
+# Python's own value has it spend a sixth of the start looking for garbage among the imports.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 # Each module has `register(commands)`, and imports heavy libraries only inside its handlers.
 _COMMAND_MODULES: tuple[str, ...] = (
@@ -37,6 +41,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
     # argparse leaves over the KEY=VALUE words that follow an option.

@@ -9,8 +9,6 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-import joblib
-
 from hexlab.arena.factories import modules_in
 from hexlab.arena.study import digest
 
@@ -29,6 +27,8 @@ def class_version(cls: type, folder: Path | None) -> str:
 
 
 def object_version(player: object, pickled: bytes, folder: Path | None) -> str:
+    import joblib  # slow to import
+
     try:
         state = joblib.hash(player.__getstate__())
     except pickle.PicklingError:
