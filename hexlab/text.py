@@ -1,20 +1,23 @@
 """The one place where a user's file becomes text."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import charset_normalizer
 
 from hexlab.errors import HexlabError
 
+ENCODINGS = ("utf_8", "utf_16", "gb18030")  # GB18030 contains GB2312 and GBK
 
-def decode(data: bytes, source: str) -> str:
-    """Text from UTF-8, UTF-16 or GB18030 (which contains GB2312), without a byte-order mark."""
-    best = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "gb18030"], threshold=1.0
-    ).best()
-    if best is None:
-        raise HexlabError(f"{source}: not text in UTF-8, UTF-16 or GB2312")
-    return str(best)
+
+def decode(data: bytes, source: str, encodings: Sequence[str] = ENCODINGS) -> str:
+    """The text in the first of the encodings that fits, without a byte-order mark."""
+    readings = charset_normalizer.from_bytes(data, cp_isolation=list(encodings), threshold=1.0)
+    for encoding in encodings:
+        for reading in readings:
+            if encoding in reading.could_be_from_charset or not data:
+                return str(reading)
+    raise HexlabError(f"{source}: not text in UTF-8, UTF-16 or GB2312")
 
 
 def read_text(path: Path, *, max_bytes: int) -> str:

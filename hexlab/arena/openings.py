@@ -16,10 +16,12 @@ from hexlab.game.cells import cell_index, cell_names
 from hexlab.game.position import Position, position_after
 from hexlab.records import parse_records
 from hexlab.records.formats import format_of
+from hexlab.records.links import LINK, SITE
 from hexlab.text import decode, read_bytes
 
 BUILT_IN = ("none", "random", "balanced")
 MAX_FILE_BYTES = 10_000_000
+_COMMENT = re.compile(rf"({SITE}#)|#.*", re.I)  # the # of a link starts none
 
 #: Increase this whenever a built-in kind would give other openings for the same seed.
 _VERSION = "1"
@@ -139,10 +141,11 @@ def _balancing_moves(board: Board) -> list[str]:
 def _read(source: str, size: int, swap: bool) -> list[Opening]:
     data = read_bytes(Path(source).expanduser(), max_bytes=MAX_FILE_BYTES)
     text = decode(data, source)
-    lines = [line.partition("#")[0] for line in unicodedata.normalize("NFKC", text).splitlines()]
-    is_record = format_of("\n".join(lines))
+    lines = [_COMMENT.sub(r"\1", line) for line in unicodedata.normalize("NFKC", text).splitlines()]
+    is_record = format_of("\n".join(lines)) in ("sgf", "ccgc")
+    listed = _from_records(data, source, size) if is_record else _from_lines(lines, source, size)
     openings = []
-    for place, moves in _from_records(data, source, size) if is_record else _from_lines(lines):
+    for place, moves in listed:
         try:
             board = Board.from_moves(moves, size, swap)
         except HexlabError as error:
@@ -155,9 +158,12 @@ def _read(source: str, size: int, swap: bool) -> list[Opening]:
     return openings
 
 
-def _from_lines(lines: list[str]) -> Iterator[tuple[str, Opening]]:
+def _from_lines(lines: list[str], source: str, size: int) -> Iterator[tuple[str, Opening]]:
     for number, line in enumerate(lines, start=1):
-        if moves := re.findall(r"[a-zA-Z][0-9]+|[^\s,;、\"\ufeff\u200b]+", line):
+        if LINK.search(line):
+            linked = _from_records(line.encode(), f"{source}, line {number}", size)
+            yield from ((f"line {number}", moves) for _, moves in linked)
+        elif moves := re.findall(r"[a-zA-Z][0-9]+|[^\s,;、\"\ufeff\u200b]+", line):
             yield f"line {number}", tuple(moves)
 
 

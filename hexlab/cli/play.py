@@ -3,9 +3,10 @@
 import argparse
 import threading
 import webbrowser
+from os.path import isdir
 from pathlib import Path
 
-from hexlab.cli.options import Commands, add_config_dir
+from hexlab.cli.options import Commands, add_config_dir, add_record_options
 
 
 def register(commands: Commands) -> None:
@@ -15,19 +16,14 @@ def register(commands: Commands) -> None:
         description="Serve the board to this machine only, until Ctrl-C.",
     )
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a record file or a run folder to replay"
+        "file", nargs="?", type=Path, metavar="FILE", help="a record, link or run folder to replay"
     )
     parser.add_argument(
         "--port", type=int, default=8711, metavar="N", help="default: %(default)s; 0: any free one"
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
     add_config_dir(parser)
-    parser.add_argument(
-        "--rows",
-        choices=("bottom", "top"),
-        default="bottom",
-        help="where a championship record has row 1 (default: %(default)s)",
-    )
+    add_record_options(parser)
     parser.set_defaults(handler=_play)
 
 
@@ -38,10 +34,12 @@ def _play(arguments: argparse.Namespace) -> None:
     from hexlab.web.server import HOST, listening
 
     library, file = None, arguments.file
-    if file and file.is_dir():
+    if file and isdir(file):  # noqa: PTH112 (Path raises for a long link)
         library = of_run(file)
     elif file:
-        library = of_records(file.name, read_records(file, rows=arguments.rows))
+        library = of_records(
+            file.name, read_records(file, rows=arguments.rows, size=arguments.size)
+        )
     with listening(arguments.port, library, as_folder(arguments.config_dir)) as server:
         address = f"http://{HOST}:{server.port}/"
         print(f"The board is at {address} (Ctrl-C stops it)", flush=True)

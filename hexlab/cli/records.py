@@ -3,10 +3,11 @@
 import json
 import logging
 from argparse import ArgumentParser, Namespace
+from os.path import isdir
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hexlab.cli.options import Commands
+from hexlab.cli.options import Commands, add_record_options
 from hexlab.errors import HexlabError
 
 if TYPE_CHECKING:
@@ -38,27 +39,22 @@ def register(commands: Commands) -> None:
 
 def _add_source(command: ArgumentParser, name: str) -> None:
     command.add_argument(
-        "source", type=Path, metavar=name, help="an SGF or championship file, or a run folder"
+        "source", type=Path, metavar=name, help="a record file, link, move list or run folder"
     )
     command.add_argument("--game", type=int, metavar="N", help="only this game, counted from 1")
-    command.add_argument(
-        "--rows",
-        choices=("bottom", "top"),
-        default="bottom",
-        help="where row 1 is in the championship file being read (default: %(default)s)",
-    )
+    add_record_options(command)
 
 
 def _chosen_games(arguments: Namespace) -> "list[Record]":
     from hexlab.records import read_records
 
     source, number = arguments.source, arguments.game
-    if source.is_dir():
+    if isdir(source):  # noqa: PTH112 (Path raises for a long link)
         from hexlab.cli.run_records import run_records
 
         games = run_records(source)
     else:
-        games = read_records(source, rows=arguments.rows)
+        games = read_records(source, rows=arguments.rows, size=arguments.size)
     if number is None:
         return games
     if not 1 <= number <= len(games):

@@ -1,4 +1,4 @@
-"""Game records: the championship's text format and SGF."""
+"""Game records: the championship's text format, SGF, links and move lists."""
 
 from hexlab.records.files import file_name, write_records
 from hexlab.records.formats import MAX_BYTES, encode_records, parse_records, read_records

@@ -74,18 +74,27 @@ def _game(text: str, position: int, rows: Rows) -> tuple[Record, int]:
     if not fields:
         raise HexlabError("the header is missing: a game starts with {[HEX]")
     _, first, second, result, when_and_where, event = [*fields, *[""] * 5][:6]
+    first, second = _without_colours(first, second)
     date, place = _date_and_place(when_and_where)
     return Record(
         tuple(moves),
         size=SIZE,
         colours=tuple(colours),
-        black_name=re.sub("(^| )R$", "", first),
-        white_name=re.sub("(^| )B$", "", second),
+        black_name=first,
+        white_name=second,
         result=_WINNERS.get(result[:2]) if "胜" in result else None,
         date=date,
         place=place,
         event=event,
     ), close.end()
+
+
+def _without_colours(first: str, second: str) -> tuple[str, str]:
+    """The names end in " R" and " B". Some teams leave out the space, in both."""
+    red, blue = (re.fullmatch(f"(.*[^A-Z ]){mark}", n) for mark, n in (("R", first), ("B", second)))
+    if red and blue:
+        return red[1], blue[1]
+    return re.sub("(^| )R$", "", first), re.sub("(^| )B$", "", second)
 
 
 def _written(move: re.Match[str]) -> str:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from hexlab.game.cells import SWAP
+from hexlab.records.links import hexworld_link
 from hexlab.records.record import Record
 
 _HOW = {None: "", "resign": " by resignation", "timeout": " on time", "forfeit": " by forfeit"}
@@ -25,7 +26,8 @@ def outcome(record: Record) -> str:
     board, count = record.position(), len(record.moves)
     facts = [f"{record.size}x{record.size}", f"{count} move{'' if count == 1 else 's'}"]
     if record.swap_sides:
-        facts.append("the players changed colours after move 1")
+        when = "the set-up" if record.has_setup else "move 1"
+        facts.append(f"the players changed colours after {when}")
     if SWAP in record.moves:
         facts.append("move 2 is the swap")
     if board.winner:
@@ -43,7 +45,7 @@ def outcome(record: Record) -> str:
 def as_text(record: Record) -> str:
     occasion = printable(", ".join(filter(None, [record.event, record.date, record.place])))
     lines = [players(record), occasion, outcome(record), str(record.position())]
-    return "\n".join(filter(None, [*lines, " ".join(record.moves)]))
+    return "\n".join(filter(None, [*lines, " ".join(record.moves), hexworld_link(record)]))
 
 
 def as_data(record: Record) -> dict[str, Any]:

@@ -1,19 +1,20 @@
 """Between bytes and records, in whichever format."""
 
 import logging
+import os
 import re
-from codecs import BOM_UTF8
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Literal
 
+from charset_normalizer.utils import iana_name
+
 from hexlab.errors import HexlabError
-from hexlab.records import ccgc, sgf
+from hexlab.records import ccgc, links, move_lists, sgf
 from hexlab.records.ccgc import Rows
-from hexlab.records.record import Record
-from hexlab.text import decode, read_bytes
+from hexlab.records.record import Record, excerpt
+from hexlab.text import ENCODINGS, decode, read_bytes
 
 Format = Literal["sgf", "ccgc"]
 
@@ -21,38 +22,53 @@ MAX_BYTES = 100_000_000
 MAX_GAMES = 200_000
 
 _FIRST_GAME = re.compile(r"(?P<sgf>\(\s*+;)|(?P<ccgc>[{｛]\s*+[\[［])")
-_SGF_CHARSET = re.compile(
-    rb"(?<![A-Z])CA\[((?:UTF|ISO|GB|Big|Shift|EUC|Windows)[-\w]{1,12})\]", re.I
-)
+_SGF_CHARSET = re.compile(rb"(?<![A-Z])CA\[(?!UTF|GB)([-\w]{1,16})\]", re.I)
+_WIDE_CHARACTER = re.compile(rb"[\x80-\xff]{2}|CA\[GB", re.I)
 _log = logging.getLogger("hexlab")
 
 
-def read_records(path: str | PathLike[str], *, rows: Rows = "bottom") -> list[Record]:
-    """Every game of an SGF or championship file. `rows` is where the latter has its row 1."""
-    return parse_records(read_bytes(Path(path), max_bytes=MAX_BYTES), str(path), rows=rows)
+def read_records(
+    path: str | PathLike[str], *, rows: Rows = "bottom", size: int = 11
+) -> list[Record]:
+    """Every game of a file; or of a link or a move list, given in place of its path.
+
+    `rows` is where a championship record has its row 1, and `size` is for a move list.
+    """
+    text = os.fspath(path)
+    if not os.path.exists(text) and format_of(text) in ("link", "moves"):  # noqa: PTH110
+        return parse_records(text.encode(), excerpt(text), rows=rows, size=size)
+    return parse_records(read_bytes(Path(path), max_bytes=MAX_BYTES), text, rows=rows, size=size)
 
 
-def format_of(text: str) -> Format | None:
-    first_game = _FIRST_GAME.search(text)
-    if not first_game:
-        return None
-    return "sgf" if first_game["sgf"] else "ccgc"
+def format_of(text: str) -> Format | Literal["link", "moves"] | None:
+    if first_game := _FIRST_GAME.search(text):
+        return "sgf" if first_game["sgf"] else "ccgc"
+    return "link" if links.LINK.search(text) else "moves" if move_lists.is_move_list(text) else None
 
 
-def parse_records(data: bytes, source: str, *, rows: Rows = "bottom") -> list[Record]:
+def parse_records(
+    data: bytes, source: str, *, rows: Rows = "bottom", size: int = 11
+) -> list[Record]:
     """At least one game. `source` names the data in messages."""
     if rows not in ("bottom", "top"):
         raise HexlabError(f"rows must be 'bottom' or 'top', not {rows!r}")
-    text = _text(data, source)
+    text = decode(data, source, _encodings(data))
     found = format_of(text)
     if not found:
         fault = "holds no game" if text.strip() else "is empty"
         raise HexlabError(
-            f"{source} {fault}: SGF starts with '(;' and a championship record with '{{[HEX]'"
+            f"{source} {fault}: expected SGF, which starts with '(;', a championship record, "
+            "which starts with '{[HEX]', a HexWorld or TRMPH link, or moves such as 'a2 f6'"
         )
+    readers: dict[str, Callable[[], Iterator[Record]]] = {
+        "sgf": lambda: sgf.parse(text),
+        "ccgc": lambda: ccgc.parse(text, rows),
+        "link": lambda: links.parse(text),
+        "moves": lambda: move_lists.parse(text, size),
+    }
     records: list[Record] = []
     try:
-        for record in sgf.parse(text) if found == "sgf" else ccgc.parse(text, rows):
+        for record in readers[found]():
             if len(records) == MAX_GAMES:
                 raise HexlabError(f"past the limit of {MAX_GAMES:,} games in a file")
             records.append(record)
@@ -63,17 +79,14 @@ def parse_records(data: bytes, source: str, *, rows: Rows = "bottom") -> list[Re
     return records
 
 
-def _text(data: bytes, source: str) -> str:
-    """SGF may name its character set; the specification's default is Latin-1."""
-    if not data.startswith(BOM_UTF8) and (charset := _SGF_CHARSET.search(data[:1000])):
-        with suppress(LookupError, UnicodeError):
-            return data.decode(charset[1].decode())
-    if data.lstrip().startswith(b"(") and b"\0" not in data:
-        # Not as GB18030, in which a Latin-1 letter swallows the bracket after it.
-        for encoding in ("utf-8", "gb2312", "latin-1"):
-            with suppress(UnicodeError):
-                return data.decode(encoding)
-    return decode(data, source)
+def _encodings(data: bytes) -> tuple[str, ...]:
+    """SGF may name its character set, and the specification's default is Latin-1."""
+    if charset := _SGF_CHARSET.search(data[:1000]):
+        return iana_name(charset[1].decode(), strict=False), *ENCODINGS
+    if not data.lstrip().startswith(b"("):
+        return ENCODINGS
+    # As GB18030, a lone Latin-1 letter would swallow the bracket after it.
+    return (*ENCODINGS, "latin_1") if _WIDE_CHARACTER.search(data) else ("utf_8", "latin_1")
 
 
 def _warn_if_upside_down(records: list[Record], source: str, rows: Rows) -> None:

@@ -18,9 +18,9 @@ class Record:
     """A game's main line and header. Making one checks that every stone has a free cell.
 
     `colours` says who made each move, and `to_move` who is next; left out, turns alternate from
-    Black. `swap_sides` means that the players changed colours after the first move. `result` is
-    the declared winner, which the board need not show; it and the names go by the colours that the
-    players started with.
+    Black. `swap_sides` means that the players changed colours after the first move or the set-up.
+    `result` is the declared winner, which the board need not show; it and the names go by the
+    colours that the players started with.
     """
 
     moves: tuple[str, ...] = ()
@@ -48,7 +48,7 @@ class Record:
             raise HexlabError(f"a colour is 'black' or 'white', not {colour!r}")
         if self.reason not in (None, "resign", "timeout", "forfeit"):
             raise HexlabError(f"reason is 'resign', 'timeout' or 'forfeit', not {self.reason!r}")
-        # The class is frozen, so these go in by the back door.
+        # The class is frozen, so these are set through its dictionary.
         vars(self).update(
             size=check_size(self.size),
             moves=moves,
@@ -57,8 +57,8 @@ class Record:
             setup_white=tuple(map(_cleaned, self.setup_white)),
         )
         vars(self).update(to_move=self.to_move or self._next_in_turn())
-        if self.swap_sides and not self._opens_for_a_swap():
-            raise IllegalMoveError("a swap must answer Black's first move, on an empty board")
+        if self.swap_sides and not (self.has_setup or self._opens_for_a_swap()):
+            raise IllegalMoveError("a swap must answer Black's first move, or set-up stones")
         placed = (*self.setup_black, *self.setup_white, *moves)
         if len(_cells(self.size).intersection(placed)) != len(placed):
             self.stones()  # a swap, or a fault to be named
@@ -120,8 +120,7 @@ class Record:
         return not self.has_setup and self.colours[:1] == ("black",)
 
     def _allows_swap_pieces(self) -> bool:
-        then_black = (*self.colours, self.to_move)[2] == "black"
-        return self._opens_for_a_swap() and then_black and not self.swap_sides
+        return self._opens_for_a_swap() and not self.swap_sides
 
 
 @lru_cache(maxsize=2048)  # so the games of a large collection share their strings

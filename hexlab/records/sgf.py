@@ -3,18 +3,22 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 from string import ascii_lowercase
-from typing import Any
 
 from hexlab import __version__
-from hexlab.errors import HexlabError, IllegalMoveError
-from hexlab.game.cells import SWAP, Colour, cell_name, opponent
+from hexlab.errors import HexlabError
+from hexlab.game.cells import SWAP, Colour, cell_index, cell_name, check_size, opponent
+from hexlab.records.main_line import MainLine
 from hexlab.records.record import Reason, Record, excerpt
 from hexlab.records.sgf_syntax import Property, escape, main_lines, unescape
 
 _COLOURS: dict[str, Colour] = {"B": "black", "W": "white"}
 _TEXT_FIELDS = {"PB": "black_name", "PW": "white_name", "DT": "date", "PC": "place", "EV": "event"}
 _REASONS: dict[Reason, str] = {"resign": "Resign", "timeout": "Time", "forfeit": "Forfeit"}
+_SETUP = ("AB", "AW", "AE")
+_KNOWN = {"GM", "FF", "SZ", "PL", "RE", *_COLOURS, *_SETUP, *_TEXT_FIELDS}
+_OLD_HEXGUI = re.compile(r"\s*HexGui:0\.[0-9](?![0-9])", re.I)  # a swap never moved its stone
 _SWAPS = (SWAP, "swap-sides", "swap")
 _LETTER_PAIRS = {
     across + down: cell_name(column, row)
@@ -31,26 +35,45 @@ def parse(text: str) -> Iterator[Record]:
 
 def _record(properties: list[Property]) -> Record:
     header = dict(reversed(properties))
+    if not header.keys() & _KNOWN:
+        raise HexlabError("not a game record: it has no SGF property such as GM, SZ or a move")
     exchanged = _colours_are_exchanged(header, properties)
-    line = _MainLine(_size(header.get("SZ", "11")))
-    for name, value in properties:
-        if name in _COLOURS:
-            line.play(opponent(_COLOURS[name]) if exchanged else _COLOURS[name], _point(value))
-        elif name in ("AB", "AW", "AE"):
-            line.set_up(_COLOURS.get(name[1]), _point(value))
+    colours = {letter: opponent(each) if exchanged else each for letter, each in _COLOURS.items()}
+    is_old_hexgui = bool(_OLD_HEXGUI.match(header.get("AP", "")))
+    line = MainLine(_size(header.get("SZ", "11")))
+    for place, (name, value) in enumerate(properties):
+        if name in colours and (word := _point(value)) in _SWAPS:
+            # Old files write `swap-pieces` for a change of sides. Who moves next tells them apart.
+            after = _next_colour(properties[place + 1 :], colours)
+            is_true_swap = after == "black" if after else word == SWAP or exchanged
+            is_true_swap &= word != "swap-sides" and not is_old_hexgui
+            line.swap(colours[name], moves_the_stones=is_true_swap)
+        elif name in colours:
+            line.play(colours[name], _point(value))
+        elif name in _SETUP:
+            for cell in _points(value, line.size):
+                line.set_up(_COLOURS.get(name[1]), cell)
         elif name == "PL":
             line.to_move = _COLOURS.get(value.strip()[:1].upper())
-    line.settle_swap(bare_swap_moves_the_stone=exchanged)
     result, reason = _result(header.get("RE", ""))
     if line.given_up:
-        loser, how = line.given_up
         if "RE" not in header and not exchanged:
-            result = loser if line.swap_sides else opponent(loser)
-        reason = reason or how
+            result = line.winner_by_giving_up
+        reason = reason or line.given_up[1]
     texts = {
         field: unescape(header[name]) for name, field in _TEXT_FIELDS.items() if name in header
     }
     return line.record(result=result, reason=reason if result else None, **texts)
+
+
+def _next_colour(properties: list[Property], colours: dict[str, Colour]) -> Colour | None:
+    """Who moves or passes next; failing that, whose turn `PL` says that it is."""
+    told = None
+    for name, value in takewhile(lambda each: each[0] not in _SETUP, properties):
+        if name in colours and _point(value) not in ("resign", "forfeit"):
+            return colours[name]
+        told = _COLOURS.get(value.strip()[:1].upper()) if name == "PL" else told
+    return told
 
 
 def _colours_are_exchanged(header: dict[str, str], properties: list[Property]) -> bool:
@@ -82,78 +105,22 @@ def _point(value: str) -> str:
     return _LETTER_PAIRS.get(word, word)
 
 
+def _points(value: str, size: int) -> list[str]:
+    """None, one, or the rectangle between two corners, as in `a1:b2`."""
+    first, colon, last = value.partition(":")
+    if not colon:
+        return [_point(value)] if value.strip() else []
+    corners = [divmod(cell_index(_point(each), check_size(size)), size) for each in (first, last)]
+    rows, columns = (range(min(ends), max(ends) + 1) for ends in zip(*corners, strict=True))
+    return [cell_name(column, row) for row in rows for column in columns]
+
+
 def _result(value: str) -> tuple[Colour | None, Reason | None]:
     declared = re.match(r"\s*+([BW])(?:LACK|HITE)?\b\s*+\+?\s*+(.?)", value.upper())
     if not declared:
         return None, None
     reason = next((reason for reason, word in _REASONS.items() if word[0] == declared[2]), None)
     return _COLOURS[declared[1]], reason
-
-
-class _MainLine:
-    """Collects moves and set-up stones in the order of the file."""
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self.setup: dict[str, Colour] = {}
-        self.moves: list[str] = []
-        self.colours: list[Colour] = []
-        self.to_move: Colour | None = None
-        self.swap_sides = False
-        self.given_up: tuple[Colour, Reason] | None = None
-
-    def play(self, colour: Colour, move: str) -> None:
-        if move in ("resign", "forfeit"):
-            self.given_up = colour, "resign" if move == "resign" else "forfeit"
-        elif move in ("", "pass"):
-            self.to_move = opponent(colour)
-        else:
-            if move in _SWAPS and len(self.moves) != 1:
-                raise IllegalMoveError(f"move {len(self.moves) + 1}: only move 2 can be a swap")
-            self.moves.append(move)
-            self.colours.append(colour)
-            self.to_move = None
-
-    def set_up(self, colour: Colour | None, cell: str) -> None:
-        """Place or remove a stone. The moves before it become part of the set-up."""
-        if self.moves:
-            self.settle_swap(bare_swap_moves_the_stone=False)
-            before = self.record()
-            self.setup = {cell: owner for cell, (owner, _) in before.stones().items()}
-            self.moves, self.colours, self.swap_sides = [], [], False
-            self.to_move = before.to_move
-        if colour:
-            self.setup[cell] = colour
-        else:
-            self.setup.pop(cell, None)
-
-    def settle_swap(self, *, bare_swap_moves_the_stone: bool) -> None:
-        """Old files write `swap-pieces` for a change of sides: who moves next tells them apart."""
-        if len(self.moves) < 2 or self.moves[1] not in _SWAPS:
-            return
-        word = self.moves[1]
-        next_colour = self.colours[2] if len(self.colours) > 2 else self.to_move
-        if next_colour:
-            moves_the_stone = next_colour == "black" and word != "swap-sides"
-        else:
-            moves_the_stone = word == SWAP or (word == "swap" and bare_swap_moves_the_stone)
-        if moves_the_stone:
-            self.moves[1] = SWAP
-        else:
-            del self.moves[1], self.colours[1]
-            self.swap_sides = True
-
-    def record(self, **header: Any) -> Record:
-        return Record(
-            tuple(self.moves),
-            size=self.size,
-            colours=tuple(self.colours),
-            to_move=self.to_move,
-            setup_black=tuple(cell for cell, colour in self.setup.items() if colour == "black"),
-            setup_white=tuple(cell for cell, colour in self.setup.items() if colour == "white"),
-            swap_sides=self.swap_sides,
-            **header,
-        )
 
 
 def encode(record: Record) -> bytes:
@@ -166,14 +133,17 @@ def encode(record: Record) -> bytes:
             header += f"{name}[{escape(text)}]"
     if record.result:
         header += f"RE[{_letter(record.result)}+{_REASONS[record.reason] if record.reason else ''}]"
+    turns = (*record.colours, record.to_move or "black")
+    swapper = turns[0] if record.has_setup else "white"
     nodes = [
         f";{_letter(colour)}[{move}]"
         for colour, move in zip(record.colours, record.moves, strict=True)
     ]
     if record.swap_sides:
-        nodes.insert(1, ";W[swap-sides]")
+        nodes.insert(0 if record.has_setup else 1, f";{_letter(swapper)}[swap-sides]")
+    if record.moves[1:2] == (SWAP,) and turns[2] == "white":
+        nodes.insert(2, ";B[pass]")  # or the swap would be read as a change of sides
     lines = ["".join(nodes[start : start + 10]) for start in range(0, len(nodes), 10)]
-    turns = (*record.colours, record.to_move or "black")
     if record.has_setup or turns[0] == "white":
         lines.insert(0, f";{_setup(record)}PL[{_letter(turns[0])}]")
     if record.moves and turns[-1] == turns[-2]:

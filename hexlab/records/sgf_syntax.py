@@ -18,6 +18,7 @@ _BACKSLASH, _BRACKET = "\ud800", "\ud801"
 
 _GAME_OR_DEBRIS = re.compile(r"\(\s*+(?:;|\Z)|[\[\]]")
 _TOKEN = re.compile(r"[\s;]*+(?:([A-Za-z]*+)\s*+\[([^\]]*+)\]|([()]))")
+_LOWER_CASE = re.compile("[a-z]")
 _CUT_OFF = re.compile(r"[\s;]*+[A-Za-z]*+\s*+(?:\[[^\]]*+)?\Z")
 # Little Golem does not escape names, so a name runs on to the bracket that SGF can follow.
 _NAME = re.compile(r"([^\r\n]{0,200}?)\](?=\s{0,80}+(?:[;)\[]|\(\s{0,80};|[A-Za-z]{1,20}\[))")
@@ -54,7 +55,8 @@ def _game(text: str, position: int) -> tuple[list[Property], int]:
         else:
             if not written_name and (not name or name in ("B", "W")):
                 raise HexlabError(f"{_quote(text, token.start())} lacks a property's name")
-            name = written_name or name
+            # Up to FF[3], lower-case letters in a name were decoration: `Black` is `B`.
+            name = _LOWER_CASE.sub("", written_name) or written_name.upper() or name
             if name in ("PB", "PW") and (whole := _NAME.match(text, token.start(2))):
                 value, position = whole[1], whole.end()
             if on_main_line:

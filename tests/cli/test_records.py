@@ -23,6 +23,7 @@ def test_show_as_text(capsys):
         "3x3, 5 moves, Black has connected, declared: White wins",
         *str(hexlab.Board.from_moves(["b1", "a1", "b2", "c1", "a3"], 3)).splitlines(),
         "b1 a1 b2 c1 a3",
+        "https://hexworld.org/board/#3c1,b1a1b2c1a3",
     ]
 
 

@@ -102,3 +102,17 @@ def test_what_a_name_cannot_hold_is_replaced_with_one_warning(caplog):
 def test_another_game_is_never_written(record, cause):
     with pytest.raises(HexlabError, match=f"game 2.*{cause}"):
         encode_records([GAME, record], "ccgc")
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [
+        ("[北队R][南队B]", ("北队", "南队")),
+        ("[CAESAR][BOB]", ("CAESAR", "BOB")),
+        ("[北队R R][xB B]", ("北队R", "xB")),
+    ],
+)
+def test_a_name_gets_its_colour_once(written, names):
+    (record,) = parse_records(f"{{[HEX]{written}[未完成][][];R(F,6)}}".encode(), "game")
+    assert (record.black_name, record.white_name) == names
+    assert "[{} R][{} B]".format(*names) in encode_records([record], "ccgc")[0].decode("gb2312")

@@ -44,9 +44,11 @@ def test_nothing_is_written_unless_all_can_be(tmp_path):
         (None, "cannot read"),
         (b"", "is empty"),
         (b"\xef\xbb\xbf\r\n", "is empty"),
-        (b"1. e4 e5", "holds no game"),
+        (b"1. e4 Nf6", "holds no game"),
         (b"\x89PNG\r\n\x1a\n\xff\xff", "not text"),
-        (b"(;)" * 3, "limit of 2 games"),
+        (b"(;SZ[5])" * 3, "limit of 2 games"),
+        (b"see you soon (;)", "not a game record"),
+        (b"look (; X[1])", "not a game record"),
         (b"(;)" + b" " * 100, "limit of 100 bytes"),
     ],
 )

@@ -159,3 +159,41 @@ def test_writing():
     assert header.startswith("(;FF[4]GM[11]CA[UTF-8]AP[hexlab:")
     assert header.endswith("SZ[5]PB[a\\]\\\\]PW[乙]DT[2026-01-02]RE[B+Resign]")
     assert moves == ";B[b1];W[swap-pieces];B[c3])"
+
+
+@pytest.mark.parametrize(
+    ("body", "black", "white", "to_move"),
+    [
+        (";B[c1];W[swap-pieces];B[pass];W[d2]", "", "d2 a3", "black"),
+        (";B[c1];W[swap-pieces];B[pass]", "", "a3", "white"),
+        (";B[c1];W[swap-pieces];W[pass];B[d2]", "c1 d2", "", "white"),
+        ("AP[HexGui:0.9.GIT];B[c1];W[swap-pieces]", "c1", "", "white"),
+        ("AP[HexGui:0.10];B[c1];W[swap-pieces]", "", "a3", "black"),
+        ("FF[3]SiZe[5]AddWhite[e5];Black[c3];w[b4]", "c3", "b4 e5", "black"),
+        ("AB[]AW[ ];B[c3]", "c3", "", "white"),
+        ("AB[b2:a1][e5]AE[b1:b1]AW[cc:dc]", "a1 a2 b2 e5", "c3 d3", "white"),
+        ("AB[c1];W[swap-sides];W[c3]", "c1", "c3", "black"),
+        ("AB[c1][d1]AW[e5];W[swap-pieces];B[c3]", "c3 e5", "a3 a4", "white"),
+    ],
+)
+def test_rare_forms_give_the_right_stones_and_can_be_saved(body, black, white, to_move):
+    (record,) = parse_records(f"(;GM[11]{body})".encode(), "game")
+    board = record.position()
+    assert [" ".join(board.stones(each)) for each in ("black", "white")] == [black, white]
+    assert board.to_move == to_move
+    assert parse_records(encode_records([record], "sgf")[0], "saved") == [record]
+
+
+@pytest.mark.parametrize("header", ["", "CA[GB2312]", "CA[gbk]"])
+@pytest.mark.parametrize("name", ["王堃", "朱镕基", "余淽"])  # the last one's second byte is a ]
+def test_a_gbk_character_garbles_no_name(header, name):
+    text = f"(;GM[11]{header}PB[{name}]PW[乙队];B[a1]{'C[a remark]' * 500})"
+    (record,) = parse_records(text.encode("gbk"), "game")
+    assert (record.black_name, record.white_name) == (name, "乙队")
+
+
+@pytest.mark.parametrize("name", ["José", "Müller", "Éric"])
+def test_a_long_file_in_latin_1(name):
+    text = f"(;GM[11]PB[{name}]PW[x];B[a1]{'C[a remark]' * 500})"
+    (record,) = parse_records(text.encode("latin-1"), "game")
+    assert (record.black_name, record.white_name) == (name, "x")
