@@ -1,3 +1,7 @@
+import os
+from importlib import import_module
+from importlib.util import find_spec
+
 import pytest
 from hypothesis import settings
 
@@ -11,3 +15,11 @@ settings.load_profile("seeded")
 def no_report(monkeypatch):
     """For tests of what is played and stored: drawing the plots would take most of their time."""
     monkeypatch.setattr("hexlab.api.report", hexlab.load_run)
+
+
+@pytest.fixture(scope="session")
+def torch():
+    """Skips the test without the extra `train`, except in CI."""
+    if not (find_spec("torch") and find_spec("onnx")):
+        (pytest.fail if os.environ.get("HEXLAB_REQUIRE_TORCH") else pytest.skip)("needs PyTorch")
+    return import_module("torch")

@@ -1,6 +1,7 @@
 """Recipes for fresh players that can be sent to another process."""
 
 import sys
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,8 +38,16 @@ def modules_in(folder: Path) -> dict[str, Path]:
     """The loaded modules that were imported from `folder`, by name."""
     found = {}
     for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")
+        known = getattr(module, "__dict__", {})
+        file = known.get("__file__") or _namespace_folder(known)
         top = name.partition(".")[0]
         if file and top not in ("hexlab", "__main__") and str(file).startswith(str(folder / top)):
             found[name] = Path(file)
     return found
+
+
+def _namespace_folder(module: dict[str, Any]) -> str | None:
+    """A folder without `__init__.py` is a package too."""
+    with suppress(KeyError, TypeError):
+        return next(iter(module["__path__"]), None)
+    return None

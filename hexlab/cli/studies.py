@@ -25,7 +25,7 @@ _SETTINGS = """settings (`hexlab list` shows the players and theirs):
   gauntlet               the label of the player that meets all others
   games                  for each pairing; even
   size, swap             the board, and the swap rule
-  openings               none, random, balanced or a file
+  openings               none, random, balanced, even or a file
   openings_order         file, or shuffled
   seed                   fixes the openings and the games
   sprt                   stop once decided, as in "sprt={elo0:0,elo1:35}"

@@ -14,7 +14,8 @@ from hexlab.arena.study import digest
 
 
 def class_version(cls: type, folder: Path | None) -> str:
-    sources, helpers = {}, modules_in(folder) if folder else {}
+    loaded = modules_in(folder) if folder else {}
+    sources, helpers = {}, {name: path for name, path in loaded.items() if not path.is_dir()}
     for base in cls.__mro__[:-1]:
         module = sys.modules.get(base.__module__)
         if base.__module__.startswith("hexlab."):

@@ -45,7 +45,7 @@ def _module_and_name(target: str, folder: Path | None, setting: str) -> tuple[Mo
     module_name, _, name = target.rpartition(".")
     if folder is not None:
         _enter(folder)
-    with blamed_on(f"importing {module_name}"):
+    with blamed_on(f"importing {module_name}", own_errors=module_name.startswith("hexlab.")):
         try:
             return import_module(module_name), name
         except ModuleNotFoundError as error:

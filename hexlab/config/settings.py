@@ -130,6 +130,8 @@ def checked_terms(settings: Settings) -> Terms:
         raise HexlabError('write sprt as "{elo0:0,elo1:35}", in quotes')
     if parts := parts_of(settings, "sprt"):
         values["sprt"] = (values["sprt"] or {}) | parts
+    if values["openings"] == "even" and isfile("even"):  # noqa: PTH113
+        values["openings"] = "./even"  # a user's file had this name before the kind did
     try:
         terms = Terms(**values)
     except ValidationError as error:

@@ -1,7 +1,17 @@
+import os
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import hexlab
 from hexlab import HexlabError
+from hexlab.api import execute, play_in_memory
+from hexlab.arena.schedule import Schedule
+from hexlab.arena.workers import WorkerPool
+from hexlab.config.studies import plan_study
+from hexlab.evaluation.network import SHIPPED
 
 distributed = pytest.importorskip("distributed")
 SMALL = {"b": "random", "size": 5, "openings": "random", "games": 20}
@@ -25,6 +35,59 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(mine, tickets,
             hexlab.match(player, scheduler=cluster.scheduler_address, **settings)
 
 
-def test_without_a_scheduler_a_local_cluster_is_started():
-    runs = [hexlab.match("random", backend=each, jobs=1, **SMALL) for each in ("dask", "local")]
-    assert list(runs[0].games.moves) == list(runs[1].games.moves)
+def test_a_lone_worker_plays_the_games_and_dask_is_quiet(mine, tickets, capfd):
+    settings = SMALL | {"config_dir": mine, "jobs": 1}
+    there = hexlab.match("scripted", backend="dask", **settings)
+    assert str(os.getpid()) not in {path.read_text() for path in tickets.iterdir()}
+    assert len(capfd.readouterr().err.splitlines()) == 1
+    assert list(there.games.moves) == list(hexlab.match("scripted", **settings).games.moves)
+
+
+def test_a_game_that_keeps_killing_its_worker_is_named(mine, tickets):
+    player = {"player": "scripted", "act": "die", "at": -1}
+    with pytest.raises(HexlabError, match="killed its worker 3 times"):
+        hexlab.match(player, config_dir=mine, backend="dask", jobs=1, **SMALL)
+
+
+def test_a_workers_weights_come_with_the_games(tmp_path):
+    shutil.copy(SHIPPED, tmp_path / "mine.onnx")
+    plan = plan_study(
+        {
+            "sweep": {},
+            "a": {"player": "zero", "playouts": 2, "weights": str(tmp_path / "mine.onnx")},
+        }
+        | SMALL
+        | {"games": 2, "jobs": 1, "backend": "dask"}
+    )
+    (tmp_path / "mine.onnx").unlink()
+    assert list(execute(plan, None).games.reason) == ["connected"] * 2
+
+
+def test_workers_that_join_late_are_all_kept_busy():
+    class Growing(WorkerPool):
+        """One worker at first, and eight from the tenth task on."""
+
+        submitted = waiting = most_waiting = 0
+
+        def size(self):
+            return 1 if self.submitted < 10 else 8
+
+        def submit(self, task):
+            self.submitted, self.waiting = self.submitted + 1, self.waiting + 1
+            self.most_waiting = max(self.most_waiting, self.waiting)
+            return threads.submit(self.run, task)
+
+        def run(self, task):
+            time.sleep(0.02)
+            self.waiting -= 1
+            return task()
+
+        def give_up_tasks(self):
+            pass
+
+    study = plan_study(
+        {"sweep": {"seed": list(range(30))}, "a": "random"} | SMALL | {"games": 2}
+    ).study
+    with ThreadPoolExecutor(1) as threads:
+        run = play_in_memory(Schedule(study), pool := Growing())
+    assert len(run.games) == 60 and pool.most_waiting >= 8

@@ -93,7 +93,28 @@ def test_a_half_written_last_line_is_played_again(out):
     whole = list(play(out).games.moves)
     (out / "games.jsonl").write_bytes(b"".join(lines(out)[:4])[:-30])
     assert len(hexlab.load_run(out).games) == 3
+    cut = lines(out)[-1]
     assert list(play(out).games.moves) == whole
+    assert (out / "games.jsonl.cut").read_bytes() == cut + b"\n"
+
+
+@pytest.mark.parametrize("end", [b"\r", b"\r\n"])
+def test_other_line_ends_lose_no_game(out, end):
+    play(out)
+    saved = b"".join(lines(out)).replace(b"\n", end)
+    (out / "games.jsonl").write_bytes(saved)
+    assert len(play(out, games=8).games) == 8
+    assert (out / "games.jsonl").read_bytes().startswith(saved)
+
+
+@pytest.mark.parametrize("tail", [b"", b"\nmy notes"])
+def test_only_the_start_of_one_game_is_ever_cut(out, tail):
+    play(out)
+    saved = b"".join(lines(out)).replace(b"\n", b"", 0 if tail else -1) + tail
+    (out / "games.jsonl").write_bytes(saved)
+    with pytest.raises(HexlabError, match="is damaged"):
+        play(out)
+    assert (out / "games.jsonl").read_bytes() == saved
 
 
 @pytest.mark.parametrize("damage", [b"{broken\n", b'{"id": 3}\n', b"\x00" * 50 + b"\n"])

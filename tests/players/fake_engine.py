@@ -36,11 +36,15 @@ def misbehave():
         sys.stderr.write("thinking\n" * 30_000 + "x" * 300_000)
     if fault == "delegate":
         subprocess.run([sys.executable, "-c", BURN], check=True)
+    if fault == "load" and not Path(f"{log}.loaded").exists():
+        Path(f"{log}.loaded").touch()
+        time.sleep(1)
     if fault == "nap":
         time.sleep(0.3)
     return {
         "garbage": "Segmentation \x1b[31mfault\n",
         "endless": "= " + "a" * 2_000_000,
+        "twice": "= a1\n\n= b1\n\n" if trigger == "genmove" else "=\n\n=\n\n",
         "refuse": "? no thanks\n\n",
         "windows": "\r\n= E5 \r\n \r\n\r\n",
     }.get(fault, f"= {fault[4:]}\n\n" if fault.startswith("say:") else None)

@@ -7,6 +7,10 @@ import pytest
 
 import hexlab
 from hexlab import Board, HexlabError
+from hexlab.config.overrides import parse_overrides
+from hexlab.config.settings import overridden
+from hexlab.config.studies import plan_study
+from hexlab.config.study_files import read_study
 from hexlab.players.htp import Htp
 from hexlab.players.outside import pool
 from hexlab.players.protocol import EngineCrashError, ForfeitError
@@ -96,7 +100,13 @@ def test_time_is_the_cpu_time_of_the_engine_and_its_children(fake):
 
 @pytest.mark.parametrize(
     ("answer", "reason", "engines"),
-    [("resign", "resign", 1), ("c3", "illegal", 2), ("?!", "illegal", 2), ("swap", "illegal", 2)],
+    [
+        ("resign", "resign", 1),
+        ("PASS", "resign", 1),
+        ("c3", "illegal", 2),
+        ("?!", "illegal", 2),
+        ("swap", "illegal", 2),
+    ],
 )
 def test_forfeits_and_the_restart_after_a_fault(fake, answer, reason, engines):
     for _ in range(2):
@@ -189,3 +199,66 @@ def test_hexlab_plays_itself_through_htp():
     for _, pair in games.groupby("pair"):
         assert len(set(map(tuple, pair.moves))) == 1
     assert {"swap-pieces" in moves for moves in games.moves} == {True, False}
+
+
+@pytest.mark.parametrize("command", ["genmove", "play", "clear_board"])
+def test_an_engine_that_answers_twice_has_broken_the_protocol(fake, command):
+    with (
+        closing(fake.player("twice", command)) as player,
+        pytest.raises(EngineCrashError, match="answered twice"),
+    ):
+        board = BOARD.play(player.choose(BOARD, None).move)
+        player.choose(board.play("e5"), None)
+
+
+def test_the_first_move_may_take_longer(fake):
+    assert fake.move("load", timeout=0.5).move == "a1"
+
+
+@pytest.mark.parametrize(
+    ("file", "words"),
+    [
+        ("a: {player: htp, command: [e, 1.10, 010, 1:30, no, 1e3]}", []),
+        ("a: typed\nconfig_dir: .", []),
+        ("a: htp", ["a.command=[e,1.10,010,1:30,no,1e3]"]),
+        ("games: 2", ["a={player:htp,command:[e,1.10,'010',1:30,no,1e3]}"]),
+    ],
+)
+def test_arguments_are_passed_as_typed(tmp_path, file, words):
+    (tmp_path / "player").mkdir()
+    (tmp_path / "player/typed.yaml").write_text(
+        "defaults: [htp]\ncommand: [e, 1.10, 010, 1:30, no, 1e3]"
+    )
+    for _ in range(2):
+        (tmp_path / "study.yaml").write_text(file)
+        plan = plan_study(
+            overridden(read_study(str(tmp_path / "study.yaml")), parse_overrides(words))
+        )
+        assert plan.study.pairings[0].a.settings["command"] == [
+            "e",
+            "1.10",
+            "010",
+            "1:30",
+            "no",
+            "1e3",
+        ]
+        file, words = plan.config, []
+
+
+@pytest.mark.parametrize(
+    "study", ["a: {player: htp, command: [./e.py, x.py, x]}", "a: own\nconfig_dir: ."]
+)
+def test_a_program_is_looked_for_beside_its_file_first(tmp_path, monkeypatch, study):
+    monkeypatch.chdir(tmp_path)
+    (there := tmp_path / "there").joinpath("player").mkdir(parents=True)
+    (there / "player/own.yaml").write_text("defaults: [htp]\ncommand: [./e.py, x.py, x]")
+    (there / "study.yaml").write_text(study)
+    Path("e.py").touch(0o755)
+
+    def command():
+        return plan_study(read_study("there/study.yaml")).study.pairings[0].a.settings["command"]
+
+    assert command() == ["./e.py", "x.py", "x"]
+    for name in "e.py", "x.py", "x":
+        (there / name).touch(0o755)
+    assert command() == [str(there / "e.py"), str(there / "x.py"), "x"]

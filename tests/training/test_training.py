@@ -1,5 +1,6 @@
 import numpy as np
 
+from hexlab import Board, load_player
 from hexlab.kernels.trees.rave_weights import Weights
 from hexlab.training.__main__ import main
 from hexlab.training.rave.prior import fit_prior, untrained_network
@@ -12,6 +13,13 @@ def test_learning_fits_the_games_and_treats_both_colours_alike(tmp_path):
     rng = np.random.default_rng(0)
     untrained = Weights(*untrained_network(rng), bridge_replies())
     assert fit_prior(learned, samples, 1, rng)[1] < fit_prior(untrained, samples, 1, rng)[1]
+
+    players = (
+        load_player("rave", playouts=50, weights=each)
+        for each in (tmp_path / "weights-0.npz", None)
+    )
+    own, shipped = (each.choose(Board(), np.random.default_rng(0)).candidates for each in players)
+    assert [each.prior for each in own] != [each.prior for each in shipped]
 
     assert not np.allclose(learned.reply_odds, untrained.reply_odds)
     assert np.array_equal(learned.reply_odds == 0, untrained.reply_odds == 0)

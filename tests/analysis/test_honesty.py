@@ -1,0 +1,144 @@
+"""Results that could mislead."""
+
+import threading
+import time
+from itertools import permutations
+
+import pytest
+
+import hexlab
+from hexlab import Board, timing
+from hexlab.analysis.caveats import caveats
+from hexlab.analysis.commands import quoted
+from hexlab.analysis.plots.parts import marked_value
+from hexlab.analysis.run import Run
+from hexlab.analysis.verdicts import verdicts
+from hexlab.arena.crashes import Crash
+from hexlab.arena.openings import OpeningBook
+from hexlab.config.studies import plan_study
+from hexlab.search.limit import Limit
+
+SMALL = {"size": 5, "jobs": 1}
+
+
+def test_wins_that_followed_a_crash_give_no_verdict(forge):
+    pairing = forge.pairing(games=20)
+    games = list(forge.games(pairing, "W" * 18 + "LL"))
+    crashes = [Crash(game.id, "a", "died") for game in games[:12]]
+    clean, shaky = (Run(forge.study([pairing]), lambda: games, crashes=c) for c in ([], crashes))
+    assert (clean.summary.verdict[0], shaky.summary.verdict[0]) == ("wide margin", "undecided")
+    assert "If a crash counts as a loss, phased won 6 of 20" in verdicts(shaky)[0]
+
+
+@pytest.mark.parametrize("sprt", [None, {"elo0": 0, "elo1": 100}])
+def test_one_position_in_many_orders_is_one_opening(tmp_path, sprt):
+    orders = [
+        (b, w) for b in permutations(["a1", "b5", "e1"]) for w in permutations(["a3", "e4", "d5"])
+    ]
+    lines = (" ".join(cell for pair in zip(*each, strict=True) for cell in pair) for each in orders)
+    (tmp_path / "book").write_text("\n".join(lines))
+    run = hexlab.match(
+        "alphabeta", "greedy", openings=tmp_path / "book", games=72, sprt=sprt, **SMALL
+    )
+    assert (run.summary.games[0], run.summary.distinct_games[0], run.summary.p_value[0]) == (
+        72,
+        2,
+        1,
+    )
+
+
+def test_a_book_that_is_used_in_part_warns_unless_it_is_shuffled(tmp_path, caplog):
+    (book := tmp_path / "book").write_text("\n".join(Board(5).legal_moves))
+    settings = {"a": "random", "b": "random", "openings": book, "games": 10} | SMALL
+    shuffled = hexlab.match(openings_order="shuffled", **settings)
+    assert "only the first" not in caplog.text + " ".join(caveats(shuffled.scores))
+    assert len({each[0][1] for each in shuffled.games.opening}) > 1
+    in_order = hexlab.match(**settings)
+    for text in caplog.text, " ".join(caveats(in_order.scores)):
+        assert "only the first 5 of the file's 25 openings" in text
+    whole = OpeningBook(str(book), 5, False, 0, "shuffled")
+    assert {whole[pair][0] for pair in range(25)} == set(Board(5).legal_moves)
+
+
+def swept(forge, sweep, wins):
+    study = plan_study({"sweep": sweep, "games": 50, "openings": "none"}).study
+    results = zip(study.pairings, wins, strict=True)
+    games = [game for each, n in results for game in forge.games(each, "W" * n + "L" * (50 - n))]
+    return verdicts(Run(study, lambda: games))[0]
+
+
+@pytest.mark.parametrize(
+    ("sweep", "wins", "told"),
+    [
+        ({"a.playouts+b.playouts": [1, 2]}, [40, 10], "best value is a.playouts+b.playouts=1,"),
+        ({"b.playouts+a.playouts": [1, 2]}, [40, 10], "best value is b.playouts+a.playouts=1,"),
+        ({"c": {"x": {"b.playouts": 1}, "y": {"b.playouts": 2}}}, [40, 10], "for uct is c=y,"),
+        (
+            {"size": [5, 7]},
+            [40, 10],
+            "from 20.0% at size=7 to 80.0% at size=5. This sweep does not",
+        ),
+        ({"seed": [1, 2], "a.depth": [1, 2]}, [40, 10, 5, 5], "no value is named as best"),
+        ({"b": ["uct", "rave"], "a.depth": [1, 2]}, [40, 10, 5, 5], "no value is named as best"),
+        ({"a.depth": [1, 2, 3]}, [40, 10, 40], "No single value is best: 1, 3 tie"),
+    ],
+)
+def test_the_best_value(forge, sweep, wins, told):
+    assert told in swept(forge, sweep, wins)
+
+
+@pytest.mark.parametrize(
+    ("settings", "mark"),
+    [({}, (30, "paper")), ({"size": 7}, (30, "default")), ({"a": "phased_plus"}, (6, "default"))],
+)
+def test_only_the_papers_player_and_board_get_the_papers_mark(settings, mark):
+    study = plan_study({"sweep": {"a.threshold": [0, 50]}} | settings).study
+    assert marked_value(study, "a.threshold") == mark
+
+
+class Delegating:
+    def choose(self, board, rng):
+        def think():
+            while time.thread_time() < 0.005:
+                pass
+
+        helper = threading.Thread(target=think)
+        helper.start()
+        helper.join()
+        return board.legal_moves[0]
+
+
+def test_time_in_another_thread_is_pointed_out():
+    run = hexlab.match(Delegating, "greedy", games=2, **SMALL)
+    (note,) = (each for each in caveats(run.scores) if "is charged" in each)
+    assert note.startswith("Delegating is charged") and "CPU time in all threads" in note
+
+
+@pytest.mark.parametrize("answer", [None, (0, 1)])
+def test_an_answer_that_is_no_move_is_shown(answer):
+    class Confused:
+        def choose(self, board, rng):
+            return answer
+
+    run = hexlab.match(Confused, "random", games=4, **SMALL)
+    assert f"(illegal: 4; for example, {answer} is not a move)" in " ".join(caveats(run.scores))
+
+
+@pytest.mark.parametrize(("speed", "seconds"), [(1, 0.002), (0.5, 1)])
+def test_a_coarse_cpu_clock_keeps_a_budget(monkeypatch, speed, seconds):
+    """A playout takes a microsecond of CPU time, of which the thread gets `speed` a second."""
+    used = [0.0]
+
+    def spend(microseconds):
+        used[0] += microseconds * 1e-6
+        return used[0]
+
+    monkeypatch.setattr(timing, "thread_time", lambda: spend(1) // 0.015625 * 0.015625)
+    monkeypatch.setattr(timing, "perf_counter", lambda: used[0] / speed)
+    monkeypatch.setattr(timing, "cpu_clock_tick", timing.cpu_clock_tick.__wrapped__)
+    assert Limit(seconds=seconds).spend(spend) == pytest.approx(seconds * 1e6, rel=0.05)
+
+
+def test_printed_commands_have_quotes_that_cmd_exe_knows():
+    words = ["a.mix=0.5", "我的 run/config.yaml", "case='x, 1'", "a&b"]
+    assert list(map(quoted, words)) == [words[0], *(f'"{word}"' for word in words[1:])]

@@ -1,0 +1,70 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+import hexlab
+from hexlab import HexlabError, PlayerError
+from hexlab.analysis.caveats import caveats
+from hexlab.analysis.verdicts import verdicts
+
+SMALL = {"b": "random", "size": 3, "games": 20, "openings": "random", "jobs": 1}
+
+
+class SoreLoser:
+    """Plays at random, and fails when it is about to lose."""
+
+    def choose(self, board, rng):
+        opponent = "white" if board.to_move == "black" else "black"
+        if wins := board.winning_cells(board.to_move):
+            return wins[0]
+        if board.winning_cells(opponent):
+            raise RuntimeError("I would rather not")
+        return rng.choice(board.legal_moves)
+
+
+@pytest.fixture
+def engine(tmp_path):
+    """Crashes at its first `genmove`, and never again."""
+    fake = Path(__file__).parents[1] / "players/fake_engine.py"
+    command = [sys.executable, "-I", "-S", str(fake), str(tmp_path / "log"), "die-once"]
+    return {"player": "htp", "command": command, "label": "shaky", "_version_": 1}
+
+
+def test_a_crash_survives_a_resume_and_shows_everywhere(engine, tmp_path):
+    out = tmp_path / "run"
+    hexlab.match(engine, **SMALL | {"games": 2}, out=out)
+    run = hexlab.match(engine, **SMALL | {"games": 4}, out=out)
+    assert (run.summary.a_crashes[0], run.summary.b_crashes[0], run.summary.forfeits[0]) == (
+        1,
+        0,
+        0,
+    )
+    assert "But shaky crashed 1 time" in verdicts(run)[0]
+    assert "Crashes" in (out / "table.md").read_text(encoding="utf-8")
+    assert "shaky crashed 1 time" in (out / "report.html").read_text(encoding="utf-8")
+
+
+def test_with_on_crash_lose_the_game_is_lost(engine):
+    run = hexlab.match("random", engine, on_crash="lose", openings="none", size=3, games=2, jobs=1)
+    assert list(run.games.reason) == ["crash", "connected"] and run.games.a_won[0]
+    assert "exited with status 3" in run.games.detail[0]
+    assert (run.summary.a_crashes[0], run.summary.b_crashes[0]) == (0, 1)
+
+
+def test_an_exception_is_a_crash_too(tmp_path, no_report):
+    for _ in range(2):
+        with pytest.raises(PlayerError, match="rather not"):
+            hexlab.match(SoreLoser, **SMALL, out=tmp_path)
+    assert hexlab.load_run(tmp_path).summary.a_crashes[0] == 2
+    with pytest.raises(HexlabError, match='on_crash was "replay" and is now "lose"'):
+        hexlab.match(SoreLoser, **SMALL, on_crash="lose", out=tmp_path)
+    run = hexlab.match(SoreLoser, **SMALL, on_crash="lose")
+    assert run.summary.a_crashes[0] == (run.games.reason == "crash").sum() > 0
+    assert not run.games.query("reason == 'crash'").a_won.any()
+
+
+def test_a_workers_death_is_kept(mine, tickets):
+    player = {"player": "scripted", "act": "die", "at": 3}
+    run = hexlab.match(player, config_dir=mine, **SMALL | {"jobs": 2})
+    assert "a worker died 1 time" in " ".join(caveats(run.scores))

@@ -1,0 +1,196 @@
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hexlab
+from hexlab import HexlabError
+from hexlab.cli.main import main
+from hexlab.evaluation.network import Network, shipped_file
+from hexlab.files import LoadedFile
+from hexlab.game.cells import STONE
+from hexlab.kernels.planes import planes_of, seen_by
+from hexlab.training.zero.replay import Replay
+from hexlab.training.zero.selfplay import Task, blend_with_later, example_layout, play_games
+from tests.positions import random_position
+from tests.processes import eventually
+
+TINY = ["size=4", "channels=16", "blocks=1", "games=10", "playouts=8", "batch=32"]
+TINY += ["rating_games=2", "rating_playouts=0", "jobs=1"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def some_planes(size, count=40):
+    boards = [random_position(size, seed) for seed in range(count)]
+    return planes_of(np.array([seen_by(STONE[each.to_move], each.cells) for each in boards]))
+
+
+@pytest.mark.parametrize("size", [2, 11, 19])
+def test_onnx_runtime_gives_pytorchs_outputs(torch, size):
+    from hexlab.training.zero.onnx_files import from_onnx, to_onnx
+
+    model, planes = from_onnx(shipped_file()), some_planes(size)
+    with torch.no_grad():
+        logits, values = model(torch.from_numpy(planes))
+    policy, value = Network(LoadedFile("exact", to_onnx(model, None)))(planes)
+    np.testing.assert_allclose(policy, logits.ravel(), atol=1e-3)
+    np.testing.assert_allclose(value, values.sigmoid(), atol=1e-4)
+    policy, value = Network(shipped_file())(planes)  # with 8-bit numbers
+    assert np.corrcoef(policy, logits.ravel())[0, 1] > 0.99
+    assert np.abs(value - values.sigmoid().numpy()).mean() < 0.02
+
+
+def own_network(policy="Identity", value="Sigmoid", planes=1, size="size", name="planes"):
+    """Its logits are the mover's stones, so all empty cells are equally likely."""
+    from onnx import TensorProto, helper
+
+    nodes = [
+        helper.make_node(policy, [name], ["policy"]),
+        helper.make_node("ReduceMean", [name], ["mean"], axes=[1, 2, 3]),
+        helper.make_node(value, ["mean"], ["value"]),
+    ]
+    shapes = {name: ["n", planes, size, size], "policy": None, "value": None}
+    ends = [helper.make_tensor_value_info(n, TensorProto.FLOAT, s) for n, s in shapes.items()]
+    graph, opsets = (
+        helper.make_graph(nodes, "mine", ends[:1], ends[1:]),
+        [helper.make_opsetid("", 17)],
+    )
+    Path("mine.onnx").write_bytes(
+        helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+    )
+    player = {"player": "zero", "weights": "mine.onnx", "playouts": 300}
+    return hexlab.match(player, "random", size=3, games=10, jobs=1, openings="none")
+
+
+def test_a_users_own_network_runs_in_the_search(torch):
+    games = own_network().games
+    assert games.query("a_colour == 'black'").a_won.all()
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ({"name": "board"}, "must have the float32 input 'planes'"),
+        ({"planes": 17}, "up to 16"),
+        ({"planes": 2}, r"policy of shape \(1, 2, 3, 3\)"),
+        ({"size": 11}, "cannot play on 3x3"),
+        ({"policy": "Log"}, "must give finite logits"),
+        ({"value": "Log"}, "a value from 0 to 1"),
+    ],
+)
+def test_a_network_of_the_wrong_shape_is_named(torch, fault, cause):
+    with pytest.raises(HexlabError, match=f"mine.onnx .*{cause}"):
+        own_network(**fault)
+
+
+@pytest.mark.parametrize("weights", [None, shipped_file()], ids=["rave", "zero"])
+def test_examples_are_seen_from_the_movers_side(weights):
+    examples = play_games(Task(weights, 5, games=8, playouts=16, lookahead=0.9, seed=(0,))).examples
+    assert examples["policy"].sum(axis=(1, 2)) == pytest.approx(1, abs=0.01)
+    assert not examples["policy"][examples["stones"] != 0].any()
+    behind = (examples["stones"] == 2).sum(axis=(1, 2)) - (examples["stones"] == 1).sum(axis=(1, 2))
+    assert (
+        set(behind) == {0, 1}
+        and 0 <= examples["value"].min() < 0.1 < 0.9 < examples["value"].max() <= 1
+    )
+
+
+def test_a_value_is_blended_with_what_came_later():
+    values = np.array([0.6, np.nan, 0.8])
+    blend_with_later(values, 0.5)
+    assert values == pytest.approx([0.75, 0.1, 0.9])
+
+
+def test_the_replay_keeps_the_newest_examples_within_its_bound(tmp_path):
+    replay = Replay(tmp_path / "examples", 150, [])
+    for generation in range(6):
+        examples = np.zeros(100, example_layout(3))
+        examples["value"], examples["stones"][:, 0, 0], examples["policy"][:, 0, 1] = (
+            generation,
+            1,
+            1,
+        )
+        replay.add([examples])
+        replay.load_window()
+    planes, policies, values = replay.batch(200, np.random.default_rng(0))
+    assert len(replay) == 150 and set(values) == {4, 5}
+    assert len(list((tmp_path / "examples").iterdir())) == 2
+    assert (planes[:, 0, 0, 0] == policies[:, 0, 1]).all() and policies[:, 2, 1].mean() == 0.5
+
+
+def generations(out):
+    history = Path(out, "history.csv")
+    return len(pd.read_csv(history)) if history.exists() else 0
+
+
+def train_to(count, monkeypatch, *words):
+    """Train for so many generations, however long that takes."""
+    is_short = property(lambda training: len(training.history) <= count)
+    monkeypatch.setattr("hexlab.training.zero.loop._Training.has_time_for_another", is_short)
+    monkeypatch.setattr("hexlab.training.zero.folder.write_curves", lambda *_: None)
+    changed = {word.partition("=")[0] for word in words}
+    return main(["train", *(w for w in TINY if w.partition("=")[0] not in changed), *words])
+
+
+def test_a_killed_training_goes_on_as_if_nothing_had_happened(torch, monkeypatch, capsys):
+    command = [sys.executable, "-m", "hexlab", "train", *TINY, "out=killed"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as training:
+        started = any(eventually(lambda: generations("killed") >= 2) for _ in range(10))
+        training.send_signal(getattr(signal, "SIGKILL", signal.SIGTERM))
+    assert started and Path("killed/curves.png").exists()
+    count, first = generations("killed") + 12, Path("killed/weights/0001.onnx").stat().st_mtime_ns
+    assert (
+        train_to(count, monkeypatch, "out=killed") == train_to(count, monkeypatch, "out=whole") == 0
+    )
+    assert Path("killed/weights/0001.onnx").stat().st_mtime_ns == first
+    assert Path("killed/best.onnx").read_bytes() == Path("whole/best.onnx").read_bytes()
+    assert capsys.readouterr().out.splitlines()[-1] == str(Path("whole/best.onnx"))
+    losses = pd.read_csv("whole/history.csv").value_loss
+    assert losses.iloc[-1] < losses.iloc[0]
+    assert train_to(count, monkeypatch, "out=whole", "seed=1") == 2
+    assert "seed was 0 and is now 1" in capsys.readouterr().err
+
+
+def test_it_starts_from_raves_games_or_from_weights_and_on_any_workers(torch, monkeypatch):
+    assert train_to(1, monkeypatch, "start_from=rave", "rave_playouts=50", "out=first") == 0
+    for out, more in ("one", []), ("two", ["jobs=2"]), ("dask", ["backend=dask"]):
+        assert train_to(1, monkeypatch, "start_from=first/best.onnx", f"out={out}", *more) == 0
+    assert Path("one/weights/0000.onnx").read_bytes() == Path("first/best.onnx").read_bytes()
+    assert len({Path(out, "best.onnx").read_bytes() for out in ("one", "two", "dask")}) == 1
+
+
+def test_a_diverging_loss_stops_and_keeps_the_last_good_weights(torch, monkeypatch, capsys):
+    train_to(1, monkeypatch, "out=run")
+    good = Path("run/best.onnx").read_bytes()
+    assert train_to(9, monkeypatch, "out=run", "learning_rate=10000") == 2
+    assert (
+        "the loss diverged" in capsys.readouterr().err
+        and Path("run/best.onnx").read_bytes() == good
+    )
+    assert train_to(2, monkeypatch, "out=run") == 0
+
+
+@pytest.mark.parametrize(
+    ("word", "cause"),
+    [
+        ("minuts=5", "did you mean 'minutes'"),
+        ("size=20", "size.0=20"),
+        ("size=5,7", "a list of sizes"),
+        ("replay=100000000000", "Most of it is for replay="),
+        ("batch=10000000", "Most of it is for batch="),
+        ("size=5", "needs the extra `train`"),
+    ],
+)
+def test_a_mistake_gets_its_cause(word, cause, capsys, monkeypatch):
+    monkeypatch.setattr("hexlab.cli.train.find_spec", lambda name: None)
+    assert main(["train", word]) == 2
+    message = capsys.readouterr().err
+    assert cause in message and message.count("\n") == 1 and not list(Path().iterdir())
