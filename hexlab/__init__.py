@@ -16,6 +16,7 @@ _HOMES = {
     "evaluate": "hexlab.evaluation.resistance",
     "evaluate_moves": "hexlab.evaluation.resistance",
     "resistances": "hexlab.evaluation.resistance",
+    "network_inputs": "hexlab.evaluation.network",
     "load_player": "hexlab.config.players",
     "match": "hexlab.api",
     "sweep": "hexlab.api",

@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from hexlab.errors import HexlabError
 from hexlab.files import LoadedFile
-from hexlab.kernels.planes import PLANES
+from hexlab.game.cells import STONE, check_size
+from hexlab.game.chains import shortest_chain
+from hexlab.kernels.planes import PLANES, planes_of, seen_by
 
 SHIPPED = Path(__file__).with_name("zero.onnx")
 INPUT, OUTPUTS = "planes", ["policy", "value"]
@@ -17,8 +19,12 @@ INPUT, OUTPUTS = "planes", ["policy", "value"]
 
 class Network:
     def __init__(self, file: LoadedFile) -> None:
-        import onnxruntime  # slow to import, and only `zero` needs it
-
+        try:
+            import onnxruntime  # slow to import, and only `zero` needs it
+        except ModuleNotFoundError as error:
+            raise HexlabError(
+                "zero needs ONNX Runtime: pip install onnxruntime, or use Python 3.11 to 3.14"
+            ) from error
         self._path = file.path
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -64,6 +70,22 @@ class Network:
         return planes if isinstance(planes, int) else PLANES
 
 
+def network_inputs(cells: ArrayLike, mover: ArrayLike) -> NDArray[np.float32]:
+    """The planes, (n, 16, size, size), of n unfinished positions as `hexlab export` writes them."""
+    boards, movers = np.asarray(cells), np.asarray(mover)
+    size = check_size(boards.shape[-1] if boards.ndim else 0)
+    if boards.shape != (movers.size, size, size) or not np.isin(boards, (0, 1, 2)).all():
+        raise HexlabError("cells must be an (n, size, size) array of 0, 1 and 2, with n movers")
+    if not np.isin(movers, (1, 2)).all():
+        raise HexlabError("a mover is 1 for Black or 2 for White")
+    seen = np.empty(boards.shape, np.int8)
+    for index, (stones, own) in enumerate(zip(boards.astype(np.int8), movers.flat, strict=True)):
+        if _has_winner(stones):
+            raise HexlabError(f"position {index} is a finished game")
+        seen[index] = seen_by(own, stones)
+    return planes_of(seen)
+
+
 @lru_cache(maxsize=8)
 def load_network(file: LoadedFile | None) -> Network:
     """The network in the file, or else hexlab's own."""
@@ -73,6 +95,13 @@ def load_network(file: LoadedFile | None) -> Network:
 @cache
 def shipped_file() -> LoadedFile:
     return LoadedFile.read(SHIPPED)
+
+
+def _has_winner(stones: NDArray[np.int8]) -> bool:
+    held = {
+        c: np.packbits(stones == stone, bitorder="little").tobytes() for c, stone in STONE.items()
+    }
+    return any(shortest_chain(int.from_bytes(held[c], "little"), c, len(stones)) for c in held)
 
 
 def _cause(error: Exception) -> str:

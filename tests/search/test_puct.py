@@ -12,7 +12,7 @@ import hexlab
 from hexlab import Board, HexlabError, load_player
 from hexlab.evaluation.network import SHIPPED
 from hexlab.game.cells import STONE, cell_names
-from hexlab.kernels.planes import planes_of, seen_by
+from hexlab.kernels.planes import seen_by
 from hexlab.search.gumbel import gumbel_search
 from hexlab.search.limit import Limit
 from hexlab.search.puct import PuctSearch
@@ -127,7 +127,7 @@ def test_the_planes_are_as_documented(size, seed):
     assert hexlab.resistances(board) == pytest.approx(
         hexlab.resistances(position)[:: 1 if position.to_move == "black" else -1]
     )
-    (planes,) = planes_of(board.cells[None])
+    (planes,) = hexlab.network_inputs([position.cells], [STONE[position.to_move]])
     assert (planes[:3] == [board.cells == stone for stone in (1, 2, 0)]).all()
     assert planes.min() >= 0 and planes.max() <= 1 + 1e-6
     own, other = hexlab.resistances(board)
@@ -145,6 +145,16 @@ def test_the_planes_are_as_documented(size, seed):
         assert here[11:13] ** 2 == pytest.approx(
             [1 - own_after / own, 1 - other / other_after], abs=1e-5
         )
+
+
+def test_there_are_no_planes_for_what_is_no_position():
+    for cells, mover, cause in [
+        ([random_game(5, 0)[-1].cells], [1], "finished game"),
+        (Board().cells, [1], "must be an"),
+        ([Board().cells], [0], "a mover is"),
+    ]:
+        with pytest.raises(HexlabError, match=cause):
+            hexlab.network_inputs(cells, mover)
 
 
 def test_no_evaluations_play_the_policy_and_the_swap_follows_the_value():
