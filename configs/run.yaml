@@ -11,6 +11,8 @@ sprt: null
 keep: moves
 on_crash: replay
 gauntlet: null
+opponents: null  # all
+anchor: null
 jobs: null  # all cores
 backend: local
 scheduler: null

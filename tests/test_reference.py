@@ -34,10 +34,11 @@ def test_a_stored_run_opens_and_gives_its_summary(name):
 
 @pytest.mark.parametrize("name", ["paper", "ladder"])
 def test_a_game_of_every_player_replays(name):
-    stored = {game.id: game for game in read_folder(REFERENCE / name).games()}
+    stored = {(g.black, g.white, g.pair): g for g in read_folder(REFERENCE / name).games()}
     study = plan_study(read_study(str(REFERENCE / name / "config.yaml"))).study
     batches = Schedule(study).batches()
     first_games = [next(batches)[0] for _ in study.pairings]
     # Each player against the next stronger one, whose games are the least likely to be trivial.
     for fixture in {each.pairing.a.label: each for each in reversed(first_games)}.values():
-        assert play(fixture)[0].moves == stored[fixture.id].moves, str(fixture)
+        labels = (fixture.spec(colour).label for colour in ("black", "white"))
+        assert play(fixture)[0].moves == stored[*labels, fixture.pair].moves, str(fixture)

@@ -47,7 +47,7 @@ def test_it_opens_whole(name):
 def test_it_replays_to_the_same_games(name):
     assert run(name, "out=again") == 0
     old, new = (hexlab.load_run(folder) for folder in (f"results/{name}", "again"))
-    pd.testing.assert_frame_equal(old.games, new.games)
+    pd.testing.assert_frame_equal(old.games.drop(columns="id"), new.games.drop(columns="id"))
     told = ["move", "phase", "candidates", "playouts", "depth"]
     assert old.moves[told].astype(str).equals(new.moves[told].astype(str))
 
@@ -60,6 +60,7 @@ def test_the_same_command_finds_it_and_more_games_extend_it(name, capsys):
         assert capsys.readouterr().out.splitlines()[-1] == str(Path("results", name))
     assert run(name, f"games={pairings[0].games + 2}", f"out=results/{name}") == 0
     assert journal(name).startswith(before)
+    assert pairings[0].key == hexlab.load_run(f"results/{name}").study.pairings[0].key
     added = journal(name).count(b"\n") - before.count(b"\n")
     assert added == (0 if pairings[0].sprt else 2 * len(pairings))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hexlab.analysis.best_value import best_value
 from hexlab.analysis.formatting import setting
-from hexlab.analysis.run import Run
+from hexlab.analysis.results import Results
 from hexlab.arena.folder import CONFIG
 
 
@@ -16,7 +16,7 @@ def repeat_command(folder: Path) -> str:
     return _command(folder, f"out={_typed(folder)}-again")
 
 
-def retest_command(run: Run) -> str | None:
+def retest_command(run: Results) -> str | None:
     """Plays a sweep's best value on games that had no part in picking it."""
     played = sum(bool(score.games) for score in run.scores)
     if run.study.kind != "sweep" or played < 2 or run.path is None:

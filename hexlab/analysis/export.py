@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from hexlab.analysis.run import Run
+from hexlab.analysis.results import Results
 from hexlab.arena.journal import Game
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, SWAP, cell_index
 
 
-def export_arrays(run: Run, destination: Path, size: int | None = None) -> int:
+def export_arrays(run: Results, destination: Path, size: int | None = None) -> int:
     """Write a row for each stone that a player chose, in the order of the schedule; count them."""
     size = _the_size(run, size)
     places = {pairing.key: place for place, pairing in enumerate(run.study.pairings)}
@@ -52,7 +52,7 @@ def export_arrays(run: Run, destination: Path, size: int | None = None) -> int:
     return count
 
 
-def _the_size(run: Run, size: int | None) -> int:
+def _the_size(run: Results, size: int | None) -> int:
     sizes = sorted({pairing.size for pairing in run.study.pairings})
     if size in sizes or (size is None and len(sizes) == 1):
         return size or sizes[0]

@@ -11,6 +11,20 @@ from hexlab.stats.win_rate import Interval
 MISSING = "n/a"
 
 _SHORT_LABEL = 14
+_SETTING_WORDS = {
+    "a": "player",
+    "b": "opponent",
+    "size": "board size",
+    "swap": "swap rule",
+    "threshold": "candidate threshold",
+    "playouts": "playouts a move",
+    "time": "CPU seconds a move",
+    "depth": "search depth",
+    "cutoff": "candidate cutoff",
+    "max_candidates": "most candidates",
+    "exploration": "exploration constant",
+    "mix": "evaluation mix",
+}
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -71,11 +85,35 @@ def pairing_name(score: Score) -> str:
 def side_names(scores: list[Score], *, short: bool = False) -> tuple[str, str]:
     """What to call a and b over a whole sweep: their labels, unless these vary or do not fit."""
 
-    def name(side: str) -> str:
+    def name(side: str, role: str) -> str:
         label, *others = {getattr(score, side).label for score in scores}
-        return side if others or (short and len(label) > _SHORT_LABEL) else str(label)
+        if short and (others or len(label) > _SHORT_LABEL):
+            return role
+        return f"each {role}" if others else str(label)
 
-    return name("a"), name("b")
+    return name("a", "player"), name("b", "opponent")
+
+
+def setting_name(key: str, scores: list[Score]) -> str:
+    """A swept key in words, for an axis: "Threshold of phased" for `a.threshold`."""
+    parts = [each.partition(".") for each in key.split("+")]
+    names = dict.fromkeys(name or head for head, _, name in parts)
+    words = " and ".join(_SETTING_WORDS.get(each, each.replace("_", " ")) for each in names)
+    sides = {head for head, _, name in parts if name and head in ("a", "b")}
+    if sides and scores:
+        owner = dict(zip("ab", side_names(scores), strict=True))
+        words += f" of {owner[sides.pop()] if len(sides) == 1 else 'both players'}"
+    return words[:1].upper() + words[1:]
+
+
+def circumstances(scores: list[Score], each: str = "") -> str:
+    """The board and the games, as a figure states them. `each` is what a score stands for."""
+    sizes = sorted({score.pairing.size for score in scores})
+    board = " to ".join(f"{size}×{size}" for size in dict.fromkeys([sizes[0], sizes[-1]]))
+    swap = ", swap rule" * all(score.pairing.swap for score in scores)
+    counts = sorted({score.games for score in scores if score.games} or {0})
+    games = f"{counts[0]:,} to " * (len(counts) > 1) + counted(counts[-1], "game")
+    return f"{board}{swap}, {games}" + (f" for each {each}" if len(scores) > 1 else "")
 
 
 def listing(items: list[str], at_most: int, separator: str = "; ") -> str:

@@ -32,8 +32,9 @@ def games_frame(study: Study, games: Iterable[Game]) -> pd.DataFrame:
             pairing.condition
             | {"a": pairing.a.label, "b": pairing.b.label, "length": len(game.moves)}
             | {name: getattr(game, name) for name in _GAME_FIELDS}
+            | {"id": game.shown_id, "run": game.origin and game.origin.run}
         )
-    columns = dict.fromkeys([*study.swept, "a", "b", *_GAME_FIELDS, "length"])
+    columns = dict.fromkeys([*study.swept, "a", "b", *_GAME_FIELDS, "length", *_run(study)])
     frame = pd.DataFrame(rows, columns=list(columns))
     return frame.take(sorted(range(len(rows)), key=places.__getitem__)).reset_index(drop=True)
 
@@ -50,10 +51,10 @@ def moves_frame(games: pd.DataFrame, study: Study, journal: Iterable[Game]) -> p
     searches = {name: np.full(len(packed), None) for name in kept}
     for game in journal:
         for name, column in searches.items():
-            for place, notes in enumerate(game.decisions, start_of[game.id]):
+            for place, notes in enumerate(game.decisions, start_of[game.shown_id]):
                 column[place] = (notes or {}).get(name)
         decisions: Iterable[Any] = (notes or {} for notes in game.decisions)
-        packed[start_of[game.id] :][: len(game.moves)] = [
+        packed[start_of[game.shown_id] :][: len(game.moves)] = [
             (
                 cells.setdefault(move, len(cells)),
                 phases.setdefault(notes.get("phase"), len(phases) - 1),
@@ -68,6 +69,7 @@ def moves_frame(games: pd.DataFrame, study: Study, journal: Iterable[Game]) -> p
     by_white = 1 - number % 2
     players = pd.Categorical(games[["black", "white"]].to_numpy().ravel())
     columns: dict[str, Any] = {key: games[key].array.take(row) for key in study.swept}
+    columns |= {key: pd.Categorical(games[key]).take(row) for key in _run(study)}
     columns |= {
         "id": pd.Categorical(games["id"]).take(row),
         "number": number,
@@ -78,6 +80,10 @@ def moves_frame(games: pd.DataFrame, study: Study, journal: Iterable[Game]) -> p
     }
     columns |= {name: packed[name] for name in (*_MEASURES, "proved")}
     return pd.DataFrame(columns | searches, copy=False)
+
+
+def _run(study: Study) -> list[str]:
+    return ["run"] if study.pooled_from else []
 
 
 def ratings_frame(study: Study, standings: list[Standings]) -> pd.DataFrame:

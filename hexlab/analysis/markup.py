@@ -29,9 +29,14 @@ def markdown(tables: list[Table]) -> str:
     return "\n".join(blocks)
 
 
-def latex(tables: list[Table]) -> str:
+def latex(tables: list[Table], name: str, about: str) -> str:
+    """`name` goes into the labels, and `about` into the captions."""
     blocks = ["% Needs \\usepackage{booktabs,graphicx}, and ctex or xeCJK for Chinese labels."]
-    for table in tables:
+    stem = "-".join(re.findall("[a-z0-9]+", name.lower())) or "run"
+    for number, whole in enumerate(tables, start=1):
+        table = Table(whole.title, [column for column in whole.columns if not column.detail])
+        cells = [map(_latex_text if c.is_text else _latex_number, c.cells) for c in table.columns]
+        caption = re.sub(r"(?<=\d)x(?=\d)", r"$\\times$", _latex_text(f"{table.title}. {about}."))
         alignment = "".join("l" if column.is_text else "r" for column in table.columns)
         header = [
             r"\shortstack[{}]{{{}}}".format(
@@ -41,14 +46,15 @@ def latex(tables: list[Table]) -> str:
             for side, column in zip(alignment, table.columns, strict=True)
         ]
         lines = [
-            r"\begin{table}\centering\small",
-            rf"\caption{{{_latex_text(table.title)}}}",
+            r"\begin{table}\centering\small\setlength{\tabcolsep}{4pt}",
+            rf"\caption{{{caption}}}",
+            rf"\label{{tab:{stem}{f'-{number}' * (number > 1)}}}",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{alignment}}}",
             r"\toprule",
             " & ".join(header) + r" \\",
             r"\midrule",
-            *(" & ".join(map(_latex_text, row)) + r" \\" for row in table.rows),
+            *(" & ".join(row) + r" \\" for row in zip(*cells, strict=True)),
             r"\bottomrule",
             r"\end{tabular}}",
             r"\end{table}",
@@ -64,3 +70,11 @@ def _markdown_text(text: str) -> str:
 
 def _latex_text(text: str) -> str:
     return " ".join(text.split()).translate(str.maketrans(_LATEX))
+
+
+def _latex_number(text: str) -> str:
+    if power := re.fullmatch(r"(<?)([\d.]+)e-0?(\d+)", text):
+        factor = "" if power[2] == "1" else rf"{power[2]}\times"
+        return f"${power[1]}{factor}10^{{-{power[3]}}}$"
+    with_dashes = re.sub(r"(?<=\d)-(?=\d)", "--", _latex_text(text))
+    return re.sub(r"(?<![\d-])([-+])(?=\d)", r"$\1$", with_dashes)

@@ -3,28 +3,30 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hexlab.analysis.caveats import repetition_warnings
-from hexlab.analysis.scores import score_games
-from hexlab.analysis.standings import Standings, standings_by_condition
+from hexlab.analysis.pooling import pooled
+from hexlab.analysis.results import Journal, Results, with_gauntlet_first
 from hexlab.analysis.summary import SUMMARY, summary_rows
 from hexlab.arena.crashes import Crash
-from hexlab.arena.folder import JOURNAL, RunFolder, read_folder
-from hexlab.arena.journal import Game
+from hexlab.arena.folder import CONFIG, JOURNAL, RunFolder, read_folder
+from hexlab.arena.labels import check_anchor
 from hexlab.arena.study import Study
 from hexlab.errors import HexlabError
 
-if TYPE_CHECKING:  # pandas is slow to import, and no command needs it
+if TYPE_CHECKING:  # these are slow to import, and most commands do not need them
+    from matplotlib.figure import Figure
     from pandas import DataFrame
 
+Folder = str | PathLike[str]
 
-class Run:
+
+class Run(Results):
     """`summary`, `games`, `moves` and `ratings` are DataFrames with a column for each swept key.
 
     Each is built when first asked for. `path` is the run folder, or None if nothing was written.
@@ -33,16 +35,13 @@ class Run:
     def __init__(
         self,
         study: Study,
-        journal: Callable[[], Iterable[Game]],
+        journal: Journal,
         folder: RunFolder | None = None,
         crashes: Iterable[Crash] = (),
     ) -> None:
-        self.study = study
-        self.path = folder.path if folder else None
-        self.provenance = folder.provenance if folder else {}
-        self._journal = journal
-        self._lines = 0
-        self.scores = score_games(study, self._first_reading(), crashes)
+        super().__init__(study, journal, folder, crashes)
+        #: The text of `config.yaml`, for a run that was played in memory.
+        self.config: str | None = None
         for warning in repetition_warnings(self.scores):
             logging.getLogger("hexlab").warning(warning)
 
@@ -75,31 +74,59 @@ class Run:
 
         return ratings_frame(self.study, self.standings)
 
-    @cached_property
-    def standings(self) -> list[Standings]:
-        return standings_by_condition(self.scores)
+    @property
+    def best(self) -> dict[str, Any] | None:
+        """The settings that `tune` found, such as {"a.mix": 0.1}. None for any other run."""
+        return self.study.best and dict(self.study.best)
+
+    def plot(self, name: str | None = None) -> Figure:
+        """A new Matplotlib figure: the report's plot of that name, or else its first."""
+        from hexlab.analysis.plots import named_plot
+
+        return named_plot(self, name)
+
+    def save(self, folder: Folder) -> Path:
+        """Write the games and the report into a new run folder, and return its path."""
+        from hexlab.analysis.report import write_report
+        from hexlab.arena.storage import write_run
+
+        path, config = Path(folder).expanduser(), self.config
+        if self.path and (self.path / CONFIG).exists() and not self.study.pooled_from:
+            config = (self.path / CONFIG).read_text(encoding="utf-8")
+        write_run(path, self.study, self.counted_games(), self.crashes, config, self.provenance)
+        write_report(load_run(path), path)
+        return path
 
     def __repr__(self) -> str:
         played = sum(score.games for score in self.scores)
         where = f" in {self.path}" if self.path else ""
         return f"<Run {self.study.name}: {self.study.kind} of {played:,} games{where}>"
 
-    def _first_reading(self) -> Iterator[Game]:
-        for game in self._journal():
-            self._lines += 1
-            yield game
+    def _repr_html_(self) -> str:
+        from hexlab.analysis.pages import notebook_view
 
-    def counted_games(self) -> Iterator[Game]:
-        """The summary's games, though the journal may have grown or run past an early stop."""
-        due = {score.pairing.key: score.games_due for score in self.scores}
-        games = islice(self._journal(), self._lines)
-        return (game for game in games if 2 * game.pair < due[game.pairing])
+        return notebook_view(self)
 
 
-def load_run(path: str | PathLike[str]) -> Run:
-    """Read a run folder, finished or not. Nothing that the folder names is imported or run."""
+def load_run(path: Folder | Iterable[Folder | Run], *, anchor: str | None = None) -> Run:
+    """Read a run folder, finished or not; or pool a list of folders and runs.
+
+    `anchor` is the player whose rating is 0. Nothing that a folder names is imported or run.
+    """
+    if isinstance(path, str | PathLike):
+        study, journal, folder, crashes = _opened(path)
+        study = study if anchor is None else study.changed(anchor=anchor)
+        check_anchor(study)
+        return Run(study, journal, folder, crashes)
+    runs = [each if isinstance(each, Run) else Results(*_opened(each)) for each in path]
+    study, journal, crashes = pooled(runs, anchor)
+    return Run(study, journal, None, crashes)
+
+
+def _opened(path: Folder) -> tuple[Study, Journal, RunFolder, list[Crash]]:
     folder = read_folder(Path(path).expanduser().absolute())
     if (folder.path / SUMMARY).exists() and not (folder.path / JOURNAL).exists():
         # Its games were left behind, and a new report would wipe out what is known of them.
         raise HexlabError(f"{path} has no {JOURNAL}, so its results are only in {SUMMARY}")
-    return Run(folder.study, folder.games, folder, folder.crashes())
+    study, journal, crashes = with_gauntlet_first(folder)
+    return study, journal, folder, crashes

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from hexlab.analysis.formatting import listing
 from hexlab.analysis.scores import Score, seconds_per_move
 from hexlab.arena.study import Condition
-from hexlab.stats.ratings import Rating, fit_ratings
+from hexlab.errors import HexlabError
+from hexlab.stats.ratings import Rating, connected_groups, fit_ratings
 
 
 class Standing(NamedTuple):
@@ -28,19 +30,29 @@ class Standings:
     first_move: Rating
     #: (player, opponent) to the player's wins and their games.
     results: dict[tuple[str, str], tuple[int, int]]
+    #: The player whose rating is 0. Without one, the mean is.
+    anchor: str | None
 
 
-def standings_by_condition(scores: list[Score]) -> list[Standings]:
+def standings_by_condition(scores: list[Score], anchor: str | None) -> list[Standings]:
+    """Raises `HexlabError` where no games connect some of the players."""
     groups: dict[tuple[object, ...], list[Score]] = {}
     for score in scores:
         if score.games:
             groups.setdefault(tuple(score.pairing.condition.values()), []).append(score)
-    return [_standings(group) for group in groups.values()]
+    return [_standings(group, anchor) for group in groups.values()]
 
 
-def _standings(scores: list[Score]) -> Standings:
+def _standings(scores: list[Score], anchor: str | None) -> Standings:
     tallies = {(score.a.label, score.b.label): score.tallies for score in scores}
-    ratings = fit_ratings(tallies, paired=scores[0].paired)
+    if len(groups := connected_groups(tallies)) > 1:
+        first, second = (listing(group, 5, ", ") for group in groups[:2])
+        raise HexlabError(
+            f"the players cannot be rated together: no games connect {first} with {second}. "
+            "Play a pairing between these groups."
+        )
+    anchor = anchor if anchor in groups[0] else None
+    ratings = fit_ratings(tallies, paired=scores[0].paired, anchor=anchor)
     results = {}
     for score in scores:
         results[score.a.label, score.b.label] = score.wins, score.games
@@ -53,5 +65,5 @@ def _standings(scores: list[Score]) -> Standings:
         crashes = sum(side.crashes for side in sides)
         players.append(Standing(label, rating, wins, games, seconds_per_move(sides), crashes))
     return Standings(
-        scores[0].pairing.condition, players, ratings.leads, ratings.first_move, results
+        scores[0].pairing.condition, players, ratings.leads, ratings.first_move, results, anchor
     )

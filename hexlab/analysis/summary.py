@@ -59,8 +59,7 @@ def _row(score: Score) -> dict[str, Any]:
     }
 
 
-def summary_csv(scores: list[Score]) -> str:
-    rows = summary_rows(scores)
+def as_csv(rows: list[dict[str, Any]]) -> str:
     text = io.StringIO()
     lines = [list(rows[0]), *(list(row.values()) for row in rows)]
     csv.writer(text, lineterminator="\n").writerows(map(_cell, line) for line in lines)

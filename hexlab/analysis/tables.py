@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from hexlab.analysis import formatting
 from hexlab.analysis.formatting import duration, fraction, percent, percent_range, probability
 from hexlab.analysis.phases import name_of_phase, phases_of
-from hexlab.analysis.run import Run
+from hexlab.analysis.pooling import pooled_over_seeds
+from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
 from hexlab.stats.win_rate import Interval
@@ -14,12 +16,16 @@ from hexlab.stats.win_rate import Interval
 
 @dataclass(frozen=True)
 class Column:
-    """A newline in `header` is where it may break. A narrow terminal leaves out each `detail`."""
+    """A newline in `header` is where it may break.
+
+    A narrow terminal and LaTeX leave out each `detail`. The page puts each `headline` first.
+    """
 
     header: str
     cells: list[str]
     is_text: bool = False
     detail: bool = False
+    headline: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,8 +40,20 @@ class Table:
     def rows(self) -> Iterator[tuple[str, ...]]:
         return zip(*(column.cells for column in self.columns), strict=True)
 
+    def with_headlines_first(self) -> "Table":
+        """After the columns that name a row."""
+        names = list(takewhile(lambda column: column.is_text, self.columns))
+        rest = sorted(self.columns[len(names) :], key=lambda column: not column.headline)
+        return replace(self, columns=names + rest)
 
-def tables(run: Run) -> list[Table]:
+
+def tables(run: Results) -> list[Table]:
+    over_seeds = pooled_over_seeds(run)
+    pooled = _tables(over_seeds) if over_seeds else []
+    return [*_tables(run), *(replace(each, title=f"{each.title}, seeds pooled") for each in pooled)]
+
+
+def _tables(run: Results) -> list[Table]:
     if run.study.kind == "match":
         return [_match(run.scores[0])]
     conditions = [
@@ -44,6 +62,8 @@ def tables(run: Run) -> list[Table]:
     ]
     if run.study.kind == "sweep":
         return [_sweep(run.scores, conditions)]
+    if run.why_unrated:
+        return [replace(_pairings(run.scores, conditions), detail=False)]
     rankings = [make(each) for each in run.standings for make in (_ratings, _cross_table)]
     return [*rankings, _pairings(run.scores, conditions)]
 
@@ -58,10 +78,11 @@ def _match(score: Score) -> Table:
         Column("Wins as\nfirst", [fraction(first, firsts), fraction(seconds - second, seconds)]),
         Column("Wins as\nsecond", [fraction(second, seconds), fraction(firsts - first, firsts)]),
         Column("Wins\nin all", [fraction(wins, games), fraction(games - wins, games)]),
-        Column("Win\nrate", [percent(score.rate), percent(1 - score.rate)]),
+        Column("Win\nrate", [percent(score.rate), percent(1 - score.rate)], headline=True),
         Column(
             "95%\ninterval",
             [percent_range(score.interval), percent_range(Interval(1 - high, 1 - low))],
+            headline=True,
         ),
         Column("p-value", [probability(score.p_value), ""]),
         _time("CPU time\na move", [score.a, score.b]),
@@ -101,8 +122,8 @@ def _win_rates(scores: list[Score]) -> list[Column]:
     return [
         *(replace(column, detail=True) for column in by_colour),
         Column("Wins\nin all", [fraction(score.wins, score.games) for score in scores]),
-        Column("Win\nrate", [percent(score.rate) for score in scores]),
-        Column("95%\ninterval", [percent_range(score.interval) for score in scores]),
+        Column("Win\nrate", [percent(score.rate) for score in scores], headline=True),
+        Column("95%\ninterval", [percent_range(score.interval) for score in scores], headline=True),
         Column("p-value", [probability(score.p_value) for score in scores], detail=True),
         Column("Verdict", [score.verdict for score in scores], is_text=True, detail=True),
     ]
@@ -123,7 +144,7 @@ def _phases(name: str, sides: list[Side]) -> list[Column]:
     if not phases or (len(phases) == 1 and all(side.spec.is_builtin for side in sides)):
         return []
     shares = ["/".join(percent(side.share(phase), 0) for phase in phases) for side in sides]
-    return [Column(f"{name}'s moves:\n{'/'.join(map(name_of_phase, phases))}", shares)]
+    return [Column(f"{name}'s moves:\n{'/'.join(map(name_of_phase, phases))}", shares, detail=True)]
 
 
 def _ranked_names(standings: Standings) -> Column:

@@ -1,5 +1,6 @@
 """A run's results on standard output."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import rich.box
@@ -9,21 +10,34 @@ from rich.text import Text
 
 from hexlab.analysis.caveats import caveats, unfinished
 from hexlab.analysis.commands import retest_command
-from hexlab.analysis.run import Run
+from hexlab.analysis.results import Results
 from hexlab.analysis.tables import Table, tables
 from hexlab.analysis.verdicts import heading, verdicts
 
 _UNLIMITED = 100_000
 
 
-def print_results(run: Run) -> None:
+def print_results(run: Results) -> None:
+    shown = [table for table in tables(run) if not table.detail]
+    top = [(heading(run), "bold"), (unfinished(run.scores), "yellow")]
+    notes = [*run.study.caveats, *caveats(run.scores)]
+    print_findings(top, shown, verdicts(run), notes, retest_command(run))
+
+
+def print_findings(
+    top: Sequence[tuple[str | None, str]],
+    shown: list[Table],
+    findings: list[str],
+    notes: list[str],
+    command: str | None = None,
+) -> None:
+    """`top` has the first lines, each with its style."""
     # Nothing is wrapped or cut here: sentences stay searchable, and commands can be pasted.
     console = Console(width=_UNLIMITED, soft_wrap=True, force_jupyter=False)
     screen = Console().width if console.is_terminal else _UNLIMITED
-    console.print(_text(heading(run), "bold"))
-    if provisional := unfinished(run.scores):
-        console.print(_text(provisional, "yellow"))
-    shown = [table for table in tables(run) if not table.detail]
+    for line, style in top:
+        if line:
+            console.print(_text(line, style))
     for table in shown:
         console.print()
         if len(shown) > 1:
@@ -32,11 +46,11 @@ def print_results(run: Run) -> None:
             table = less
         console.print(_drawn(table))
     console.print()
-    for place, verdict in enumerate(verdicts(run)):
-        console.print(_text(verdict, "" if place else "bold"))
-    if command := retest_command(run):
+    for place, finding in enumerate(findings):
+        console.print(_text(finding, "" if place else "bold"))
+    if command:
         console.print(_text(f"  {command}", "cyan"))
-    for note in caveats(run.scores):
+    for note in notes:
         console.print(_text(f"Note: {note}", "yellow"))
 
 

@@ -6,7 +6,8 @@ from hexlab.analysis import formatting
 from hexlab.analysis.best_value import best_value
 from hexlab.analysis.formatting import condition_name, counted, listing, percent
 from hexlab.analysis.phases import name_of_phase, phases_of
-from hexlab.analysis.run import Run
+from hexlab.analysis.pooling import pooled_over_seeds
+from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
 from hexlab.stats.win_rate import WIDE_MARGIN
@@ -14,11 +15,13 @@ from hexlab.stats.win_rate import WIDE_MARGIN
 _NAMED_RIVALS = 40
 
 
-def heading(run: Run) -> str:
+def heading(run: Results) -> str:
     """Who played, and under what settings the whole run shares."""
     scores, study = run.scores, run.study
     if study.kind == "tournament":
-        who = f"Gauntlet of {study.gauntlet}" if study.gauntlet else "Round robin"
+        count = len({side.label for score in scores for side in (score.a, score.b)})
+        who = "Round robin" if len(scores) >= count * (count - 1) // 2 else "Tournament"
+        who = f"Gauntlet of {study.gauntlet}" if study.gauntlet else who
     else:
         who = "{} against {}".format(*formatting.side_names(scores))
     shared = {
@@ -27,6 +30,8 @@ def heading(run: Run) -> str:
         "openings": "openings: {}",
         "seed": "seed {}",
     }
+    if study.pooled_from:
+        shared["seed"] = f"pooled from {counted(len(study.pooled_from), 'run')}"
     parts = [counted(sum(score.games for score in scores), "game")]
     for name, form in shared.items():
         value, *others = {getattr(pairing, name) for pairing in study.pairings}
@@ -35,16 +40,23 @@ def heading(run: Run) -> str:
     return f"{who}: {', '.join(parts)}"
 
 
-def verdicts(run: Run) -> list[str]:
+def verdicts(run: Results) -> list[str]:
     """The verdict first, then what goes with it."""
     played = [score for score in run.scores if score.games]
     if not played:
         return ["No game has been played yet."]
+    if run.study.kind == "tournament" and run.why_unrated:
+        return [run.why_unrated[0].upper() + run.why_unrated[1:]]
+    if over_seeds := pooled_over_seeds(run):
+        first, *rest = verdicts(over_seeds)
+        return [f"With the seeds pooled: {first}", *rest]
     if run.study.kind == "tournament":
         return [_ranking(standings) + _crashers(standings) for standings in run.standings]
     if len(run.scores) == 1:
         (score,) = played
-        return [_verdict(score) + _crashes(score), *filter(None, map(_phases, (score.a, score.b)))]
+        found = run.study.best and f"The tuning found {condition_name(run.study.best)}."
+        more = found, *map(_phases, (score.a, score.b))
+        return [_verdict(score) + _crashes(score), *(each for each in more if each)]
     return _best_value(run, played)
 
 
@@ -100,7 +112,7 @@ def _phases(side: Side) -> str | None:
     return f"{side.label} made {counted(side.moves, 'move')}: {shares}."
 
 
-def _best_value(run: Run, played: list[Score]) -> list[str]:
+def _best_value(run: Results, played: list[Score]) -> list[str]:
     if len(played) == 1:
         return [f"The only value played so far is {_result(played[0])}."]
     if (found := best_value(run.scores)) is None:

@@ -22,7 +22,7 @@ class Returns:
     first_id: str
     results: list[Result] = field(default_factory=list)
     crashes: list[Crash] = field(default_factory=list)
-    failure: Exception | None = None
+    failure: BaseException | None = None
     seconds: float = 0.0
 
 
@@ -40,7 +40,7 @@ def play_batch(pickled: bytes, version: str) -> Returns:
             returns.crashes += [crash] if crash else []
             if isinstance(error, PlayerError):
                 raise error
-    except (HexlabError, PlayerError) as failure:
+    except (HexlabError, PlayerError, KeyboardInterrupt) as failure:
         returns.failure = failure
     returns.seconds = time.perf_counter() - started
     return returns

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from hexlab.errors import HexlabError
 from hexlab.text import read_bytes
@@ -16,13 +16,17 @@ _MAX_BYTES = 1_000_000_000
 class Crash:
     """`side` is None if a worker died, since nobody saw whose move it was."""
 
-    game: str
+    game: Annotated[str, Field(pattern=r"^\w+-[0-9]+-(black|white)$")]
     side: Literal["a", "b"] | None
     detail: str
 
     @property
     def pairing(self) -> str:
         return self.game.partition("-")[0]
+
+    @property
+    def pair(self) -> int:
+        return int(self.game.split("-")[1])
 
     def encode(self) -> bytes:
         return _CRASH.dump_json(self) + b"\n"

@@ -30,13 +30,17 @@ class RunFolder:
     def crashes(self) -> list[Crash]:
         return read_crashes(self.path / CRASHES)
 
-    def games(self, *, mend: bool = False) -> Iterator[Game]:
-        """The journal's games, read afresh. Each belongs to one of the study's pairings."""
-        planned = {pairing.key: pairing.games for pairing in self.study.pairings}
+    def games(self, *, mend: bool = False, with_retired: bool = False) -> Iterator[Game]:
+        """The journal's games, read afresh, with the labels that their players have now."""
+        retired = {pairing.key for pairing in self.study.retired}
         for game in read_games(self.path / JOURNAL, mend=mend):
-            if not 0 <= 2 * game.pair < planned.get(game.pairing, 0):
+            pairing = self.study.by_key.get(game.pairing)
+            if pairing and 0 <= 2 * game.pair < pairing.games:
+                yield game.relabelled(pairing)
+            elif game.pairing not in retired:
                 raise HexlabError(f"{self.path / JOURNAL}: game {game.id} is not of this run")
-            yield game
+            elif with_retired:
+                yield game
 
 
 def read_folder(path: Path) -> RunFolder:

@@ -4,59 +4,44 @@ import json
 from typing import Any
 
 from hexlab.arena.openings import BUILT_IN
-from hexlab.arena.study import Pairing, PlayerSpec, Study, digest
+from hexlab.arena.study import LATER_SETTINGS, Pairing, PlayerSpec, Study, digest
 
-#: Settings that came after folder format 1, with the value that plays as before. They count only
-#: where they have another value, so a released run keeps its name and can be extended.
-LATER_SETTINGS = {
-    "evaluation": "resistance",
-    "playout": "random",
-    "phase_rule": "count",
-    "mix_at": "selection",
-    "weights": None,
-    "start_timeout": 10,
-}
 _LATER_TERMS = {"keep", "on_crash", "openings_order"}
-_SOURCE = "{}'s source"
 
 
-def run_digest(study: Study, *, as_format_1: bool = False) -> str:
-    games = [[each.key, each.games, _facts(each, as_format_1)] for each in study.pairings]
-    return digest([_is_tournament(study), games])[:8]
+def with_keys(study: Study) -> Study:
+    """The study with a key for each pairing, from its players, rules, openings and seed."""
+    keyed: dict[str, Pairing] = {}
+    for each in study.pairings:
+        key = digest([each.a.fingerprint, each.b.fingerprint, _terms(each), study.salt(each)])
+        while key in keyed:  # two conditions that play alike
+            key = digest([key, each.condition])
+        keyed[key] = each.changed(stored_key=key)
+    return study.changed(pairings=tuple(keyed.values()))
 
 
-def difference(before: Study, now: Study, old: Pairing) -> str | None:
-    """Why the games of the `old` pairing are not games of the new study; None if they are."""
-    if _is_tournament(before) != _is_tournament(now):
-        return f"it is a {before.kind}, not a {now.kind}"
-    if set(before.swept) != set(now.swept):
-        was, swept = (", ".join(study.swept) or "nothing" for study in (before, now))
-        return f"it sweeps {was}, and this one {swept}"
-    new = now.by_key.get(old.key)
-    if new is None:
-        alike = [each for each in now.pairings if each.condition == old.condition]
-        if not alike:
-            values = ", ".join(f"{key}={value}" for key, value in old.condition.items())
-            return f"it has games for {values}, which this sweep leaves out"
-        if _is_tournament(now):
-            return f"it has games of {old.a.label} against {old.b.label}, in that order"
-        new = alike[0]
-    named = f"{old.a.label} against {old.b.label}: " if _is_tournament(now) else ""
-    was_played, is_played = _facts(old, True), _facts(new, True)
-    for side in "ab":
-        was_played[_SOURCE.format(side)], is_played[_SOURCE.format(side)] = _comparable_sources(
-            getattr(old, side), getattr(new, side)
-        )
-    keys = sorted(was_played | is_played, key=lambda key: key.endswith(("'s source", ".label")))
-    for key in keys:
-        was, value = (facts.get(key, _usual(key)) for facts in (was_played, is_played))
-        if was != value:
-            change = f"{named}{key} was {_shown(was)} and is now {_shown(value)}"
-            may_vouch = key.endswith("'s source") and not getattr(old, key[0]).is_vouched
-            how = "`_version_: 1` on it" if _is_tournament(now) else f"{key[0]}._version_=1"
-            advice = f". If its code or files changed but its play did not, say so with {how}"
-            return change + (advice if may_vouch else "")
-    return None
+def run_digest(study: Study, *, as_format_1: bool = False, of_any_length: bool = False) -> str:
+    pairings = [
+        [each.label_key, None if of_any_length else each.games, _facts(each, as_format_1)]
+        for each in study.pairings
+    ]
+    return digest([study.kind == "tournament", pairings])[:8]
+
+
+def terms_difference(old: Pairing, new: Pairing) -> str | None:
+    return _first_difference(_terms(old), _terms(new))
+
+
+def player_difference(old: PlayerSpec, new: PlayerSpec, name: str) -> str | None:
+    """Why games of the old player are not games of the new one. `name` is for the message."""
+    if change := _first_difference(_player(old, name), _player(new, name)):
+        return change
+    was, now = _comparable_sources(old, new)
+    change = _first_difference({f"{name}'s source": was}, {f"{name}'s source": now})
+    if change is None or old.is_vouched:
+        return change
+    how = f"{name}._version_=1" if name in ("a", "b") else "`_version_: 1` on that player"
+    return f"{change}. If its code or files changed but its play did not, say so with {how}"
 
 
 def _comparable_sources(old: PlayerSpec, new: PlayerSpec) -> tuple[str | None, str | None]:
@@ -69,38 +54,45 @@ def _comparable_sources(old: PlayerSpec, new: PlayerSpec) -> tuple[str | None, s
     return old.sources, new.sources
 
 
-def _facts(pairing: Pairing, as_format_1: bool) -> dict[str, Any]:
-    """All that a pairing's games depend on, under the names that a message should use."""
+def _terms(pairing: Pairing) -> dict[str, Any]:
+    """This and `_player` use the names that a message should use."""
     is_file = pairing.openings not in BUILT_IN
     facts: dict[str, Any] = pairing.model_dump(include={"size", "swap", "seed", "sprt"})
     facts |= pairing.model_dump(include=_LATER_TERMS, exclude_defaults=True)
     facts["openings"] = "a file" if is_file else pairing.openings
-    facts[f"the openings' {'content' if is_file else 'version'}"] = pairing.openings_version
+    return facts | {
+        f"the openings' {'content' if is_file else 'version'}": pairing.openings_version
+    }
+
+
+def _player(spec: PlayerSpec, name: str) -> dict[str, Any]:
+    facts = {name: spec.player} | {f"{name}.{k}": v for k, v in spec.decisive_settings.items()}
+    return facts | ({f"{name}'s behaviour version": spec.version} if spec.is_builtin else {})
+
+
+def _facts(pairing: Pairing, as_format_1: bool) -> dict[str, Any]:
+    """What names a run's folder. For a run that format 1 could hold, this must never change."""
+    facts = _terms(pairing)
     for side, spec in {"a": pairing.a, "b": pairing.b}.items():
-        facts[side], facts[f"{side}.label"] = spec.player, spec.label
-        for key, value in spec.settings.items():
-            # A built-in's weights count by their content, which is in `sources`.
-            is_path = spec.is_builtin and key == "weights"
-            if not is_path and (key, value) not in LATER_SETTINGS.items():
-                facts[f"{side}.{key}"] = value
-        facts[f"{side}'s behaviour version" if spec.is_builtin else _SOURCE.format(side)] = (
-            spec.version
-        )
+        facts |= _player(spec, side) | {f"{side}.label": spec.label}
         if spec.sources is not None and not as_format_1:
-            facts[_SOURCE.format(side)] = spec.sources
+            facts[f"{side}'s source"] = spec.sources
+        elif not spec.is_builtin:
+            facts[f"{side}'s source"] = spec.version
     return facts
+
+
+def _first_difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
+    for key in old | new:
+        was, now = (facts.get(key, _usual(key)) for facts in (old, new))
+        if was != now:
+            was, now = (json.dumps(each, ensure_ascii=False) for each in (was, now))
+            return f"{key} was {was} and is now {now}"
+    return None
 
 
 def _usual(key: str) -> object:
     """The value of a fact that is left out."""
     if key in _LATER_TERMS:
         return Pairing.model_fields[key].default
-    return LATER_SETTINGS.get(key.partition(".")[2])
-
-
-def _shown(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _is_tournament(study: Study) -> bool:
-    return study.kind == "tournament"
+    return LATER_SETTINGS.get(key.rpartition(".")[2])

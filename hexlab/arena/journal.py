@@ -4,14 +4,14 @@ import logging
 import os
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
-from hexlab.arena.study import Condition, Opening
+from hexlab.arena.study import Condition, Opening, Pairing
 from hexlab.errors import HexlabError
 from hexlab.game.cells import Colour
 from hexlab.game.position import Position, position_after
@@ -45,6 +45,16 @@ class Elapsed(TypedDict):
     process: float
 
 
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a game was played, if it is shown in another pairing than its own."""
+
+    run: str
+    id: str
+    #: A fingerprint of its players, rules, opening and random numbers.
+    identity: str
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Game:
     """`moves[i]` is Black's for even i, a swap included, and `decisions[i]` goes with it.
@@ -68,6 +78,7 @@ class Game:
     moves: tuple[str, ...]
     decisions: tuple[MoveNotes | None, ...]
     elapsed: dict[Colour, Elapsed] | None = None
+    origin: Origin | None = None
 
     def __post_init__(self) -> None:
         if len(self.moves) != len(self.decisions):
@@ -79,6 +90,17 @@ class Game:
     def pairing(self) -> str:
         """The `key` of the game's pairing."""
         return self.id.partition("-")[0]
+
+    @property
+    def shown_id(self) -> str:
+        return self.origin.id if self.origin else self.id
+
+    def relabelled(self, pairing: Pairing) -> "Game":
+        a, b = pairing.a.label, pairing.b.label
+        black, white = (a, b) if self.a_colour == "black" else (b, a)
+        if (black, white, pairing.condition) == (self.black, self.white, self.condition):
+            return self
+        return replace(self, black=black, white=white, condition=pairing.condition)
 
     @property
     def a_won(self) -> bool:

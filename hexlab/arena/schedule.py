@@ -9,7 +9,7 @@ from hexlab.arena.early_stop import EarlyStop
 from hexlab.arena.journal import Game, game_id
 from hexlab.arena.openings import OpeningBook
 from hexlab.arena.referee import Fixture
-from hexlab.arena.study import Pairing, Study, digest
+from hexlab.arena.study import Pairing, Study
 from hexlab.game.cells import Colour
 from hexlab.game.position import Position
 
@@ -114,10 +114,7 @@ class Schedule:
         book = self._book(
             pairing.openings, pairing.size, pairing.swap, pairing.seed, pairing.openings_order
         )
-        # Conditions share their random numbers, so they differ only by what was swept. The
-        # pairings of a tournament do not: ratings take them to be independent.
-        players = [pairing.a.label, pairing.b.label] if self.study.kind == "tournament" else []
-        salt = int(digest([pairing.seed, players]), 16)
+        salt = self.study.salt(pairing)
         for pair in range(pairing.games // 2):
             for turn, a_colour in enumerate(_A_COLOURS):
                 if pairing.key not in self._open:

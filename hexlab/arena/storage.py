@@ -3,8 +3,9 @@
 import json
 import logging
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -14,8 +15,17 @@ from filelock import FileLock, Timeout
 
 from hexlab.arena import journal
 from hexlab.arena.crashes import Crash
-from hexlab.arena.folder import CONFIG, CRASHES, FORMAT_VERSION, JOURNAL, MANIFEST, read_folder
-from hexlab.arena.identity import difference, run_digest
+from hexlab.arena.folder import (
+    CONFIG,
+    CRASHES,
+    FORMAT_VERSION,
+    JOURNAL,
+    MANIFEST,
+    RunFolder,
+    read_folder,
+)
+from hexlab.arena.growth import grow
+from hexlab.arena.identity import run_digest
 from hexlab.arena.provenance import provenance
 from hexlab.arena.runner import Sink
 from hexlab.arena.schedule import Result, Schedule
@@ -25,19 +35,51 @@ from hexlab.errors import HexlabError
 _LOCK = ".lock"
 _RUN_FILES = (CONFIG, JOURNAL, "summary.csv", "report.html")
 
+log = logging.getLogger("hexlab")
+
 
 def default_folder(study: Study) -> Path:
     """`results/NAME-HASH`: the same for the same games."""
-    name = re.sub(r"[^\w-]+", "_", study.name)[:60]
     path, older = (
-        Path("results", f"{name}-{run_digest(study, as_format_1=flag)}") for flag in (False, True)
+        folder_named(study.name, run_digest(study, as_format_1=f)) for f in (False, True)
     )
     # Format 1 knew less of the user's code, and so gave the folder another name.
-    if not path.exists() and (older / MANIFEST).exists():
-        stored = read_folder(older).study
-        if not any(difference(stored, study, each) for each in stored.pairings):
-            return older
-    return path
+    is_stored = not path.exists() and (older / MANIFEST).exists()
+    return older if is_stored and not grow(read_folder(older).study, study).obstacles else path
+
+
+def folder_named(name: str, fingerprint: str) -> Path:
+    return Path("results", re.sub(r"[^\w-]+", "_", name)[:60] + f"-{fingerprint}")
+
+
+def reuse_smaller_run(path: Path, study: Study) -> None:
+    """Start a new default folder with the games of the same study with fewer `games`."""
+    if (path / MANIFEST).exists():
+        return
+    smaller = []
+    for journal_file in path.parent.glob(f"{path.name.rpartition('-')[0]}-*/{JOURNAL}"):
+        with suppress(HexlabError):
+            if _is_smaller(read_folder(journal_file.parent).study, study):
+                smaller.append(journal_file)
+    if smaller:
+        source = max(smaller, key=lambda file: file.stat().st_size).parent
+        log.warning(f"reusing the games of the smaller run in {source}")
+        with writing(path):
+            for name in MANIFEST, CRASHES, JOURNAL:
+                if (source / name).exists():
+                    replace_file(path / name, (source / name).read_bytes())
+
+
+def _is_smaller(stored: Study, study: Study) -> bool:
+    if (
+        len({run_digest(each, as_format_1=True, of_any_length=True) for each in (stored, study)})
+        > 1
+    ):
+        return False
+    grown, pairs = grow(stored, study), zip(stored.pairings, study.pairings, strict=True)
+    return not (grown.obstacles or stored.retired) and all(
+        old.games <= new.games and stored.salt(old) == study.salt(new) for old, new in pairs
+    )
 
 
 @contextmanager
@@ -64,28 +106,52 @@ def claimed(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def open_journal(path: Path, schedule: Schedule, config: str) -> Sink:
-    """Enter the folder's games in the schedule, and make the schedule's study the folder's."""
-    origin = provenance()
-    crashes: list[Crash] = []
+def open_journal(path: Path, study: Study, config: str) -> tuple[Schedule, Sink]:
+    """Make the study the folder's. Returns its schedule, with the folder's games entered."""
+    schedule, origin = Schedule(study), provenance()
     if (path / MANIFEST).exists():
-        earlier, crashes = _resume(path, schedule)
+        folder = read_folder(path)
+        schedule = _resume(folder, study)
         if schedule.done:
-            origin = earlier
-            logging.getLogger("hexlab").warning(
-                f"{path} has {schedule.done:,} games; {schedule.remaining:,} more to play"
-            )
-    study = schedule.study.model_dump(mode="json")
-    manifest = {"format_version": FORMAT_VERSION, **origin, "study": study}
+            origin = folder.provenance
+            log.warning(f"{path} has {schedule.done:,} games; {schedule.remaining:,} more to play")
     with writing(path):
-        replace_file(
-            path / MANIFEST, f"{json.dumps(manifest, indent=1, ensure_ascii=False)}\n".encode()
-        )
+        write_manifest(path, schedule.study, origin)
         replace_file(path / CONFIG, config.encode())
-        if (path / CRASHES).exists():
-            replace_file(path / CRASHES, b"".join(crash.encode() for crash in crashes))
         journal.append(path / JOURNAL, b"")
-    return partial(_append, path)
+    return schedule, partial(append, path)
+
+
+def write_run(
+    path: Path,
+    study: Study,
+    games: Iterable[journal.Game],
+    crashes: list[Crash],
+    config: str | None,
+    origin: dict[str, Any],
+) -> None:
+    """A whole run at once. It may replace only a pooled one, whose games are kept elsewhere."""
+    with claimed(path), writing(path):
+        if (path / MANIFEST).exists() and not (
+            study.pooled_from and read_folder(path).study.pooled_from
+        ):
+            raise HexlabError(f"{path} holds a run already; choose another folder")
+        draft = path / f".{JOURNAL}.new"  # the old journal may be one of those being read
+        with draft.open("wb") as file:
+            file.writelines(map(journal.encode, games))
+        write_manifest(path, study.changed(retired=()), origin or provenance())
+        draft.replace(path / JOURNAL)
+        (path / CRASHES).unlink(missing_ok=True)
+        append(path, [], crashes)
+        if config:
+            replace_file(path / CONFIG, config.encode())
+
+
+def write_manifest(path: Path, study: Study, origin: dict[str, Any]) -> None:
+    manifest = origin | {"format_version": FORMAT_VERSION, "study": study.model_dump(mode="json")}
+    replace_file(
+        path / MANIFEST, f"{json.dumps(manifest, indent=1, ensure_ascii=False)}\n".encode()
+    )
 
 
 @contextmanager
@@ -96,7 +162,7 @@ def writing(path: Path) -> Iterator[None]:
         raise HexlabError(f"cannot write to {path}: {error.strerror or error}") from error
 
 
-def _append(path: Path, lines: list[bytes], crashes: list[Crash]) -> None:
+def append(path: Path, lines: list[bytes], crashes: list[Crash]) -> None:
     try:
         if crashes:
             journal.append(path / CRASHES, b"".join(crash.encode() for crash in crashes))
@@ -115,21 +181,35 @@ def replace_file(path: Path, content: bytes) -> None:
     draft.replace(path)
 
 
-def _resume(path: Path, schedule: Schedule) -> tuple[dict[str, Any], list[Crash]]:
-    """The folder's provenance and crashes. Refuses unless all its games are of the new study."""
-    folder, study = read_folder(path), schedule.study
-    differences = {
-        key: difference(folder.study, study, old) for key, old in folder.study.by_key.items()
-    }
-    for game in folder.games(mend=True):
-        cause = differences[game.pairing]
-        if not cause and 2 * game.pair >= (games := study.by_key[game.pairing].games):
-            was = folder.study.by_key[game.pairing].games
-            cause = f"games was {was} and is now {games}, which leaves some out"
+def _resume(folder: RunFolder, study: Study) -> Schedule:
+    """Refuses unless every game in the folder can stay there."""
+    grown, obstacles = grow(folder.study, study)
+    schedule, retired = Schedule(grown), Counter[str]()
+    for game in folder.games(mend=True, with_retired=True):
+        cause, new = obstacles.get(game.pairing), grown.by_key.get(game.pairing)
+        if not cause and new and 2 * game.pair >= new.games:
+            stored = (*folder.study.pairings, *folder.study.retired)
+            was = next(each.games for each in stored if each.key == game.pairing)
+            cause = f"games was {was} and is now {new.games}, which leaves some out"
         if cause:
             raise HexlabError(
-                f"{path} holds another run: {cause}.\nChoose another out for this one."
+                f"{folder.path} holds another run: {cause}.\nChoose another out for this one."
             )
-        schedule.record(Result.of(game))
-    same = {key for key, cause in differences.items() if not cause}
-    return folder.provenance, [crash for crash in folder.crashes() if crash.pairing in same]
+        if new:
+            schedule.record(Result.of(game))
+        else:
+            retired[game.pairing] += 1
+    if retired:
+        log.warning(
+            f"{retired.total():,} games in {folder.path} are of pairings that have left the "
+            "tournament. They are kept, and count again if those pairings come back."
+        )
+    schedule.study = grown.changed(
+        retired=tuple(each for each in grown.retired if each.key in retired)
+    )
+    crashes = folder.crashes()
+    if crashes:  # those of a pairing that had no games and has changed are forgotten
+        kept = (crash.encode() for crash in crashes if crash.pairing not in obstacles)
+        with writing(folder.path):
+            replace_file(folder.path / CRASHES, b"".join(kept))
+    return schedule

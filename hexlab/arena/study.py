@@ -17,6 +17,17 @@ OpeningsOrder = Literal["file", "shuffled"]
 Keep = Literal["moves", "search"]
 OnCrash = Literal["replay", "lose"]
 
+#: Settings that came after folder format 1, with the value that plays as before. They count only
+#: where they have another value, so a released run keeps its name and can be extended.
+LATER_SETTINGS = {
+    "evaluation": "resistance",
+    "playout": "random",
+    "phase_rule": "count",
+    "mix_at": "selection",
+    "weights": None,
+    "start_timeout": 10,
+}
+
 
 def digest(data: object) -> str:
     """A fingerprint of JSON data that is the same in every process."""
@@ -25,6 +36,12 @@ def digest(data: object) -> str:
 
 class _Data(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    def changed(self, **fields: Any) -> Self:
+        """A copy with other fields, and without the cached properties."""
+        return type(self)(
+            **{name: getattr(self, name) for name in type(self).model_fields} | fields
+        )
 
 
 class PlayerSpec(_Data):
@@ -47,6 +64,22 @@ class PlayerSpec(_Data):
     @property
     def is_builtin(self) -> bool:
         return "." not in self.player
+
+    @property
+    def decisive_settings(self) -> dict[str, Any]:
+        """A built-in's weights are left out: they count by their content, in `sources`."""
+        return {
+            key: value
+            for key, value in self.settings.items()
+            if (key, value) not in LATER_SETTINGS.items()
+            and not (self.is_builtin and key == "weights")
+        }
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that decides its play. The label is no part of it."""
+        version = self.version if self.is_builtin or self.sources is None else None
+        return digest([self.player, self.decisive_settings, version, self.sources])
 
     def create(self) -> Player:
         assert self.factory is not None, "a stored run names its players but cannot run them"
@@ -92,9 +125,18 @@ class Pairing(_Data):
     seed: int
     sprt: SprtSettings | None = None
 
-    @cached_property
+    #: A pairing keeps these two when its study grows or its players get other labels.
+    stored_key: str | None = None
+    salt_labels: tuple[str, ...] | None = None
+
+    @property
     def key(self) -> str:
-        """Names the pairing in game ids, and stays the same when the study grows."""
+        """Names the pairing in game ids."""
+        return self.stored_key or self.label_key
+
+    @cached_property
+    def label_key(self) -> str:
+        """The key in folder format 1."""
         condition = {
             key: int(value) if isinstance(value, float) and value.is_integer() else value
             for key, value in self.condition.items()
@@ -114,8 +156,29 @@ class Study(_Data):
     defaults: Condition = {}
     #: The label of the player that is `a` in all pairings of a gauntlet.
     gauntlet: str | None = None
+    #: The label of the player whose rating is 0.
+    anchor: str | None = None
     pairings: tuple[Pairing, ...] = Field(min_length=1)
+    #: Pairings that have left a tournament. Their games stay in the journal, and do not count.
+    retired: tuple[Pairing, ...] = ()
+    #: The runs that were pooled into this one, and what a reader must know about them.
+    pooled_from: tuple[str, ...] = ()
+    caveats: tuple[str, ...] = ()
+    #: If this is the re-test of a tuning, the settings that it found.
+    best: Condition | None = None
 
     @cached_property
     def by_key(self) -> dict[str, Pairing]:
         return {pairing.key: pairing for pairing in self.pairings}
+
+    def salt_labels(self, pairing: Pairing) -> tuple[str, ...]:
+        """With the seed, these fix a pairing's random numbers.
+
+        Conditions share them, so that they differ only by what was swept. The pairings of a
+        tournament do not, since ratings take them to be independent.
+        """
+        labels = (pairing.a.label, pairing.b.label) if self.kind == "tournament" else ()
+        return labels if pairing.salt_labels is None else pairing.salt_labels
+
+    def salt(self, pairing: Pairing) -> int:
+        return int(digest([pairing.seed, self.salt_labels(pairing)]), 16)

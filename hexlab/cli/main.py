@@ -18,6 +18,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # Each module has `register(commands)`, and imports heavy libraries only inside its handlers.
 _COMMAND_MODULES: tuple[str, ...] = (
     "studies",
+    "reports",
+    "tune",
     "listing",
     "export",
     "train",

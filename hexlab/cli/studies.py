@@ -1,16 +1,13 @@
-"""`hexlab run`, `match`, `sweep`, `tournament` and `report`."""
+"""`hexlab run`, `match`, `sweep` and `tournament`."""
 
 import re
 from argparse import Namespace, RawDescriptionHelpFormatter
 from os.path import isfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hexlab.cli.options import Commands, add_config_dir
+from hexlab.cli.reports import print_run
 from hexlab.cli.stopping import resumable
-
-if TYPE_CHECKING:
-    from hexlab.analysis.run import Run
 
 _DEFAULT_STUDY = "paper"
 _COMMANDS = {
@@ -23,6 +20,8 @@ _SETTINGS = """settings (`hexlab list` shows the players and theirs):
   a, b, a.KEY, b.KEY     the players, and their settings
   players, players.KEY   a tournament's players, and a setting for all that have it
   gauntlet               the label of the player that meets all others
+  opponents              in a tournament, how many earlier players each one meets
+  anchor                 the label of the player whose rating is 0
   games                  for each pairing; even
   size, swap             the board, and the swap rule
   openings               none, random, balanced, even or a file
@@ -54,11 +53,6 @@ def register(commands: Commands) -> None:
         )
         command.set_defaults(handler=_play, kind=None if name == "run" else name)
 
-    summary = "tables, plots and the page again, from the stored games"
-    report = commands.add_parser("report", help=summary, description=f"Write {summary}.")
-    report.add_argument("folder", type=Path, metavar="RUN_DIR")
-    report.set_defaults(handler=_report)
-
 
 def _play(arguments: Namespace) -> None:
     from hexlab.config.overrides import parse_overrides
@@ -84,23 +78,10 @@ def _play(arguments: Namespace) -> None:
     out = plan.execution.out
     folder = Path(out).expanduser() if out else default_folder(plan.study)
     with resumable(f"The finished games are in {folder}"):
-        run = execute(plan, folder, isolated=True)
-    _print(run, folder)
+        run = execute(plan, folder, isolated=True, reuse=not out)
+    print_run(run, folder)
 
 
 def _take_study(words: list[str]) -> str:
     is_named = words and (not re.search("=|^~[a-z]", words[0]) or isfile(words[0]))  # noqa: PTH113
     return words.pop(0) if is_named else _DEFAULT_STUDY
-
-
-def _report(arguments: Namespace) -> None:
-    from hexlab.api import report
-
-    _print(report(arguments.folder), arguments.folder)
-
-
-def _print(run: "Run", folder: Path) -> None:
-    from hexlab.analysis.terminal import print_results
-
-    print_results(run)
-    print(folder)

@@ -10,19 +10,12 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from pydantic import BaseModel
 
+from hexlab.arena.labels import IDENTITY, Definition, by_name
 from hexlab.config.catalogue import builtin_classes, compose_player
 from hexlab.config.composition import first_line
 from hexlab.config.messages import unknown
 from hexlab.errors import HexlabError
-from hexlab.files import LoadedFile
 from hexlab.user_functions import name_of
-
-#: The keys of a definition that say who plays, not how.
-IDENTITY = ("player", "_target_", "_object_", "label")
-
-#: A player with nothing left to look up: `player` (a built-in), `_target_` (a class or its path)
-#: or `_object_`, then `label` and the settings. `config.yaml` stores players in this form.
-Definition = dict[str, Any]
 
 
 def as_folder(config_dir: object) -> Path | None:
@@ -113,13 +106,6 @@ def storable(definition: Definition) -> Definition:
     if stored["label"] == stored.get("player"):
         del stored["label"]
     return stored
-
-
-def by_name(value: Any) -> Any:
-    """A class, function or loaded file as the text that names it."""
-    if isinstance(value, LoadedFile):
-        return value.path
-    return name_of(value) if callable(value) else value
 
 
 def _defaults(builtin: str) -> dict[str, Any]:

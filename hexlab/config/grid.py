@@ -6,9 +6,9 @@ from math import isfinite, prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hexlab.arena.labels import by_name, distinct_labels
 from hexlab.arena.study import Condition
-from hexlab.config.definitions import by_name, define_player
-from hexlab.config.labels import distinct_labels
+from hexlab.config.definitions import define_player
 from hexlab.config.overrides import MAX_CONDITIONS
 from hexlab.config.settings import SIDES, Settings
 from hexlab.errors import HexlabError

@@ -22,7 +22,7 @@ MAX_NESTING = 20
 # Hydra refuses any other character outside quotes, so those are percent-encoded for it.
 _HYDRA_READS = ascii_letters + digits + "[]{}(),:'\" \t/\\-+.$*@?|_"
 _PATHS = ("out", "config_dir", "scheduler", "start_from")
-_TEXTS = ("label", "gauntlet", "openings", "name", "description")
+_TEXTS = ("label", "gauntlet", "anchor", "openings", "name", "description")
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def parse_value(key: str, text: str) -> Any:
         return text[1:-1] if re.fullmatch("'.*'|\".*\"", text) else text
     if unsupported := re.match(r"(interval|glob|tag)\(", text):
         raise HexlabError(
-            f"{key}: {unsupported[1]}() is not supported; list the values, or use range()"
+            f"{key}: {unsupported[1]}() is not supported here; list the values, or use range()"
         )
     is_call = re.fullmatch(r"(range|choice|sort|shuffle|int|float)\(.*\)", text)
     try:

@@ -3,10 +3,10 @@
 from itertools import combinations, count
 from pathlib import Path
 
+from hexlab.arena.labels import Definition, distinct_labels
 from hexlab.arena.study import PlayerSpec
-from hexlab.config.definitions import Definition, define_player, with_changes
+from hexlab.config.definitions import define_player, with_changes
 from hexlab.config.interpolation import has_interpolation
-from hexlab.config.labels import distinct_labels
 from hexlab.config.messages import unknown
 from hexlab.config.players import accepts, check_player
 from hexlab.config.settings import SIDES, Settings, parts_of
@@ -80,7 +80,12 @@ class Tournament:
             each | _relabelled(each, label) for each, label in zip(players, labels, strict=True)
         ]
         self.gauntlet = None if settings["gauntlet"] is None else str(settings["gauntlet"])
-        if self.gauntlet is None:
+        self._opponents = settings["opponents"]
+        if self._opponents is not None:
+            if type(self._opponents) is not int or self._opponents < 1 or self.gauntlet:
+                raise HexlabError("opponents must be a whole number from 1 up, without a gauntlet")
+            self._pairs = ladder_pairs(len(labels), self._opponents)
+        elif self.gauntlet is None:
             self._pairs = list(combinations(range(len(labels)), 2))
         elif self.gauntlet in labels:
             champion = labels.index(self.gauntlet)
@@ -98,7 +103,8 @@ class Tournament:
         return [(specs[a], specs[b]) for a, b in self._pairs]
 
     def stored(self) -> Settings:
-        return {"players": self._players, "gauntlet": self.gauntlet} | self._open
+        schedule = {"gauntlet": self.gauntlet, "opponents": self._opponents}
+        return {"players": self._players} | schedule | self._open
 
     def _changed(self, players: list[Definition], settings: Settings) -> list[Definition]:
         for key, value in parts_of(settings, "players").items():
@@ -110,6 +116,20 @@ class Tournament:
                 for each, takes in zip(players, takers, strict=True)
             ]
         return players
+
+
+def ladder_pairs(players: int, opponents: int) -> list[tuple[int, int]]:
+    """Each player meets those 1, 4, 16, ... places before it, and then the nearest others.
+
+    Near ones make close games, which say the most. Far ones keep errors from adding up along the
+    list. Adding a player at the end changes no other pairing.
+    """
+    pairs = []
+    for newcomer in range(1, players):
+        steps = [4**power for power in range(4) if 4**power <= newcomer]
+        chosen = list(dict.fromkeys([*steps, *range(1, newcomer + 1)]))[:opponents]
+        pairs += [(newcomer - step, newcomer) for step in sorted(chosen, reverse=True)]
+    return pairs
 
 
 def _relabelled(player: Definition, label: str) -> Definition:

@@ -15,20 +15,12 @@ from hydra.utils import instantiate
 from pydantic import BaseModel, ValidationError
 
 from hexlab.arena.factories import FromClass, FromObject
-from hexlab.arena.identity import LATER_SETTINGS
-from hexlab.arena.study import PlayerSpec
+from hexlab.arena.labels import IDENTITY, MAX_LABEL, Definition, by_name
+from hexlab.arena.study import LATER_SETTINGS, PlayerSpec
 from hexlab.config import format_1
 from hexlab.config.catalogue import builtin_classes, player_files
 from hexlab.config.composition import first_line
-from hexlab.config.definitions import (
-    IDENTITY,
-    Definition,
-    as_folder,
-    by_name,
-    define_player,
-    plain,
-    with_changes,
-)
+from hexlab.config.definitions import as_folder, define_player, plain, with_changes
 from hexlab.config.fingerprints import fingerprint, own_code
 from hexlab.config.imports import find_class, find_function
 from hexlab.config.interpolation import escaped
@@ -38,7 +30,6 @@ from hexlab.players.base import BuiltinPlayer
 from hexlab.players.protocol import Player
 from hexlab.user_functions import FUNCTION_SETTINGS, name_of
 
-MAX_LABEL = 200
 VERSION = "_version_"
 #: Keys that tell Hydra's `instantiate` how to build a user's class.
 _HYDRA_KEYS = ("_recursive_", "_convert_", "_args_", "_partial_")

@@ -8,7 +8,15 @@ from hexlab.config.settings import SIDES, Execution, Settings
 from hexlab.errors import HexlabError
 
 #: These have one value for the whole study.
-_UNSWEPT = ("name", "description", "gauntlet", "players", *Execution.model_fields)
+_UNSWEPT = (
+    "name",
+    "description",
+    "gauntlet",
+    "opponents",
+    "anchor",
+    "players",
+    *Execution.model_fields,
+)
 
 
 def with_references_resolved(settings: Settings, folder: Path | None) -> Settings:

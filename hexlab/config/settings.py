@@ -7,10 +7,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from hexlab.arena.labels import IDENTITY
 from hexlab.arena.openings import BUILT_IN
 from hexlab.arena.study import Keep, OnCrash, OpeningsOrder, SprtSettings
 from hexlab.config.catalogue import CONFIGS
-from hexlab.config.definitions import IDENTITY, plain
+from hexlab.config.definitions import plain
 from hexlab.config.messages import invalid, unknown
 from hexlab.config.overrides import Sweep, parse_value
 from hexlab.config.yaml_files import read_yaml
@@ -53,7 +54,15 @@ class Execution(_Checked):
 
 
 SWEEPABLE = (*SIDES, "players", *Terms.model_fields)
-_KEYS = (*SWEEPABLE, *Execution.model_fields, "gauntlet", "sweep", "config_dir")
+_KEYS = (
+    *SWEEPABLE,
+    *Execution.model_fields,
+    "gauntlet",
+    "opponents",
+    "anchor",
+    "sweep",
+    "config_dir",
+)
 _ABOUT = ("name", "description")
 _WITH_PARTS = (*SIDES, "players", "sprt")
 

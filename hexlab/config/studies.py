@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from hexlab.arena.identity import with_keys
+from hexlab.arena.labels import by_name, check_anchor
 from hexlab.arena.openings import BUILT_IN, describe_openings
 from hexlab.arena.study import Condition, Pairing, Study
 from hexlab.config.catalogue import compose_player
-from hexlab.config.definitions import as_folder, by_name, storable
+from hexlab.config.definitions import as_folder, storable
 from hexlab.config.grid import Grid, always_set, build_grid, conditions
 from hexlab.config.interpolation import escaped, marked, resolved
 from hexlab.config.pairings import Match, Tournament
@@ -63,13 +65,15 @@ def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[s
         swept=tuple(grid),
         defaults=_unswept_values(grid, line_up.stored()),
         gauntlet=line_up.gauntlet,
+        anchor=None if settings["anchor"] is None else str(settings["anchor"]),
         pairings=_pairings(settings, grid, line_up),
     )
+    check_anchor(study)
     stored = _stored(study, settings, grid, line_up.stored())
     stored |= execution.model_dump(exclude={"out"}) | (
         {"config_dir": str(folder)} if folder else {}
     )
-    return Plan(study, execution, to_yaml(escaped(stored)))
+    return Plan(with_keys(study), execution, to_yaml(escaped(stored)))
 
 
 def _kind(given: Settings, expect: Kind | None) -> Kind:
@@ -84,7 +88,7 @@ def _kind(given: Settings, expect: Kind | None) -> Kind:
         if expect in ("match", "sweep"):
             raise HexlabError(f"a {expect} has a and b; players is for a tournament")
         return "tournament"
-    if expect == "tournament" or heads & {"players", "gauntlet"}:
+    if expect == "tournament" or heads & {"players", "gauntlet", "opponents"}:
         raise HexlabError('a tournament needs its players, as in "players=[uct,phased]"')
     if expect == "match" and given["sweep"]:
         raise HexlabError(f"{next(iter(given['sweep']))} has several values; that is a sweep")
@@ -129,6 +133,8 @@ def _unswept_values(grid: Grid, players: Settings) -> Condition:
 
 def _stored(study: Study, settings: Settings, grid: Grid, players: Settings) -> Settings:
     stored: Settings = {"name": study.name}
+    if study.anchor is not None:
+        stored["anchor"] = study.anchor
     if study.description:
         stored["description"] = study.description
     chosen = {key for cases in grid.values() for case in cases for key in case.settings}

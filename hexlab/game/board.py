@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from hexlab.errors import HexlabError, IllegalMoveError
 from hexlab.game.cells import (
+    STONE,
     SWAP,
     Colour,
     cell_index,
@@ -17,6 +18,7 @@ from hexlab.game.cells import (
     opponent,
 )
 from hexlab.game.chains import completing_cells, joins_borders, shortest_chain
+from hexlab.game.drawing import board_svg
 
 
 class Board:
@@ -168,6 +170,11 @@ class Board:
     def __repr__(self) -> str:
         state = f"{self._winner} won" if self._winner else f"{self._to_move} to move"
         return f"<Board {self._size}x{self._size}, {state}: {' '.join(self._moves)}>"
+
+    def _repr_svg_(self) -> str:
+        numbers = {move: number for number, move in enumerate(self._moves, start=1)}
+        stones = {cell: (c, numbers.get(cell, 0)) for c in STONE for cell in self.stones(c)}
+        return board_svg(self._size, stones, self.winning_chain)
 
     def __str__(self) -> str:
         """A diagram: X is black, O is white."""

@@ -8,6 +8,7 @@ from typing import Literal
 from hexlab.errors import HexlabError, IllegalMoveError
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP, Colour, cell_index, cell_names, check_size, mirrored, opponent
+from hexlab.game.drawing import board_svg
 
 Reason = Literal["resign", "timeout", "forfeit"]
 _TURNS: tuple[Colour, Colour] = ("black", "white")
@@ -105,6 +106,9 @@ class Record:
         following = self.colours[len(self.moves[:after]) :]
         to_move = following[0] if following else self.to_move or "black"
         return Board.from_stones(black, white, size=self.size, to_move=to_move)
+
+    def _repr_svg_(self) -> str:
+        return board_svg(self.size, self.stones(), self.position().winning_chain)
 
     def _free(self, cell: str, stones: dict[str, tuple[Colour, int]]) -> str:
         if cell in stones:

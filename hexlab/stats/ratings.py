@@ -4,7 +4,7 @@ Black beats White with a chance of expit(black's strength - white's strength + a
 penalty keeps the fit finite for a player that never lost, at the price of about half a game each.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import log
 from typing import NamedTuple
@@ -84,6 +84,17 @@ def fit_ratings(
     ]
     players = {names[index]: found[rank] for rank, index in enumerate(order)}
     return Ratings(players, leads=found[len(names) : -1], first_move=found[-1])
+
+
+def connected_groups(pairings: Iterable[tuple[str, str]]) -> list[list[str]]:
+    """Players whom a chain of games connects. Ratings compare only within such a group."""
+    group_of: dict[str, list[str]] = {}
+    for a, b in pairings:
+        first, second = group_of.setdefault(a, [a]), group_of.setdefault(b, [b])
+        if first is not second:
+            first += second
+            group_of |= dict.fromkeys(second, first)
+    return list({id(group): group for group in group_of.values()}.values())
 
 
 def _firth_fit(

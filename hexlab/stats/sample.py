@@ -38,6 +38,8 @@ class Sample:
     wins: NDArray[np.int64]
     games: NDArray[np.int64]
     paired: bool
+    #: Each unit's opening, if `paired`.
+    openings: tuple[Hashable, ...] = ()
 
     @property
     def units(self) -> int:
@@ -49,7 +51,7 @@ class Sample:
 
     def mirrored(self) -> "Sample":
         """The same games, seen from b."""
-        return Sample(self.games - self.wins, self.games, self.paired)
+        return Sample(self.games - self.wins, self.games, self.paired, self.openings)
 
 
 def tally(outcomes: Iterable[Outcome]) -> list[Tally]:
@@ -73,7 +75,8 @@ def sample_of(tallies: Iterable[Tally], *, paired: bool) -> Sample:
         tallies = [group.counted() for group in tallies]
     units = _by_opening(tallies) if paired else _by_game(tallies)
     wins, games = np.array(units, dtype=np.int64).reshape(-1, 2).T
-    return Sample(wins, games, paired)
+    openings = tuple(dict.fromkeys(group.opening for group in tallies)) if paired else ()
+    return Sample(wins, games, paired, openings)
 
 
 def _by_opening(tallies: list[Tally]) -> list[tuple[int, int]]:

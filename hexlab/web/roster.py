@@ -9,8 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from hexlab.arena.factories import FromClass
-from hexlab.arena.identity import LATER_SETTINGS
-from hexlab.arena.study import PlayerSpec
+from hexlab.arena.study import LATER_SETTINGS, PlayerSpec
 from hexlab.config.messages import unknown
 from hexlab.config.players import player_names, resolve_player
 from hexlab.errors import HexlabError, PlayerError

@@ -78,7 +78,11 @@ def swept(forge, sweep, wins):
             [40, 10],
             "from 20.0% at size=7 to 80.0% at size=5. This sweep does not",
         ),
-        ({"seed": [1, 2], "a.depth": [1, 2]}, [40, 10, 5, 5], "no value is named as best"),
+        (
+            {"seed": [1, 2], "a.depth": [1, 2]},
+            [40, 10, 5, 5],
+            "pooled: The best value is a.depth=1,",
+        ),
         ({"b": ["uct", "rave"], "a.depth": [1, 2]}, [40, 10, 5, 5], "no value is named as best"),
         ({"a.depth": [1, 2, 3]}, [40, 10, 40], "No single value is best: 1, 3 tie"),
     ],

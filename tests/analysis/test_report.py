@@ -70,11 +70,31 @@ def test_markdown_and_latex_keep_labels_as_text():
         r"| \_&lt;script&gt;\$\\frac\$ 分阶段 a\|b &amp; 100% |",
         r"| \[x\] \* |",
     ]
-    assert markup.latex([table]).splitlines()[8:10] == [
+    assert markup.latex([table], "x", "y").splitlines()[9:11] == [
         r"\_\textless{}script\textgreater{}\$\textbackslash{}frac\$ "
         r"分阶段 a\textbar{}b \& 100\% \\",
         r"{[}x] {*} \\",
     ]
+
+
+def test_latex_has_a_caption_a_label_and_proper_numbers():
+    numbers = Column("n", ["68.6-91.4%", "5.6e-06", "<1e-99", "-12 to +3"])
+    table = Table("Results", [numbers, Column("spare", [""] * 4, detail=True)])
+    text = markup.latex([table], "My run", "50 games, 11x11")
+    assert r"\caption{Results. 50 games, 11$\times$11.}" in text and r"\label{tab:my-run}" in text
+    assert text.splitlines()[9:13] == [
+        r"68.6--91.4\% \\",
+        r"$5.6\times10^{-6}$ \\",
+        r"$<10^{-99}$ \\",
+        r"$-$12 to $+$3 \\",
+    ]
+
+
+def test_two_keys_with_few_values_in_one_are_curves_with_words_on_the_axes(forge):
+    figure = drawn(sweep(forge, {"a.mix": [0, 0.25], "a.threshold": [0, 30, 60]}))["win_rate"]
+    assert figure.axes[-1].get_xlabel() == "Candidate threshold of phased"
+    assert [text.get_text().strip() for text in figure.legends[0].texts] == ["0", "0.25"]
+    assert figure.get_suptitle().endswith("11×11, 4 games for each point")
 
 
 def test_a_curve_is_in_order_and_marks_the_papers_value(forge):
@@ -93,9 +113,14 @@ def test_budgets_get_a_logarithmic_axis_with_zero_and_null_beside_it(forge):
 
 
 def test_a_heat_map_puts_each_result_in_its_cell(forge):
-    grid = [{"a.depth": depth, "size": size} for depth in (2, 1) for size in (5, 7)]
+    grid = [
+        {"a.depth": depth, "size": size, "a.x": x}
+        for x in (0, 1)
+        for depth in (2, 1)
+        for size in (5, 7)
+    ]
     pairings = [forge.pairing(condition=condition) for condition in grid]
-    run = forge.run("sweep", pairings, ["WWWW", "WWWL", "WWLL", "WLLL"])
+    run = forge.run("sweep", pairings, ["WWWW", "WWWL", "WWLL", "WLLL"] * 2)
     axes = drawn(run)["win_rate"].axes[0]
     assert (list(ticks(axes.xaxis)), list(ticks(axes.yaxis))) == (["1", "2"], ["5", "7"])
     assert axes.collections[0].get_array().tolist() == [[0.5, 1], [0.25, 0.75]]

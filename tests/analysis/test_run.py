@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 
 from hexlab import HexlabError
 from hexlab.analysis.run import Run, load_run
-from hexlab.analysis.summary import summary_csv
+from hexlab.analysis.summary import as_csv, summary_rows
 from hexlab.arena.journal import append, encode
 from hexlab.arena.study import SprtSettings
 
@@ -108,5 +108,7 @@ def test_a_game_forfeited_before_any_move(forge):
 @pytest.mark.parametrize("label", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1"])
 def test_labels_are_no_formulas_in_the_csv(forge, label):
     pairing = forge.pairing(a=label, condition={"a.bias": -1, "a.time": None, "swap": True})
-    (row,) = csv.DictReader(io.StringIO(summary_csv(forge.run("sweep", [pairing], ["W"]).scores)))
+    (row,) = csv.DictReader(
+        io.StringIO(as_csv(summary_rows(forge.run("sweep", [pairing], ["W"]).scores)))
+    )
     assert [*row.values()][:4] == ["-1", "null", "true", "'" + label]

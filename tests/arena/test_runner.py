@@ -9,7 +9,7 @@ QUICK = {"a.playouts": 200, "b.playouts": 200}
 
 
 def played(run):
-    return dict(zip(run.games.id, run.games.moves, strict=True))
+    return list(run.games.moves)
 
 
 def test_games_do_not_depend_on_the_workers_but_on_the_seed():

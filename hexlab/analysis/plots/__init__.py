@@ -1,13 +1,21 @@
 """A run's plots. To add one, write a function that returns a `Plot` and yield it below."""
 
 from collections.abc import Iterator
+from io import BytesIO
 
+from matplotlib.figure import Figure
+
+from hexlab.analysis.formatting import circumstances, setting, setting_name
 from hexlab.analysis.plots import curve, grid, match, ratings
-from hexlab.analysis.plots.parts import Plot, swept_values
-from hexlab.analysis.run import Run
+from hexlab.analysis.plots.parts import Plot, is_numeric, swept_values
+from hexlab.analysis.results import Results
+from hexlab.analysis.style import plot_style
+from hexlab.errors import HexlabError
+
+_MOST_CURVES = 4
 
 
-def plots(run: Run) -> Iterator[Plot]:
+def plots(run: Results) -> Iterator[Plot]:
     """To be drawn and saved inside `plot_style()`."""
     if not any(score.games for score in run.scores):
         return
@@ -15,11 +23,50 @@ def plots(run: Run) -> Iterator[Plot]:
         yield match.win_rates(run.scores[0])
         yield match.phases(run.scores[0])
     elif run.study.kind == "tournament":
-        yield ratings.ranking(run.standings)
-        yield ratings.against_time(run.standings)
+        if not run.why_unrated:
+            about = circumstances(run.scores, "pairing")
+            yield ratings.ranking(run.standings, about)
+            yield ratings.against_time(run.standings, about)
     else:
-        keys = [key for key in run.study.swept if len(swept_values(run.study, key)) > 1]
-        if len(keys) > 1:
-            yield from grid.heat_maps(run, keys)
-        else:
-            yield curve.curves(run, (keys or run.study.swept)[0])
+        yield from _of_sweep(run)
+
+
+def named_plot(run: Results, name: str | None) -> Figure:
+    names = []
+    with plot_style():
+        for plot in plots(run):
+            if name in (None, plot.name):
+                return _for_notebooks(plot.figure)
+            names.append(plot.name)
+    raise HexlabError(f"this run has no plot {name!r}; its plots are: {', '.join(names) or 'none'}")
+
+
+def _of_sweep(run: Results) -> Iterator[Plot]:
+    values = {key: swept_values(run.study, key) for key in run.study.swept}
+    keys = [key for key in values if len(values[key]) > 1] or list(values)[:1]
+    if len(keys) == 1:
+        yield curve.curves(run.study, keys[0], {"": run.scores})
+        return
+    along, across = sorted(keys, key=lambda key: (-len(values[key]), not is_numeric(values[key])))[
+        :2
+    ]
+    as_curves = len(keys) == 2 and len(values[across]) <= _MOST_CURVES
+    if as_curves:
+        series = {
+            setting(value): [each for each in run.scores if each.pairing.condition[across] == value]
+            for value in values[across]
+        }
+        yield curve.curves(run.study, along, series, setting_name(across, run.scores))
+    yield from grid.heat_maps(run, keys, with_win_rate=not as_curves)
+
+
+def _for_notebooks(figure: Figure) -> Figure:
+    """Without pyplot, a notebook would show only the figure's name."""
+
+    def as_png() -> bytes:
+        figure.savefig(content := BytesIO(), format="png", dpi=110)
+        return content.getvalue()
+
+    figure.draw_without_rendering()  # makes the ticks while the style is in force
+    vars(figure)["_repr_png_"] = as_png
+    return figure

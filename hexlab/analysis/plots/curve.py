@@ -1,6 +1,7 @@
-"""A sweep of one key: the win rate, and beside it what each value costs and how it searches."""
+"""Curves over one key: the win rate, and beside it what each value costs and how it searches."""
 
-from math import nan
+from itertools import cycle
+from math import isnan, nan
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,12 +14,15 @@ from hexlab.analysis.best_value import best_value
 from hexlab.analysis.phases import name_of_phase, phases_of
 from hexlab.analysis.plots import parts
 from hexlab.analysis.plots.parts import GUIDE, MARK, Plot
-from hexlab.analysis.run import Run
 from hexlab.analysis.scores import Score
-from hexlab.analysis.style import BLUE, INK
+from hexlab.analysis.style import BLUE, INK, ORANGE
+from hexlab.arena.study import Study
 
 _AXIS_INCHES = 5.2
 _MAX_HEIGHT = 40
+_SERIES_COLOURS = (BLUE, ORANGE, "#1b7f5c", "#a05cb8", "#8c2d2d", "#7fc4e8")
+_MARKERS = "os^DvP"
+_GREY = "#9aa3ad"
 
 
 class _Panel(NamedTuple):
@@ -36,8 +40,14 @@ class _Panel(NamedTuple):
     def oriented(self, places: Any, values: Any) -> tuple[Any, Any]:
         return (places, values) if self.numeric else (values, places)
 
+    def shifted(self, share: float) -> "_Panel":
+        """Moved a little sideways, so that several curves' intervals do not hide each other."""
+        room = 0.025 * (self.places[-1] - self.places[0]) if self.numeric else 0.6
+        return self._replace(places=[place + share * room for place in self.places])
+
     def draw(self, values: list[float], colour: str, marker: str, label: str | None = None) -> None:
-        self.axes.plot(self.places[: self.joined], values[: self.joined], color=colour, lw=1.3)
+        known = [place for place in range(self.joined) if not isnan(values[place])]
+        self.axes.plot(np.take(self.places, known), np.take(values, known), color=colour, lw=1.3)
         size = 5.5 if len(values) < 30 else 3
         points = self.oriented(self.places, values)
         self.axes.plot(*points, marker, color=colour, markersize=size, label=label, clip_on=False)
@@ -53,49 +63,96 @@ class _Panel(NamedTuple):
         )
 
 
-def curves(run: Run, key: str) -> Plot:
-    values = parts.swept_values(run.study, key)
-    by_value = {score.pairing.condition[key]: score for score in run.scores}
-    scores = [by_value[value] for value in values]
+def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str = "") -> Plot:
+    """A curve for each named list of scores. `legend` says what the names are."""
+    scores = [score for each in series.values() for score in each]
+    values = parts.swept_values(study, key)
+    rows = {}
+    for name, own in series.items():
+        by_value = {score.pairing.condition[key]: score for score in own}
+        rows[name] = [
+            by_value.get(value) or Score(own[0].pairing, profiled=False) for value in values
+        ]
     a, b = formatting.side_names(scores)
-    found = best_value(run.scores)
+    found = best_value(scores) if len(series) == 1 else None
     side = found.side if found else "a"
-    searched = phases_of(getattr(score, side) for score in scores)
+    phases = phases_of(getattr(score, side) for score in scores)
+    if len(phases) == 1 and all(getattr(score, side).spec.is_builtin for score in scores):
+        phases = []
     layout = _along_numbers if parts.is_numeric(values) else _along_names
-    figure, panels = layout(key, values, 3 if searched else 2, parts.marked_value(run.study, key))
-    figure.suptitle(parts.wrapped(f"{a} against {b}", 64), size="medium")
-
-    _win_rates(panels[0], scores)
-    times = [[parts.plottable(s.seconds_per_move) for s in (each.a, each.b)] for each in scores]
-    # The space keeps Matplotlib from leaving out a label that starts with an underscore.
-    a_name, b_name = (f" {name}" for name in formatting.side_names(scores, short=True))
-    panels[1].draw([other for _, other in times], "#9aa3ad", "D", b_name)
-    panels[1].draw([own for own, _ in times], INK, "o", a_name)
-    parts.time_axis(panels[1].measure, np.ravel(times).tolist(), "CPU time\na move")
-    panels[1].legend(reverse=True)
-    if searched:
-        for (phase, colour), marker in zip(
-            parts.phase_colours(searched).items(), "os^vPX", strict=False
-        ):
-            shares = [getattr(score, side).share(phase) for score in scores]
-            panels[2].draw(shares, colour, marker, f" {name_of_phase(phase)}")
-        parts.share_axis(panels[2].measure, "Share\nof moves")
-        panels[2].measure.set_ticks([0, 0.5, 1], ["0%", "50%", "100%"])
-        panels[2].legend()
+    words = formatting.setting_name(key, scores)
+    figure, panels = layout(words, values, 3 if phases else 2, parts.marked_value(study, key))
+    about = formatting.circumstances(scores, "point")
+    figure.suptitle(f"{parts.wrapped(f'{a} against {b}', 64)}\n{about}", size="medium")
+    if len(rows) == 1:
+        _one_curve(panels, next(iter(rows.values())), side, phases)
+    else:
+        _several_curves(panels, rows, phases)
+        title = parts.wrapped(legend, 60)
+        figure.legend(
+            *panels[0].axes.get_legend_handles_labels(),
+            loc="outside lower center",
+            ncols=2 + (max(map(len, rows)) < 16) * 2,
+            title=title,
+        )
+    (panels[0].axes.axhline if panels[0].numeric else panels[0].axes.axvline)(0.5, **GUIDE)
+    parts.share_axis(panels[0].measure, "Win rate, with its 95% interval")
+    times = [parts.plottable(s.seconds_per_move) for each in scores for s in (each.a, each.b)]
+    parts.time_axis(panels[1].measure, times, "CPU time\na move")
     caption = f"The win rate of {a} by {key}, with 95% intervals; each side's CPU time a move"
     shares_of = f"; and the share of {a if side == 'a' else b}'s moves in each phase"
-    return Plot("win_rate", f"{caption}{shares_of if searched else ''}.", figure)
+    return Plot("win_rate", f"{caption}{shares_of if phases else ''}.", figure)
 
 
-def _win_rates(panel: _Panel, scores: list[Score]) -> None:
+def _one_curve(panels: list[_Panel], scores: list[Score], side: str, phases: list[str]) -> None:
+    _win_rates(panels[0], scores, BLUE, "o")
+    # The space keeps Matplotlib from leaving out a label that starts with an underscore.
+    a_name, b_name = (f" {name}" for name in formatting.side_names(scores, short=True))
+    panels[1].draw(_times(scores, "b"), _GREY, "D", b_name)
+    panels[1].draw(_times(scores, "a"), INK, "o", a_name)
+    panels[1].legend(reverse=True)
+    for (phase, colour), marker in zip(parts.phase_colours(phases).items(), _MARKERS, strict=False):
+        shares = [getattr(score, side).share(phase) for score in scores]
+        panels[2].draw(shares, colour, marker, f" {name_of_phase(phase)}")
+    if phases:
+        _label_shares(panels[2], "Share\nof moves")
+        panels[2].legend()
+
+
+def _several_curves(panels: list[_Panel], rows: dict[str, list[Score]], phases: list[str]) -> None:
+    styles = zip(rows.items(), cycle(_SERIES_COLOURS), cycle(_MARKERS))
+    for number, ((name, scores), colour, marker) in enumerate(styles):
+        own = [panel.shifted((number + 0.5) / len(rows) - 0.5) for panel in panels]
+        _win_rates(own[0], scores, colour, marker, f" {parts.wrapped(name, 34)}")
+        own[1].draw(_times(scores, "b"), _GREY, "x", None if number else " opponent")
+        own[1].draw(_times(scores, "a"), colour, marker)
+        if phases:
+            own[2].draw([score.a.share(phases[0]) for score in scores], colour, marker)
+    panels[1].legend()
+    if phases:
+        _label_shares(panels[2], f"Moves by\n{name_of_phase(phases[0])}")
+
+
+def _times(scores: list[Score], side: str) -> list[float]:
+    return [parts.plottable(getattr(score, side).seconds_per_move) for score in scores]
+
+
+def _label_shares(panel: _Panel, label: str) -> None:
+    parts.share_axis(panel.measure, label)
+    panel.measure.set_ticks([0, 0.5, 1], ["0%", "50%", "100%"])
+
+
+def _win_rates(
+    panel: _Panel, scores: list[Score], colour: str, marker: str, label: str | None = None
+) -> None:
     low, high = np.transpose([score.interval for score in scores])
-    on = slice(panel.joined)
-    panel.axes.fill_between(panel.places[on], low[on], high[on], color=BLUE, alpha=0.12, lw=0)
+    on = [place for place in range(panel.joined) if scores[place].games]
+    panel.axes.fill_between(
+        np.take(panel.places, on), low[on], high[on], color=colour, alpha=0.12, lw=0
+    )
     ends = [end for score in scores for end in (*score.interval, nan)]
-    panel.axes.plot(*panel.oriented(np.repeat(panel.places, 3), ends), color=BLUE, linewidth=1.2)
-    panel.draw([score.rate for score in scores], BLUE, "o")
-    (panel.axes.axhline if panel.numeric else panel.axes.axvline)(0.5, **GUIDE)
-    parts.share_axis(panel.measure, "Win rate, with its 95% interval")
+    panel.axes.plot(*panel.oriented(np.repeat(panel.places, 3), ends), color=colour, linewidth=1.2)
+    panel.draw([score.rate for score in scores], colour, marker, label)
 
 
 def _along_numbers(
@@ -114,7 +171,7 @@ def _along_numbers(
     places = [place(number) for number in numbers]
     if None in values:
         places.append(places[-1] + ((places[-1] - places[0]) / 6 or 1))
-    figure = Figure(figsize=(6.4, 2.6 + 1.2 * count))
+    figure = Figure(figsize=(6.4, 2.9 + 1.2 * count))
     column = figure.subplots(count, sharex=True, height_ratios=[2.7, 1, 1][:count])
     column[-1].set_xticks(*_spaced_ticks(places, [parts.tick(value) for value in values]))
     column[-1].set_xlabel(f"{key} (logarithmic)" if logarithmic else key)
@@ -136,14 +193,14 @@ def _along_names(
         for value in values
     ]
     width, height = parts.text_size(labels)
-    size = 2.4 + 1.9 * count + width, min(1.6 + (height + 0.2) * len(values), _MAX_HEIGHT)
+    size = 2.4 + 1.9 * count + width, min(2.3 + (height + 0.25) * len(values), _MAX_HEIGHT)
     figure = Figure(figsize=size)
     row = figure.subplots(1, count, sharey=True, width_ratios=[1.7, 1.2, 1][:count])
     places = [float(place) for place in range(len(values))]
     step = 1 + len(values) // 200
     row[0].set_yticks(places[::step], labels[::step])
     row[0].set_ylim(len(values) - 0.5, -0.5)
-    row[0].set_ylabel(key)
+    row[0].set_ylabel(parts.wrapped(key, 30))
     return figure, [_Panel(axes, places, False, 0) for axes in row]
 
 

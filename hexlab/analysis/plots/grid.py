@@ -13,7 +13,7 @@ from hexlab.analysis.formatting import duration, percent
 from hexlab.analysis.phases import name_of_phase, phases_of
 from hexlab.analysis.plots import parts
 from hexlab.analysis.plots.parts import Plot
-from hexlab.analysis.run import Run
+from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score
 from hexlab.analysis.style import INK
 
@@ -33,7 +33,7 @@ class _Measure(NamedTuple):
     cell_label: Callable[[Score], tuple[str, str]]
 
 
-def heat_maps(run: Run, keys: list[str]) -> Iterator[Plot]:
+def heat_maps(run: Results, keys: list[str], *, with_win_rate: bool) -> Iterator[Plot]:
     a, b = formatting.side_names(run.scores)
     measures = [
         _Measure(
@@ -71,7 +71,7 @@ def heat_maps(run: Run, keys: list[str]) -> Iterator[Plot]:
                 ),
             )
         )
-    for measure in measures:
+    for measure in measures if with_win_rate else measures[1:]:
         yield _heat_map(run, keys, measure)
 
 
@@ -85,13 +85,15 @@ def _time_limits(scores: list[Score]) -> tuple[float, float]:
     return min([-1.0, *ratios]), max([1.0, *ratios])
 
 
-def _heat_map(run: Run, keys: list[str], measure: _Measure) -> Plot:
+def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
     x_key, y_key, *others = keys
     xs, ys = parts.swept_values(run.study, x_key), parts.swept_values(run.study, y_key)
     groups: dict[str, dict[tuple[Any, Any], Score]] = {}
     for score in run.scores:
         condition = score.pairing.condition
-        group = groups.setdefault(formatting.condition_name({k: condition[k] for k in others}), {})
+        group = groups.setdefault(
+            parts.condition_in_words({k: condition[k] for k in others}, run.scores), {}
+        )
         if score.games:
             group[condition[x_key], condition[y_key]] = score
 
@@ -103,7 +105,7 @@ def _heat_map(run: Run, keys: list[str], measure: _Measure) -> Plot:
     width = min(len(xs), _MAX_TICKS) * max(cell_width, x_width + 0.1) + y_width + 0.8
     height = min(len(ys), _MAX_TICKS) * max(cell_height, y_height + 0.1) + x_height + 0.9
     figure, panels = parts.panels(list(groups), max(width, 3.2 if others else 4.8), height)
-    figure.set_size_inches(*figure.get_size_inches() + np.array([0.8, 0.4]))
+    figure.set_size_inches(*figure.get_size_inches() + np.array([0.9, 0.6]))
     for axes, cells in zip(panels, groups.values(), strict=False):
         scores = [[cells.get((x, y)) for x in xs] for y in ys]
         values = [[measure.value(score) if score else nan for score in row] for row in scores]
@@ -113,7 +115,7 @@ def _heat_map(run: Run, keys: list[str], measure: _Measure) -> Plot:
         for axis, key, labels in ((axes.xaxis, x_key, x_labels), (axes.yaxis, y_key, y_labels)):
             step = 1 + (len(labels) - 1) // _MAX_TICKS
             axis.set_ticks(range(0, len(labels), step), labels[::step])
-            axis.set_label_text(key)
+            axis.set_label_text(parts.wrapped(formatting.setting_name(key, run.scores), 30))
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
         if written:
@@ -124,11 +126,12 @@ def _heat_map(run: Run, keys: list[str], measure: _Measure) -> Plot:
     )
     bar.set_ticks(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10], min_n_ticks=3))
     bar.ax.spines[:].set_visible(False)
-    figure.suptitle(parts.wrapped(measure.title, int(11 * figure.get_figwidth())), size="medium")
+    title = parts.wrapped(measure.title, int(11 * figure.get_figwidth()))
+    figure.suptitle(f"{title}\n{formatting.circumstances(run.scores, 'cell')}", size="medium")
     return Plot(measure.name, f"{measure.title}, by {', '.join(keys)}.", figure)
 
 
-def _labels(run: Run, key: str, values: list[Any], width: int) -> list[str]:
+def _labels(run: Results, key: str, values: list[Any], width: int) -> list[str]:
     marked = parts.marked_value(run.study, key)
     return [
         parts.wrapped(parts.tick(value), width, at_most=4)

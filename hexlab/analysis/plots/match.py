@@ -1,6 +1,7 @@
 """The two plots of a match."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,11 +16,18 @@ from hexlab.analysis.style import BLUE, INK, MUTED
 from hexlab.stats.sample import sample_of
 from hexlab.stats.win_rate import WIDE_MARGIN, interval
 
+_LEGEND: dict[str, Any] = {
+    "loc": "upper right",
+    "ncols": 3,
+    "frameon": True,
+    "framealpha": 1,
+    "edgecolor": "white",
+}
 _BACKING = {"facecolor": "white", "linewidth": 0, "pad": 1}  # so that no line crosses a label
 
 
 def win_rates(score: Score) -> Plot:
-    figure = Figure(figsize=(6.4, 2.8))
+    figure = Figure(figsize=(6.4, 3))
     axes = figure.add_subplot()
     rows = {"As first player": {True}, "As second player": {False}, "In all": {True, False}}
     counts = []
@@ -52,7 +60,9 @@ def win_rates(score: Score) -> Plot:
         each.tick_params(axis="y", length=0)
         each.spines[["left", "right"]].set_visible(False)
     share_axis(axes.xaxis, "Win rate, with its 95% interval")
-    axes.set_title(wrapped(formatting.pairing_name(score), 56))
+    axes.set_title(
+        f"{wrapped(formatting.pairing_name(score), 56)}\n{formatting.circumstances([score])}"
+    )
     caption = f"The win rate of {score.a.label} with each colour and in all, with 95% intervals."
     return Plot("win_rate", caption, figure)
 
@@ -74,8 +84,9 @@ def phases(score: Score) -> Plot:
         lower.set_xlabel("Move number")
         lower.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     for axes, label in zip(grid[:, 0], ("Candidates", "Moves played"), strict=True):
-        axes.set(ylabel=label, ylim=(0, 1.15 * axes.get_ylim()[1]))
+        axes.set(ylabel=label, ylim=(0, 1.25 * axes.get_ylim()[1]))
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    figure.suptitle(formatting.circumstances([score]), size="medium")
     caption = (
         "The number of candidates, and the search that chose the move, by move number over all "
         "games. Late moves are fewer because games end."
@@ -101,7 +112,7 @@ def _candidates(axes: Axes, side: Side) -> None:
     if side.spec.is_builtin and isinstance(threshold, int):
         axes.axhline(threshold, **GUIDE, label=f"threshold ({threshold})")
     axes.grid(axis="y")
-    axes.legend(loc="upper right", ncols=3)
+    axes.legend(**_LEGEND)
 
 
 def _moves(axes: Axes, side: Side) -> None:
@@ -125,4 +136,4 @@ def _moves(axes: Axes, side: Side) -> None:
             )
             below = below + count
     if below.any():
-        axes.legend(loc="upper right", ncols=3)
+        axes.legend(**_LEGEND)

@@ -11,8 +11,9 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from rich.cells import cell_len, chop_cells
 
 from hexlab.analysis import formatting
+from hexlab.analysis.scores import Score
 from hexlab.analysis.style import BLUE, MUTED, ORANGE
-from hexlab.arena.study import Study
+from hexlab.arena.study import Condition, Study
 
 PAPER_THRESHOLD, PAPER_SIZE = 30, 11
 MAX_PANELS = 12
@@ -62,6 +63,11 @@ def marked_value(study: Study, key: str) -> tuple[object, str] | None:
 def phase_colours(phases: Sequence[str]) -> dict[str, str]:
     others = iter(_OTHER_COLOURS)
     return {phase: _PAPERS_COLOURS.get(phase) or next(others) for phase in phases}
+
+
+def condition_in_words(condition: Condition, scores: Sequence[Score] = ()) -> str:
+    named = ((formatting.setting_name(key, list(scores)), each) for key, each in condition.items())
+    return ", ".join(f"{name}: {formatting.setting(value)}" for name, value in named)
 
 
 def tick(value: object) -> str:

@@ -15,7 +15,7 @@ from hexlab.analysis.style import BLUE, MUTED
 _ELO_AXIS = "Elo, with its 95% interval"
 
 
-def ranking(tournaments: list[Standings]) -> Plot:
+def ranking(tournaments: list[Standings], about: str) -> Plot:
     titles, label_width, line, count = _measure(tournaments)
     figure, panels = parts.panels(titles, 4.8 + label_width, 1.1 + (line + 0.15) * count)
     for axes, standings in zip(panels, tournaments, strict=False):
@@ -34,10 +34,12 @@ def ranking(tournaments: list[Standings]) -> Plot:
         for each in (axes, right):
             each.tick_params(axis="y", length=0)
             each.spines[["left", "right"]].set_visible(False)
-    return Plot("ratings", "Ratings with 95% intervals. The players' mean is 0.", figure)
+    figure.suptitle(f"Ratings: {about}", size="medium")
+    origin = tournaments[0].anchor or "The players' mean"
+    return Plot("ratings", f"Ratings with 95% intervals. {origin} is 0.", figure)
 
 
-def against_time(tournaments: list[Standings]) -> Plot:
+def against_time(tournaments: list[Standings], about: str) -> Plot:
     titles, label_width, line, count = _measure(tournaments)
     height = max(4.0, 1 + (line + 0.08) * count)
     figure, panels = parts.panels(titles, 5.4 + label_width, height)
@@ -50,6 +52,7 @@ def against_time(tournaments: list[Standings]) -> Plot:
         parts.time_axis(axes.xaxis, times)
         axes.set_ylabel(_ELO_AXIS)
         _name_in_margin(axes, players, times, inches=height - 0.9)
+    figure.suptitle(f"Ratings: {about}", size="medium")
     caption = "Ratings against CPU time a move: higher is stronger, and further left is cheaper."
     return Plot("ratings_by_time", caption, figure)
 
@@ -57,7 +60,7 @@ def against_time(tournaments: list[Standings]) -> Plot:
 def _measure(tournaments: list[Standings]) -> tuple[list[str], float, float, int]:
     """The panels' titles, the width and height of a name, and the most players in a panel."""
     labels = [parts.wrapped(player.label) for each in tournaments for player in each.players]
-    titles = [formatting.condition_name(each.condition) for each in tournaments]
+    titles = [parts.condition_in_words(each.condition) for each in tournaments]
     return titles, *parts.text_size(labels), max(len(each.players) for each in tournaments)
 
 

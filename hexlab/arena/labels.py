@@ -2,10 +2,27 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from hexlab.config.definitions import IDENTITY, Definition, by_name
-from hexlab.config.players import MAX_LABEL
+from hexlab.arena.study import Study
 from hexlab.errors import HexlabError
+from hexlab.files import LoadedFile
+from hexlab.user_functions import name_of
+
+MAX_LABEL = 200
+#: The keys of a definition that say who plays, not how.
+IDENTITY = ("player", "_target_", "_object_", "label")
+
+#: A player with nothing left to look up: `player` (a built-in), `_target_` (a class or its path)
+#: or `_object_`, then `label` and the settings. `config.yaml` stores players in this form.
+Definition = dict[str, Any]
+
+
+def by_name(value: Any) -> Any:
+    """A class, function or loaded file as the text that names it."""
+    if isinstance(value, LoadedFile):
+        return value.path
+    return name_of(value) if callable(value) else value
 
 
 def distinct_labels(definitions: Sequence[Definition], marks: Iterable[object]) -> list[str]:
@@ -24,6 +41,13 @@ def distinct_labels(definitions: Sequence[Definition], marks: Iterable[object]) 
         if count > 1:
             raise HexlabError(f"two players have the label {label!r}; give one another")
     return labels
+
+
+def check_anchor(study: Study) -> None:
+    labels = {spec.label for each in study.pairings for spec in (each.a, each.b)}
+    if study.anchor is not None and study.anchor not in labels:
+        known = ", ".join(sorted(labels)[:20])
+        raise HexlabError(f"anchor={study.anchor}: no player has that label; choose from {known}")
 
 
 def _differing(definitions: list[Definition]) -> list[str]:

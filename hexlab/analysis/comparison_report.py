@@ -1,0 +1,84 @@
+"""The files of a comparison."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from hexlab.analysis import formatting, pages
+from hexlab.analysis.comparison import Comparison
+from hexlab.analysis.plots import curve, parts
+from hexlab.analysis.plots.parts import Plot
+from hexlab.analysis.report import write_derived, write_plots, write_tables
+from hexlab.analysis.style import BLUE
+from hexlab.analysis.summary import as_csv
+from hexlab.analysis.verdicts import heading
+from hexlab.arena.folder import MANIFEST
+from hexlab.arena.storage import writing
+from hexlab.errors import HexlabError
+
+_MOST_ROWS = 60  # in the plot of differences
+
+
+def write_comparison(comparison: Comparison, folder: Path) -> None:
+    if (folder / MANIFEST).exists():
+        raise HexlabError(
+            f"{folder} holds a run, whose report would be lost; choose another folder"
+        )
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    table = comparison.table()
+    write_derived(folder / "comparison.csv", as_csv(comparison.rows()).encode())
+    write_tables([table], folder, "comparison", heading(comparison.runs[0]))
+    page = pages.render(
+        "comparison.html",
+        title="Comparison",
+        runs=list(zip(comparison.names, map(heading, comparison.runs), strict=True)),
+        verdicts=comparison.verdicts(),
+        caveats=comparison.caveats(),
+        table=table,
+        pictures=write_plots(_plots(comparison), folder),
+    )
+    write_derived(folder / "report.html", page.encode())
+
+
+def _plots(comparison: Comparison) -> Iterator[Plot]:
+    runs, first = comparison.runs, comparison.runs[0].study
+    if len(first.swept) == 1 and all(
+        (r.study.kind, r.study.swept) == ("sweep", first.swept) for r in runs
+    ):
+        together = first.changed(pairings=[each for run in runs for each in run.study.pairings])
+        series = {name: run.scores for name, run in zip(comparison.names, runs, strict=True)}
+        yield curve.curves(together, first.swept[0], series, "Run")
+    yield _differences(comparison)
+
+
+def _differences(comparison: Comparison) -> Plot:
+    shown = comparison.differences[:_MOST_ROWS]
+    scores = [score for each in shown for score in (each.score, each.baseline)]
+    labels = []
+    for each in shown:
+        words = [each.run] * (len(comparison.runs) > 2 or len(shown) == 1)
+        words.append(parts.condition_in_words(comparison.condition(each)))
+        if comparison.runs[0].study.kind == "tournament":
+            words.append(f"{each.score.a.label} against {each.score.b.label}")
+        labels.append(parts.wrapped(", ".join(filter(None, words)), 36))
+    width, height = parts.text_size(labels)
+    figure = Figure(figsize=(4.6 + width, 1.5 + (height + 0.15) * len(shown)))
+    axes, rows = figure.add_subplot(), range(len(shown))
+    low, high = zip(*((100 * end for end in each.interval) for each in shown), strict=True)
+    axes.hlines(rows, low, high, color=BLUE, linewidth=1.8)
+    axes.plot([100 * each.value for each in shown], rows, "o", color=BLUE)
+    axes.axvline(0, **parts.GUIDE)
+    axes.set_yticks(rows, labels)
+    axes.set(
+        ylim=(len(shown) - 0.5, -0.5),
+        xlabel="Difference in win rate (points), with its 95% interval",
+    )
+    axes.grid(axis="x")
+    title = parts.wrapped(f"Differences from {comparison.baseline_name}", 60)
+    figure.suptitle(f"{title}\n{formatting.circumstances(scores, 'win rate')}", size="medium")
+    more = f" The first {_MOST_ROWS} rows are shown." * (len(comparison.differences) > _MOST_ROWS)
+    return Plot(
+        "differences", f"Each win rate less the baseline's, with 95% intervals.{more}", figure
+    )

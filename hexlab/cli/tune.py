@@ -1,0 +1,52 @@
+"""`hexlab tune`."""
+
+from argparse import Namespace, RawDescriptionHelpFormatter
+from pathlib import Path
+
+from hexlab.cli.options import Commands, add_config_dir
+from hexlab.cli.reports import print_run
+from hexlab.cli.stopping import resumable
+
+_RANGES = """ranges, for settings of a:
+  "a.mix=interval(0,1)"                  any number in between
+  "a.playouts=tag(log,interval(10,1000))"  the same, on a logarithmic scale
+  "a.depth=range(1,5)"                   whole numbers, without the last
+  a.mix_at=selection,choice              one of these
+
+games is the whole budget (default: 2000). The trials play b, or else the starting settings.
+All other settings are those of `hexlab match`."""
+
+
+def register(commands: Commands) -> None:
+    summary = "a player's best settings, with a re-test on fresh games"
+    command = commands.add_parser(
+        "tune",
+        help=summary,
+        description=f'Find {summary}. For example:\n\n  hexlab tune "a.mix=interval(0,1)"',
+        epilog=_RANGES,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    command.add_argument("words", nargs="*", metavar="KEY=VALUE")
+    add_config_dir(command)
+    command.set_defaults(handler=_tune)
+
+
+def _tune(arguments: Namespace) -> None:
+    from hexlab.arena.storage import folder_named
+    from hexlab.arena.study import digest
+    from hexlab.config.overrides import parse_overrides
+    from hexlab.config.settings import overridden
+    from hexlab.tuning.loop import execute_tuning
+    from hexlab.tuning.plan import TuningPlan
+    from hexlab.tuning.ranges import split_ranges
+
+    ranges, words = split_ranges(arguments.words)
+    overrides = parse_overrides(words)
+    if arguments.config_dir:
+        overrides["config_dir"] = arguments.config_dir
+    plan = TuningPlan(ranges, overridden({"sweep": {}}, overrides))
+    out = plan.base.execution.out
+    folder = Path(out).expanduser() if out else folder_named("tune", digest(plan.facts)[:8])
+    with resumable(f"The finished games are in {folder}"):
+        run = execute_tuning(plan, folder, isolated=True)
+    print_run(run, folder)

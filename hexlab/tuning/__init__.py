@@ -1,0 +1,1 @@
+"""`hexlab tune`: searching a player's settings, with Optuna."""

@@ -1,0 +1,129 @@
+"""From a tuning's settings to its matches: the trials, and the re-test."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from hexlab.arena.identity import run_digest, with_keys
+from hexlab.arena.labels import IDENTITY, Definition, by_name
+from hexlab.arena.study import Condition, Pairing, Study, digest
+from hexlab.config.catalogue import compose_player
+from hexlab.config.definitions import as_folder, define_player, storable, with_changes
+from hexlab.config.settings import Settings, check_key, default_settings, parts_of
+from hexlab.config.studies import Plan, plan_study
+from hexlab.errors import HexlabError
+from hexlab.tuning.ranges import Numbers, Range, as_range
+from hexlab.tuning.search import Values
+
+DEFAULT_GAMES, FEWEST_GAMES = 2000, 4
+_RETEST_SHARE = 0.2
+
+
+class TuningPlan:
+    """The trials play `b` if one is given, and otherwise the starting settings."""
+
+    def __init__(self, ranges: Mapping[str, Any], settings: Settings) -> None:
+        if not ranges:
+            raise HexlabError('name a setting to tune, as in "a.mix=interval(0,1)"')
+        if settings["sweep"] or settings.get("sprt") or "players" in settings:
+            raise HexlabError("a tuning takes no sweep, sprt or players")
+        for key in ranges:
+            check_key(key)
+            if not key.startswith("a.") or key == "a.label":
+                raise HexlabError(f"{key} cannot be tuned: only the settings of a can")
+        settings = {"games": DEFAULT_GAMES, "a": default_settings()["a"]} | settings
+        player = define_player(settings["a"], as_folder(settings.get("config_dir")))
+        self._start = with_changes(player, parts_of(settings, "a"), "a.")
+        rest = {key: each for key, each in settings.items() if not key.startswith("a.")}
+        self._settings = {"b": self._start | {"label": "start"}} | rest | {"a": self._start}
+        #: The starting settings against the trials' opponent.
+        self.base = plan_study(self._settings | {"name": settings.get("name") or "tune"})
+        self.ranges = {key: self._checked(key, each) for key, each in ranges.items()}
+        self.games, self.seed = self.base.study.pairings[0].games, self.base.study.pairings[0].seed
+        if self.games < FEWEST_GAMES:
+            raise HexlabError(f"games={self.games}: a tuning needs at least {FEWEST_GAMES}")
+        self.retest_games = 2 * max(round(_RETEST_SHARE * self.games / 2), 1)
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """All that the trials depend on."""
+        ranges = {
+            key: repr(list(map(by_name, each.extremes))) + _scale(each)
+            for key, each in self.ranges.items()
+        }
+        base = run_digest(self.base.study, of_any_length=True)
+        return {"games": self.games, "the ranges": ranges, "the players and rules": base}
+
+    def trial(self, number: int, values: Values, games: int) -> Pairing:
+        """Each has its own seed, and so openings that neither another nor the re-test follows."""
+        seed = int(digest([self.seed, "trial", number]), 16)
+        (pairing,) = plan_study(
+            self._settings | values | {"games": games, "seed": seed}
+        ).study.pairings
+        return pairing.changed(condition={"trial": number} | _shown(values))
+
+    def trials_study(self, pairings: list[Pairing]) -> Study:
+        swept = ("trial", *self.ranges)
+        return with_keys(Study(name="trials", kind="sweep", swept=swept, pairings=tuple(pairings)))
+
+    def retest(self, best: Values) -> Plan:
+        kept = {key: each for key, each in self._settings.items() if not key.startswith("b.")}
+        players = {
+            "a": self._tuned(best) | {"label": "tuned"},
+            "b": self._start | {"label": "start"},
+        }
+        about = {
+            "name": self.base.study.name,
+            "description": "The tuned settings against the starting ones, on games that had no "
+            "part in the tuning.",
+        }
+        plan = plan_study(kept | players | about | {"games": self.retest_games})
+        return replace(plan, study=plan.study.changed(best=_shown(best)))
+
+    def player_file(self, best: Values) -> Definition:
+        """The content of a YAML file for a `player` folder."""
+        tuned = storable(self._tuned(best))
+        settings = {key: each for key, each in tuned.items() if key not in IDENTITY}
+        if "player" not in tuned:
+            return {"_target_": tuned["_target_"]} | settings
+        defaults = compose_player(tuned["player"])
+        own = {
+            k: each for k, each in settings.items() if f"a.{k}" in best or each != defaults.get(k)
+        }
+        return {"defaults": [tuned["player"], "_self_"]} | own
+
+    def starting_value(self, key: str) -> Any:
+        return self.base.study.pairings[0].a.settings.get(key.removeprefix("a."))
+
+    def _tuned(self, values: Values) -> Definition:
+        return with_changes(self._start, parts_of(values, "a"), "a.")
+
+    def _checked(self, key: str, given: Any) -> Range:
+        found, start = as_range(key, given), self.starting_value(key)
+        if isinstance(found, Numbers):
+            if isinstance(start, bool | str | list | dict):
+                raise HexlabError(f"{key} is not a number, so list its values: {key}=FIRST,SECOND")
+            if isinstance(given, tuple) and isinstance(start, float):
+                found = replace(found, is_whole=False)
+            has_whole_ends = found.low % 1 == found.high % 1 == 0
+            if has_whole_ends and not self._takes(key, found.low + 0.5):
+                found = replace(found, is_whole=True)
+        for value in found.extremes:
+            plan_study(self._settings | {key: value})
+        return found
+
+    def _takes(self, key: str, value: object) -> bool:
+        try:
+            plan_study(self._settings | {key: value})
+        except HexlabError:
+            return False
+        return True
+
+
+def _scale(values: Range) -> str:
+    return " log" if isinstance(values, Numbers) and values.is_log else ""
+
+
+def _shown(values: Values) -> Condition:
+    named = {key: by_name(each) for key, each in values.items()}
+    return {k: v if isinstance(v, int | float | str | None) else str(v) for k, v in named.items()}

@@ -1,0 +1,70 @@
+"""Strength against each tuned setting."""
+
+from math import log
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from hexlab.analysis.formatting import setting_name
+from hexlab.analysis.plots import parts
+from hexlab.analysis.plots.parts import Plot
+from hexlab.analysis.style import BLUE, MUTED, ORANGE
+from hexlab.arena.labels import by_name
+from hexlab.tuning.plan import TuningPlan
+from hexlab.tuning.ranges import Numbers
+from hexlab.tuning.search import Search, Values
+
+_ELO = 400 / log(10)
+
+
+def strength_by_setting(plan: TuningPlan, search: Search, best: Values) -> Plot:
+    (pairing,), keys = plan.base.study.pairings, list(plan.ranges)
+    figure, panels = parts.panels([""] * len(keys), 3.6 if len(keys) > 1 else 5.6, 3)
+    for axes, key in zip(panels, keys, strict=False):
+        _draw(axes, plan, search, best, key)
+        axes.sharey(panels[0])
+    figure.set_figheight(figure.get_figheight() + 0.9)
+    opponent = "the starting settings" if pairing.b.label == "start" else pairing.b.label
+    figure.supylabel(parts.wrapped(f"Elo against {opponent}", 34), size="medium")
+    games = f"{pairing.size}×{pairing.size}, {plan.games - plan.retest_games:,} games"
+    figure.suptitle(f"{parts.wrapped(f'Tuning {pairing.a.label}', 50)}\n{games}", size="medium")
+    shown = {
+        name: line
+        for axes in panels
+        for line, name in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    figure.legend(shown.values(), shown, loc="outside lower center", ncols=4)
+    return Plot("settings", "Strength by setting.", figure)
+
+
+def _draw(axes: Axes, plan: TuningPlan, search: Search, best: Values, key: str) -> None:
+    values, start = plan.ranges[key], plan.starting_value(key)
+    grid = values.grid()
+    odds, errors = search.surface()(search.points([best | {key: each} for each in grid]))
+    elo, margin = _ELO * odds, 2 * _ELO * errors
+    if isinstance(values, Numbers):
+        axes.plot(grid, elo, color=BLUE, label="estimate")
+        axes.fill_between(grid, elo - margin, elo + margin, color=BLUE, alpha=0.15, lw=0)
+        tried = [trial.values[key] for trial in search.trials]
+        frame = axes.get_xaxis_transform()
+        axes.plot(
+            tried, np.full(len(tried), 0.02), "|", color=MUTED, transform=frame, label="trials"
+        )
+        axes.set_xscale("log" if values.is_log else "linear")
+        if values.is_whole and not values.is_log:
+            axes.locator_params(axis="x", integer=True)
+        chosen = best[key]
+        start = (
+            start if isinstance(start, int | float) and values.low <= start <= values.high else None
+        )
+    else:
+        names = [by_name(each) for each in grid]
+        axes.errorbar(range(len(grid)), elo, margin, fmt="o", color=BLUE)
+        axes.set_xticks(range(len(grid)), [parts.wrapped(parts.tick(each), 12) for each in names])
+        axes.set_xlim(-0.5, len(grid) - 0.5)
+        chosen, start = grid.index(best[key]), names.index(start) if start in names else None
+    axes.axvline(chosen, color=ORANGE, linewidth=1.5, label="tuned")
+    if start is not None:
+        axes.axvline(start, **parts.MARK, label="start")
+    axes.set_xlabel(setting_name(key, []))
+    axes.grid(axis="y")

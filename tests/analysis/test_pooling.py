@@ -1,0 +1,147 @@
+import shutil
+from math import hypot
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import hexlab
+from hexlab import HexlabError, load_run
+from hexlab.analysis.verdicts import verdicts
+from hexlab.cli.main import main
+
+pytestmark = pytest.mark.usefixtures("no_report")
+SMALL = {"size": 5, "games": 10, "jobs": 1, "progress": False}
+RELEASED = Path(__file__).parents[1] / "released"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def match(out, a="greedy", b="random", **more):
+    return hexlab.match(a, b, out=out, **SMALL | more)
+
+
+def test_seeds_add_up_and_a_game_in_two_runs_counts_once():
+    one, two, longer = match("one"), match("two", seed=1), match("longer", games=14)
+    assert not set(one.games.id) & set(two.games.id)
+    pool = load_run(["one", "two", "longer", "one"])
+    assert list(pool.games.id) == [*one.games.id, *two.games.id, *longer.games.id[10:]]
+    assert list(pool.games.run.str[:3]) == ["one"] * 10 + ["two"] * 10 + ["lon"] * 4
+    assert pool.summary.a_wins[0] == two.summary.a_wins[0] + longer.summary.a_wins[0]
+    assert pool.moves.groupby("run").size().sum() == pool.games.length.sum()
+
+
+def test_a_label_is_only_a_name_and_the_sides_may_be_the_other_way_round():
+    one, two = match("one"), match("two", "random", {"player": "greedy", "label": "x"}, seed=1)
+    (row,) = load_run([one, two]).summary.itertuples()
+    assert (row.a, row.b, row.games) == ("greedy", "random", 20)
+    assert row.a_wins_first == one.summary.a_wins_first[0] + 5 - two.summary.a_wins_second[0]
+
+
+def test_different_players_stay_apart_under_one_label_and_get_one_rating_list():
+    match("old", {"player": "alphabeta", "depth": 1, "label": "mine"})
+    match("new", {"player": "alphabeta", "depth": 2, "label": "mine"})
+    ratings = load_run(["old", "new"], anchor="random").ratings.set_index("player")
+    assert dict(ratings.played) == {"mine depth=1": 10, "mine depth=2": 10, "random": 20}
+    assert ratings.elo["random"] == ratings.elo_high["random"] == 0 < ratings.elo["mine depth=2"]
+
+
+def test_an_opening_that_two_runs_share_is_one_unit():
+    Path("book").write_text("a1\nb2\n")
+    pool = load_run([match(None, openings="book", games=4, seed=seed) for seed in range(3)])
+    assert (pool.summary.games[0], pool.scores[0].sample.units) == (12, 2)
+
+
+def test_players_that_no_games_connect_are_not_rated(capsys):
+    match("one"), match("two", "alphabeta", {"player": "uct", "playouts": 20})
+    with pytest.raises(HexlabError, match="no games connect greedy, random with alphabeta, uct"):
+        _ = load_run(["one", "two"]).ratings
+    assert main(["report", "one", "two", "-o", "both"]) == 0
+    printed = capsys.readouterr().out
+    assert "no games connect" in printed and "Elo" not in printed and "alphabeta" in printed
+
+
+def test_sweeps_pool_by_value_and_a_sweep_of_seeds_gives_the_pooled_result():
+    settings = {"a": "alphabeta", "b": "random"} | SMALL
+    runs = [hexlab.sweep({"a.depth": [1, 2 + seed]}, seed=seed, **settings) for seed in (0, 1)]
+    summary = load_run(runs).summary
+    assert dict(zip(summary["a.depth"], summary.games, strict=True)) == {1: 20, 2: 10, 3: 10}
+    seeds = hexlab.sweep({"seed": [0, 1, 2]}, **settings)
+    assert len(seeds.summary) == 3
+    assert verdicts(seeds)[0].startswith("With the seeds pooled: ")
+    assert f"({seeds.summary.a_wins.sum()} of 30 games" in verdicts(seeds)[0]
+
+
+def test_a_pooled_folder_opens_and_pools_again_without_counting_twice(capsys):
+    match("one"), match("two", seed=1)
+    for _ in range(2):
+        assert main(["report", "one", "two", "-o", "both"]) == 0
+    pd.testing.assert_frame_equal(load_run("both").games, load_run(["one", "two"]).games)
+    assert len(load_run(["both", "two"]).games) == 20
+    assert main(["report", "one", "both", "-o", "two"]) == 2
+    assert "holds a run already" in capsys.readouterr().err and len(load_run("two").games) == 10
+
+
+@pytest.mark.parametrize("name", sorted(path.parent.name for path in RELEASED.glob("*/run.json")))
+def test_a_released_run_pools_with_its_replay_and_with_another_seed(name):
+    shutil.copytree(RELEASED, "old")
+    for seed in 0, 1:
+        assert (
+            main(["run", f"old/{name}/config.yaml", "jobs=1", f"seed={seed}", f"out={seed}"]) == 0
+        )
+    old = load_run(f"old/{name}")
+    assert list(load_run([old, "0"]).games.id) == list(old.games.id)
+    pool = load_run([old, "1"])
+    assert len(pool.games) == len(old.games) + len(load_run("1").games)
+    assert len(pool.summary) == len(old.summary) and pool.games.id.is_unique
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [
+        ({"size": 6}, "another size 6"),
+        ({"swap": True}, "the swap rule"),
+        (None, "not a run folder"),
+    ],
+)
+def test_what_cannot_be_pooled_is_named(other, cause, capsys):
+    match("one")
+    other and match("two", **other)
+    assert main(["report", "one", "two", "-o", "both"]) == 2
+    assert cause in capsys.readouterr().err and not Path("both").exists()
+
+
+def test_compare_pairs_by_opening_and_writes_a_report(capsys):
+    settings = {"b": "greedy", "games": 40} | {"size": 6, "jobs": 1}
+    old = hexlab.sweep({"a.depth": [1, 2]}, a="alphabeta", out="old", **settings)
+    new = hexlab.sweep(
+        {"a.depth": [2, 3]}, a={"player": "alphabeta", "cutoff": 0.3}, out="new", **settings
+    )
+    (row,) = hexlab.compare(old, "new").to_dict("records")
+    assert (row["a.depth"], row["shared_openings"]) == (2, 20)
+    assert row["difference"] == pytest.approx(new.summary.win_rate[0] - old.summary.win_rate[1])
+    assert row["ci_low"] < row["difference"] < row["ci_high"]
+    widths = [
+        (each.ci_high - each.ci_low)[place] for each, place in [(old.summary, 1), (new.summary, 0)]
+    ]
+    assert row["ci_high"] - row["ci_low"] < 0.9 * hypot(*widths)  # that of unpaired games
+    assert list(hexlab.compare(old).difference) == pytest.approx([old.summary.win_rate.diff()[1]])
+    assert main(["compare", "old", "new", "-o", "both"]) == 0
+    assert "2 pairings had nothing to be compared with" in capsys.readouterr().out
+    assert {"win_rate.png", "differences.png", "comparison.csv"} < {
+        p.name for p in Path("both").iterdir()
+    }
+    assert main(["compare", "old", "new", "-o", "old"]) == 2
+
+
+def test_compare_takes_matches_and_the_common_pairings_of_tournaments():
+    weak, strong = match(None, "random", games=40), match(None, games=40, seed=1)
+    (row,) = hexlab.compare(weak, strong).itertuples()
+    assert 0 < row.ci_low < row.difference and row.p_value < 0.05
+    one = hexlab.tournament(["greedy", "random", "alphabeta"], **SMALL)
+    two = hexlab.tournament(["random", "greedy", {"player": "uct", "playouts": 9}], **SMALL)
+    (row,) = hexlab.compare(one, two).itertuples()
+    assert (row.a, row.baseline_win_rate) == ("random", pytest.approx(1 - one.summary.win_rate[0]))
