@@ -4,6 +4,7 @@ from math import log
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from hexlab.analysis.formatting import setting_name
 from hexlab.analysis.plots import parts
@@ -21,8 +22,8 @@ def strength_by_setting(plan: TuningPlan, search: Search, best: Values) -> Plot:
     (pairing,), keys = plan.base.study.pairings, list(plan.ranges)
     figure, panels = parts.panels([""] * len(keys), 3.6 if len(keys) > 1 else 5.6, 3)
     for axes, key in zip(panels, keys, strict=False):
-        _draw(axes, plan, search, best, key)
         axes.sharey(panels[0])
+        _draw(axes, plan, search, best, key)
     figure.set_figheight(figure.get_figheight() + 0.9)
     opponent = "the starting settings" if pairing.b.label == "start" else pairing.b.label
     figure.supylabel(parts.wrapped(f"Elo against {opponent}", 34), size="medium")
@@ -50,8 +51,12 @@ def _draw(axes: Axes, plan: TuningPlan, search: Search, best: Values, key: str) 
         axes.plot(
             tried, np.full(len(tried), 0.02), "|", color=MUTED, transform=frame, label="trials"
         )
-        axes.set_xscale("log" if values.is_log else "linear")
-        if values.is_whole and not values.is_log:
+        if values.is_log:
+            axes.set_xscale("log")
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 3), numticks=6))
+            axes.xaxis.set_major_formatter("{x:g}")
+            axes.xaxis.set_minor_formatter(NullFormatter())
+        elif values.is_whole:
             axes.locator_params(axis="x", integer=True)
         chosen = best[key]
         start = (
@@ -63,7 +68,7 @@ def _draw(axes: Axes, plan: TuningPlan, search: Search, best: Values, key: str) 
         axes.set_xticks(range(len(grid)), [parts.wrapped(parts.tick(each), 12) for each in names])
         axes.set_xlim(-0.5, len(grid) - 0.5)
         chosen, start = grid.index(best[key]), names.index(start) if start in names else None
-    axes.axvline(chosen, color=ORANGE, linewidth=1.5, label="tuned")
+    axes.axvline(chosen, color=ORANGE, linewidth=1.5, zorder=1, label="tuned")
     if start is not None:
         axes.axvline(start, **parts.MARK, label="start")
     axes.set_xlabel(setting_name(key, []))

@@ -1,0 +1,5 @@
+description: "Does the claim hold on other boards? (3 min)"
+seed: 18
+games: 200
+sweep:
+  size: [7, 9, 11, 13, 15]
