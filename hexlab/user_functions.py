@@ -3,7 +3,8 @@
 import inspect
 import re
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from numbers import Real
 from typing import Any
 
@@ -63,6 +64,16 @@ def check_compiles(function: Any, setting: str, arguments: tuple[Any, ...]) -> N
         signature.return_type, numba.types.Integer | numba.types.Float | numba.types.Boolean
     ):
         raise fault(function, setting, f"must return a number, not {signature.return_type}")
+
+
+@contextmanager
+def named_in_errors(function: Function, setting: str) -> Iterator[None]:
+    """Compiled code leaves no lines in a traceback, so its name is added."""
+    try:
+        yield
+    except Exception as error:
+        error.add_note(f"This was raised in the {setting} {name_of(function)}.")
+        raise
 
 
 def fault(function: Function, setting: str, complaint: str) -> HexlabError:

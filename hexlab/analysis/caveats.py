@@ -28,6 +28,7 @@ def unfinished(scores: list[Score]) -> str | None:
 
 def caveats(scores: list[Score]) -> list[str]:
     remarks = [_sequential_test, _crashes, _forfeits, _uncharged_time, _partial_book]
+    remarks += [_unused_threshold]
     remarks += [_identical_games, _repeated_openings, _borderline]
     if len(scores) == 1:  # a sweep's or a tournament's table has the times side by side
         remarks.append(_unequal_time)
@@ -121,6 +122,18 @@ def _uncharged_time(score: Score) -> str | None:
         "adds wall time. A player can report its true time in Decision.seconds."
     )
     return " ".join([*told, advice]) if told else None
+
+
+def _unused_threshold(score: Score) -> str | None:
+    for name, side in {"a": score.a, "b": score.b}.items():
+        has_own_rule = (
+            side.spec.is_builtin and side.spec.settings.get("phase_rule", "count") != "count"
+        )
+        if has_own_rule and f"{name}.threshold" in score.pairing.condition:
+            return (
+                f"{name}.threshold has no effect, since {side.label} has a phase_rule of its own."
+            )
+    return None
 
 
 def _partial_book(score: Score) -> str | None:

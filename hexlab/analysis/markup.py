@@ -36,7 +36,8 @@ def latex(tables: list[Table], name: str, about: str) -> str:
     for number, whole in enumerate(tables, start=1):
         table = Table(whole.title, [column for column in whole.columns if not column.detail])
         cells = [map(_latex_text if c.is_text else _latex_number, c.cells) for c in table.columns]
-        caption = re.sub(r"(?<=\d)x(?=\d)", r"$\\times$", _latex_text(f"{table.title}. {about}."))
+        title = "Results of" if table.title.startswith("Results") else f"{table.title}."
+        caption = re.sub(r"(?<=\d)x(?=\d)", r"$\\times$", _latex_text(f"{title} {about}."))
         alignment = "".join("l" if column.is_text else "r" for column in table.columns)
         header = [
             r"\shortstack[{}]{{{}}}".format(

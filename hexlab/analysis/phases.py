@@ -12,13 +12,12 @@ _NAMES = {"alphabeta": "alpha-beta", "uct": "UCT", "puct": "PUCT"}
 
 
 def phases_of(sides: Iterable[Side], at_most: int = MOST_SHOWN) -> list[str]:
-    """The paper's first, and then the commonest. A player with one of the paper's gets both."""
+    """The paper's first, and then the commonest. A phased player always gets both."""
     counts: Counter[str | None] = Counter()
     has_both = False
     for side in sides:
         counts.update(side.phases)
         has_both |= side.spec.is_builtin and "threshold" in side.spec.settings
-    has_both |= counts.keys() - {None} == {"alphabeta"}
     others = (phase for phase in counts if phase is not None and phase not in PAPERS)
     papers = [phase for phase in PAPERS if has_both or counts[phase]]
     return [*papers, *sorted(others, key=lambda phase: (-counts[phase], phase))][:at_most]

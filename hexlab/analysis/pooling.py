@@ -10,7 +10,7 @@ from hexlab.analysis.results import Journal, Results, identity_of, moved, moved_
 from hexlab.arena.crashes import Crash
 from hexlab.arena.journal import Game, Origin
 from hexlab.arena.labels import check_anchor, distinct_labels
-from hexlab.arena.study import Condition, Pairing, PlayerSpec, Study, digest
+from hexlab.arena.study import LATER_SETTINGS, Condition, Pairing, PlayerSpec, Study, digest
 from hexlab.errors import HexlabError
 
 _EARLY_STOP = (
@@ -50,6 +50,9 @@ def pooled(
     if not groups:
         raise HexlabError("these runs have no finished games yet")
     study = _study(runs, names, groups, anchor)
+    if repeats := sum(score.games for run in runs for score in run.scores) - len(origins):
+        note = f"{repeats:,} games were there twice and count once. Another seed gives new games."
+        study = study.changed(caveats=(*study.caveats, note))
     targets = {
         (part.run, part.pairing.key): (study.by_key[key], part.players != group.parts[0].players)
         for key, group in groups.items()
@@ -111,6 +114,8 @@ def _groups(runs: Sequence[Results]) -> dict[str, _Group]:
             a, b = (aliases.get(spec.fingerprint, spec.fingerprint) for spec in (each.a, each.b))
             key = digest([sorted([a, b]), each.size, each.swap, each.openings == "none"])
             groups.setdefault(key, _Group()).parts.append(_Part(number, each, (a, b)))
+    for group in groups.values():  # a swept key says which player is a
+        group.parts.sort(key=lambda part: not _without_seed(part.pairing.condition))
     return groups
 
 
@@ -145,18 +150,19 @@ def _places(
 def _study(
     runs: Sequence[Results], names: list[str], groups: dict[str, _Group], anchor: str | None
 ) -> Study:
-    firsts = [group.parts[0].pairing for group in groups.values()]
     conditions = [group.condition for group in groups.values()]
     has_tournament = any(run.study.kind == "tournament" for run in runs)
     swept = tuple(conditions[0])
     is_grid = bool(swept) and all(each.keys() == set(swept) for each in conditions)
     is_sweep = is_grid and len({digest(each) for each in conditions}) == len(groups)
+    is_grid = is_grid and _agree_on_the_rest(runs, swept)
+    is_sweep = is_sweep and is_grid
     kind: Literal["match", "sweep", "tournament"] = "tournament"
     if not has_tournament and (is_sweep or len(groups) == 1):
         kind = "sweep" if is_sweep else "match"
     if not (kind == "sweep" or (is_grid and all(run.study.kind == "tournament" for run in runs))):
         swept, conditions = (), [{} for _ in groups]
-    _check_rules(firsts, conditions)
+    _check_rules(names, [group.parts[0] for group in groups.values()], conditions)
     players = _labelled_players(names, list(groups.values()), conditions, kind)
     pairings = tuple(
         _merged(group, condition=condition, a=a, b=b, stored_key=key)
@@ -183,21 +189,49 @@ def _study(
     return study
 
 
-def _check_rules(pairings: list[Pairing], conditions: list[Condition]) -> None:
+def _agree_on_the_rest(runs: Sequence[Results], swept: tuple[str, ...]) -> bool:
+    """Whether what each sweep holds fixed is the same in all, as one curve needs."""
+    varied = {part for key in swept for part in key.split("+")}
+    agreed: dict[str, object] = {}
+    for run in runs:
+        if not _without_seed(run.study.pairings[0].condition):
+            continue  # its pairing is merged with one of a sweep
+        first, *others = (_facts(each, run.study.kind) for each in run.study.pairings)
+        for key, value in first.items():
+            is_fixed = all(each.get(key) == value for each in others)
+            is_swept = key in varied or key.partition(".")[0] in varied
+            if is_fixed and not is_swept and agreed.setdefault(key, value) != value:
+                return False
+    return True
+
+
+def _facts(pairing: Pairing, kind: str) -> dict[str, object]:
+    facts: dict[str, object] = {"size": pairing.size, "swap": pairing.swap}
+    facts["openings"] = pairing.openings == "none"
+    for side, spec in {"a": pairing.a, "b": pairing.b}.items() if kind != "tournament" else ():
+        settings = (LATER_SETTINGS if spec.is_builtin else {}) | spec.settings
+        facts |= {side: spec.player} | {f"{side}.{key}": each for key, each in settings.items()}
+        if spec.sources:
+            facts[f"{side}.sources"] = spec.sources
+    return facts
+
+
+def _check_rules(names: list[str], parts: list[_Part], conditions: list[Condition]) -> None:
     """Only a swept key may separate games of different rules."""
-    first_under: dict[str, Pairing] = {}
-    for pairing, condition in zip(pairings, conditions, strict=True):
-        first = first_under.setdefault(digest(condition), pairing)
-        if (rules := _rules(pairing)) != _rules(first):
-            raise HexlabError(
-                f"these runs cannot be pooled: one has {_rules(first)}, and another {rules}.\n"
-                "`hexlab compare` shows runs side by side."
-            )
+    first_under: dict[str, _Part] = {}
+    for part, condition in zip(parts, conditions, strict=True):
+        first = first_under.setdefault(digest(condition), part)
+        for one, other in zip(_rules(first.pairing), _rules(part.pairing), strict=True):
+            if one != other:
+                raise HexlabError(
+                    f"these runs cannot be pooled: {names[first.run]} has {one}, and "
+                    f"{names[part.run]} has {other}.\n`hexlab compare` shows runs side by side."
+                )
 
 
-def _rules(pairing: Pairing) -> str:
-    swap = " and the swap rule" * pairing.swap
-    return f"size {pairing.size}{swap} with{'out' * (pairing.openings == 'none')} openings"
+def _rules(pairing: Pairing) -> tuple[str, ...]:
+    swap = "the swap rule" if pairing.swap else "no swap rule"
+    return f"size {pairing.size}", swap, "no openings" if pairing.openings == "none" else "openings"
 
 
 def _labelled_players(
@@ -218,10 +252,10 @@ def _labelled_players(
         seats.append((players, a, b))
     for players in found.values():
         definitions = [spec.settings | {"label": spec.label} for spec, _ in players.values()]
-        same_run = Counter((spec.label, name) for spec, name in players.values())
+        looks = [digest([spec.label, spec.settings, name]) for spec, name in players.values()]
         marks = [
-            name if same_run[spec.label, name] == 1 else number
-            for number, (spec, name) in enumerate(players.values(), start=1)
+            name if looks.count(look) == 1 else number
+            for number, (look, (_, name)) in enumerate(zip(looks, players.values(), strict=True), 1)
         ]
         for key, label in zip(players, distinct_labels(definitions, marks), strict=True):
             players[key] = players[key][0].changed(label=label), ""

@@ -57,7 +57,11 @@ def _tables(run: Results) -> list[Table]:
     if run.study.kind == "match":
         return [_match(run.scores[0])]
     conditions = [
-        Column(key, [formatting.setting(each.condition[key]) for each in run.study.pairings], True)
+        Column(
+            {"a": "Player", "b": "Opponent"}.get(key, key),
+            [formatting.setting(each.condition[key]) for each in run.study.pairings],
+            True,
+        )
         for key in run.study.swept
     ]
     if run.study.kind == "sweep":

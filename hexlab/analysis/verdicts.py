@@ -54,10 +54,19 @@ def verdicts(run: Results) -> list[str]:
         return [_ranking(standings) + _crashers(standings) for standings in run.standings]
     if len(run.scores) == 1:
         (score,) = played
-        found = run.study.best and f"The tuning found {condition_name(run.study.best)}."
-        more = found, *map(_phases, (score.a, score.b))
+        more = _tuning(run, score), *map(_phases, (score.a, score.b))
         return [_verdict(score) + _crashes(score), *(each for each in more if each)]
     return _best_value(run, played)
+
+
+def _tuning(run: Results, retest: Score) -> str | None:
+    if not (best := run.study.best):
+        return None
+    start = {key: retest.b.spec.settings.get(key.removeprefix("a.")) for key in best}
+    advice = "" if retest.verdict in ("stronger", "wide margin") else " No gain has been shown."
+    return (
+        f"The tuning found {condition_name(best)}. It started from {condition_name(start)}.{advice}"
+    )
 
 
 def _evidence(score: Score) -> str:

@@ -37,7 +37,10 @@ def player_difference(old: PlayerSpec, new: PlayerSpec, name: str) -> str | None
     if change := _first_difference(_player(old, name), _player(new, name)):
         return change
     was, now = _comparable_sources(old, new)
-    change = _first_difference({f"{name}'s source": was}, {f"{name}'s source": now})
+    what = f"{name}'s {'_version_' if old.is_vouched else 'source'}"
+    change = _first_difference(
+        {what: was}, {what: now if new.is_vouched or not old.is_vouched else None}
+    )
     if change is None or old.is_vouched:
         return change
     how = f"{name}._version_=1" if name in ("a", "b") else "`_version_: 1` on that player"
@@ -85,7 +88,7 @@ def _facts(pairing: Pairing, as_format_1: bool) -> dict[str, Any]:
 def _first_difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
     for key in old | new:
         was, now = (facts.get(key, _usual(key)) for facts in (old, new))
-        if was != now:
+        if was != now or (key in old) != (key in new):
             was, now = (json.dumps(each, ensure_ascii=False) for each in (was, now))
             return f"{key} was {was} and is now {now}"
     return None

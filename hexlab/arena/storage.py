@@ -130,15 +130,22 @@ def write_run(
     config: str | None,
     origin: dict[str, Any],
 ) -> None:
-    """A whole run at once. It may replace only a pooled one, whose games are kept elsewhere."""
+    """A whole run at once. It may replace only a pooled one, all of whose games it has too."""
+    occupied = HexlabError(f"{path} holds a run already; choose another folder")
     with claimed(path), writing(path):
-        if (path / MANIFEST).exists() and not (
-            study.pooled_from and read_folder(path).study.pooled_from
-        ):
-            raise HexlabError(f"{path} holds a run already; choose another folder")
+        missing = set()
+        if (path / MANIFEST).exists():
+            if not (earlier := read_folder(path)).study.pooled_from:
+                raise occupied
+            missing = {game.origin.identity for game in earlier.games() if game.origin}
         draft = path / f".{JOURNAL}.new"  # the old journal may be one of those being read
         with draft.open("wb") as file:
-            file.writelines(map(journal.encode, games))
+            for game in games:
+                file.write(journal.encode(game))
+                missing.discard(game.origin.identity if game.origin else "")
+        if missing:
+            draft.unlink()
+            raise occupied
         write_manifest(path, study.changed(retired=()), origin or provenance())
         draft.replace(path / JOURNAL)
         (path / CRASHES).unlink(missing_ok=True)
@@ -208,7 +215,8 @@ def _resume(folder: RunFolder, study: Study) -> Schedule:
         retired=tuple(each for each in grown.retired if each.key in retired)
     )
     crashes = folder.crashes()
-    if crashes:  # those of a pairing that had no games and has changed are forgotten
+    # This drops a half-written line, and the crashes of a pairing that had no games and changed.
+    if (folder.path / CRASHES).exists():
         kept = (crash.encode() for crash in crashes if crash.pairing not in obstacles)
         with writing(folder.path):
             replace_file(folder.path / CRASHES, b"".join(kept))

@@ -68,11 +68,12 @@ class PlayerSpec(_Data):
     @property
     def decisive_settings(self) -> dict[str, Any]:
         """A built-in's weights are left out: they count by their content, in `sources`."""
+        if not self.is_builtin:
+            return self.settings
         return {
             key: value
             for key, value in self.settings.items()
-            if (key, value) not in LATER_SETTINGS.items()
-            and not (self.is_builtin and key == "weights")
+            if (key, value) not in LATER_SETTINGS.items() and key != "weights"
         }
 
     @cached_property

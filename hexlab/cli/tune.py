@@ -14,6 +14,7 @@ _RANGES = """ranges, for settings of a:
   a.mix_at=selection,choice              one of these
 
 games is the whole budget (default: 2000). The trials play b, or else the starting settings.
+The re-test always plays the starting settings. The folder gets the player file best.yaml.
 All other settings are those of `hexlab match`."""
 
 

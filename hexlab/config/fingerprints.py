@@ -7,6 +7,7 @@ The rule errs on the side of calling a player changed:
 - text that names a file counts with that file's content.
 """
 
+import dis
 import hashlib
 import os
 import sys
@@ -36,18 +37,19 @@ def fingerprint(value: object, folder: Path | None) -> str:
 
 
 def source_files(folder: Path, *, packages_only: bool = False) -> Iterator[Path]:
-    """In the folder, and in the subfolders that could be imported."""
+    """In the folder, and in the subfolders that could be imported.
+
+    With `packages_only`, a subfolder without any Python file is not searched further.
+    """
     entries = 0
     for parent, subfolders, files in os.walk(folder, followlinks=True):
         if (entries := entries + len(subfolders) + len(files)) > MAX_ENTRIES:
             raise HexlabError(
                 f"{folder} has over {MAX_ENTRIES:,} files; keep your code in a smaller one"
             )
-        is_package = "__init__.py" in files
-        is_foreign = not is_package and (
-            packages_only or _NOT_SOURCE_FOLDERS & {*files, *subfolders}
-        )
-        if parent != str(folder) and is_foreign:
+        has_code = any(name.endswith(".py") for name in files)
+        is_foreign = _NOT_SOURCE_FOLDERS & {*files, *subfolders} or (packages_only and not has_code)
+        if parent != str(folder) and is_foreign and "__init__.py" not in files:
             subfolders.clear()
             continue
         subfolders[:] = sorted(n for n in subfolders if n.isidentifier() and n != "__pycache__")
@@ -106,8 +108,9 @@ class _Walk:
         if isinstance(value, type | FunctionType):
             return self._definition(value)
         if isinstance(value, CodeType):
-            for name in value.co_names:
-                self._imported_later(name)
+            for step in dis.get_instructions(value):
+                if step.opname == "IMPORT_NAME":
+                    self._imported_later(step.argval)
             return [value.co_code, value.co_names, value.co_consts]
         return self._data(value)
 
@@ -144,40 +147,50 @@ class _Walk:
         is_builtin = name.startswith("hexlab.")
         self._add(name, value.__qualname__, is_builtin and getattr(value, "version", None))
         is_local = "<locals>" in value.__qualname__ or "<lambda>" in value.__qualname__
-        if name != "__main__" and name in sys.modules and (not is_local or _is_library(name)):
-            self._module(name)
-            closure = _closure(value) if is_local else []
-            return [*closure, *getattr(value, "__bases__", ())]
+        if _is_library(name):
+            return [*(_closure(value) if is_local else []), *getattr(value, "__bases__", ())]
+        self._module(name)
         if isinstance(value, type):
-            members = {k: v for k, v in vars(value).items() if _is_own_member(k, v)}
-            return [value.__bases__, members]
-        used = sorted(_names(value.__code__) & value.__globals__.keys())
-        referred = {each: value.__globals__[each] for each in used if each != "__file__"}
-        return [value.__code__, value.__defaults__, value.__kwdefaults__, _closure(value), referred]
+            parts = {k: v for k, v in vars(value).items() if _is_own_member(k, v)}
+            fields = getattr(value, "__pydantic_fields__", None) or getattr(
+                value, "model_fields", {}
+            )
+            fixed = [value.__bases__, {key: field.default for key, field in fields.items()}]
+        else:
+            used = sorted(_names(value.__code__) & value.__globals__.keys() - {"__file__"})
+            parts = {each: value.__globals__[each] for each in used}
+            fixed = [value.__code__, value.__defaults__, value.__kwdefaults__, _closure(value)]
+        if name != "__main__" and name in sys.modules and not is_local:
+            # Its files count, but may be newer than what is loaded. Its other data may be caches.
+            parts = {key: each for key, each in parts.items() if _is_code_or_constant(each)}
+        return [*fixed, parts]
 
     def _module(self, name: str) -> list[object]:
         top = sys.modules.get(name.partition(".")[0])
         if name != "__main__" and top and not _is_library(name):
-            place = getattr(top, "__file__", None) or next(iter(getattr(top, "__path__", [])), None)
-            if place:
-                file = Path(place)
-                self._add_folder(file.parents[1] if file.stem == "__init__" else file.parent)
+            if file := getattr(top, "__file__", None):
+                self._add_folder(Path(file).parents[Path(file).stem == "__init__"])
+            elif folder := next(iter(getattr(top, "__path__", [])), None):  # no __init__.py
+                self._add_folder(Path(folder).parent)
+                self._add_folder(Path(folder), whole=True)
         return self._add(name)
 
     def _imported_later(self, name: str) -> None:
         """A module beside the script, which a function may import only when it runs."""
         script_folder = sys.path[0] if sys.path else ""
         found = PathFinder.find_spec(name.partition(".")[0] or "_", [script_folder or os.curdir])
-        if found and found.origin and name != "hexlab":
+        if found and not _is_library(name.partition(".")[0]):
             self._add_folder(Path(script_folder).resolve())
+            for folder in found.submodule_search_locations or ():
+                self._add_folder(Path(folder).resolve(), whole=True)
 
-    def _add_folder(self, root: Path) -> None:
+    def _add_folder(self, root: Path, *, whole: bool = False) -> None:
         if root in self._roots:
             return
         self._roots.add(root)
         # The running script counts by what is used of it, so its other lines may change.
         script = Path(getattr(sys.modules["__main__"], "__file__", None) or "").resolve()
-        for file in source_files(root, packages_only=root != self._folder):
+        for file in source_files(root, packages_only=not whole and root != self._folder):
             if file.resolve() != script:
                 self._add(file.relative_to(root).as_posix(), file_digest(file))
 
@@ -219,6 +232,13 @@ def _standard_library() -> str:
 
 def _is_numba(value: object) -> bool:
     return type(value).__module__.startswith("numba.") and hasattr(value, "__dict__")
+
+
+def _is_code_or_constant(value: object) -> bool:
+    kinds = (
+        int | float | str | tuple | type | FunctionType | ModuleType | staticmethod | classmethod
+    )
+    return isinstance(value, kinds) or _is_numba(value) or hasattr(type(value), "cache_clear")
 
 
 def _is_own_member(name: str, member: object) -> bool:

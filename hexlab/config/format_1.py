@@ -12,6 +12,14 @@ from types import ModuleType
 from hexlab.arena.factories import modules_in
 from hexlab.arena.study import digest
 
+#: The built-in players' base classes, by their names at that time.
+_RELEASED_NAMES = {
+    "AlphaBetaSettings": "AlphaBeta",
+    "RaveSettings": "Rave",
+    "UctSettings": "Uct",
+    "Settings": "",
+}
+
 
 def class_version(cls: type, folder: Path | None) -> str:
     loaded = modules_in(folder) if folder else {}
@@ -19,7 +27,9 @@ def class_version(cls: type, folder: Path | None) -> str:
     for base in cls.__mro__[:-1]:
         module = sys.modules.get(base.__module__)
         if base.__module__.startswith("hexlab."):
-            sources[base.__qualname__] = str(getattr(base, "version", ""))
+            if name := _RELEASED_NAMES.get(base.__qualname__, base.__qualname__.partition("[")[0]):
+                is_settings = base.__qualname__ in _RELEASED_NAMES
+                sources[name] = "1" if is_settings else str(getattr(base, "version", ""))
         elif base.__module__ == "__main__" or "<locals>" in base.__qualname__ or not module:
             sources[base.__qualname__] = _methods_source(base)
         elif base is cls or hasattr(base, "choose") or base.__module__ in helpers:

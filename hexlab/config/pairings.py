@@ -1,5 +1,6 @@
 """Who meets whom under each condition, and under which labels."""
 
+import logging
 from itertools import combinations, count
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from hexlab.config.settings import SIDES, Settings, parts_of
 from hexlab.errors import HexlabError
 
 MAX_PLAYERS = 100
+
+log = logging.getLogger("hexlab")
 
 
 class Match:
@@ -75,6 +78,9 @@ class Tournament:
         self._open = {key: each for key, each in parts.items() if has_interpolation(each)}
         settled = {key: each for key, each in parts.items() if key not in self._open}
         players = self._changed([define_player(each, folder) for each in entries], settled)
+        for key, value in parts_of(settled, "players").items():
+            if any(isinstance(each, dict) and each.get(key, value) != value for each in entries):
+                log.warning(f"players.{key} replaces the {key} that a player in the list has")
         labels = distinct_labels(players, count(1))
         self._players = [
             each | _relabelled(each, label) for each, label in zip(players, labels, strict=True)
@@ -82,8 +88,10 @@ class Tournament:
         self.gauntlet = None if settings["gauntlet"] is None else str(settings["gauntlet"])
         self._opponents = settings["opponents"]
         if self._opponents is not None:
-            if type(self._opponents) is not int or self._opponents < 1 or self.gauntlet:
-                raise HexlabError("opponents must be a whole number from 1 up, without a gauntlet")
+            if type(self._opponents) is not int or self._opponents < 1:
+                raise HexlabError("opponents is how many earlier players each one meets, such as 3")
+            if self.gauntlet:
+                raise HexlabError("give either opponents or gauntlet, not both")
             self._pairs = ladder_pairs(len(labels), self._opponents)
         elif self.gauntlet is None:
             self._pairs = list(combinations(range(len(labels)), 2))

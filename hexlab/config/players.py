@@ -26,6 +26,7 @@ from hexlab.config.imports import find_class, find_function
 from hexlab.config.interpolation import escaped
 from hexlab.config.messages import invalid, unknown
 from hexlab.errors import HexlabError
+from hexlab.files import LoadedFile
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.protocol import Player
 from hexlab.user_functions import FUNCTION_SETTINGS, name_of
@@ -80,8 +81,15 @@ def check_player(definition: Definition, folder: Path | None, prefix: str = "") 
     vouched = definition.get(VERSION, getattr(source, VERSION, None))
     if not isinstance(vouched, str | int | float | None):
         raise HexlabError(f"{prefix}{VERSION} must be a number or text, not {vouched!r}")
-    if made_of:
-        fields["sources"] = fingerprint(made_of, folder) if vouched is None else str(vouched)
+    if made_of and vouched is None:
+        fields["sources"] = fingerprint(made_of, folder)
+    elif made_of:  # checkpoints that share a version are still different players
+        files = (
+            Path(each.path).expanduser().resolve()
+            for each in made_of
+            if isinstance(each, LoadedFile)
+        )
+        fields["sources"] = " ".join(map(str, [vouched, *files]))
     return PlayerSpec(label=label, is_vouched=bool(made_of) and vouched is not None, **fields)
 
 
@@ -106,11 +114,12 @@ def _of_builtin(
 def _of_own_class(
     cls: type, label: str, settings: dict[str, Any], folder: Path | None, prefix: str
 ) -> _Description:
-    # A class whose file builds on a built-in player's need not take that player's newer settings.
+    # A class that builds on a built-in player need not know that player's newer settings.
+    known = () if issubclass(cls, BuiltinPlayer) else _parameters(cls)
     settings = {
         key: value
         for key, value in settings.items()
-        if key not in LATER_SETTINGS or value != LATER_SETTINGS[key] or key in _parameters(cls)
+        if key not in LATER_SETTINGS or value != LATER_SETTINGS[key] or key in known
     }
     arguments = _instantiated(cls, label, settings)
     _check_names(cls, label, arguments, prefix)

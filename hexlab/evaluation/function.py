@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.user_functions import Function, as_number, check_compiles, is_jitted
+from hexlab.user_functions import Function, as_number, check_compiles, is_jitted, named_in_errors
 
 _SETTING = "evaluation"
 
@@ -28,7 +28,13 @@ class EvaluationFunction:
                 answer = function(cells, mover)
                 is_plain = isinstance(answer, float | int) and answer == answer
                 values[index] = answer if is_plain else as_number(answer, function, _SETTING)
-        elif not self._compiled_loop(positions, mover, values):
+            return
+        try:
+            are_numbers = self._compiled_loop(positions, mover, values)
+        except Exception:
+            with named_in_errors(function, _SETTING):
+                raise
+        if not are_numbers:
             as_number(np.nan, function, _SETTING)
 
 

@@ -8,7 +8,14 @@ import numba
 
 from hexlab.kernels.compilation import compile_kernels
 from hexlab.kernels.trees.uct_own_playout import PAUSE, SIGNATURE, OwnPlayoutTree
-from hexlab.user_functions import Function, as_number, check_compiles, fault, is_jitted
+from hexlab.user_functions import (
+    Function,
+    as_number,
+    check_compiles,
+    fault,
+    is_jitted,
+    named_in_errors,
+)
 
 _SETTING = "playout"
 
@@ -29,7 +36,9 @@ class PlayoutFunction:
             raise fault(self._function, _SETTING, "failed, or returned no number from 0 to 1")
 
     def _result(self, tree: OwnPlayoutTree) -> float:
-        result = as_number(self._function(*tree.leaf()), self._function, _SETTING)
+        with named_in_errors(self._function, _SETTING):
+            answer = self._function(*tree.leaf())
+        result = as_number(answer, self._function, _SETTING)
         if not 0 <= result <= 1:
             raise fault(self._function, _SETTING, f"must return 0 to 1, not {result}")
         return result

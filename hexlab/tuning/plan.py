@@ -6,6 +6,7 @@ from typing import Any
 
 from hexlab.arena.identity import run_digest, with_keys
 from hexlab.arena.labels import IDENTITY, Definition, by_name
+from hexlab.arena.openings import BUILT_IN
 from hexlab.arena.study import Condition, Pairing, Study, digest
 from hexlab.config.catalogue import compose_player
 from hexlab.config.definitions import as_folder, define_player, storable, with_changes
@@ -17,6 +18,10 @@ from hexlab.tuning.search import Values
 
 DEFAULT_GAMES, FEWEST_GAMES = 2000, 4
 _RETEST_SHARE = 0.2
+_SAME_BOOK = (
+    "The trials and the re-test drew from the same file of openings, so the result holds for those "
+    "openings only. Test best.yaml on others too."
+)
 
 
 class TuningPlan:
@@ -36,8 +41,11 @@ class TuningPlan:
         self._start = with_changes(player, parts_of(settings, "a"), "a.")
         rest = {key: each for key, each in settings.items() if not key.startswith("a.")}
         self._settings = {"b": self._start | {"label": "start"}} | rest | {"a": self._start}
+        # In a file's own order, every trial would get the same few openings.
+        self._settings["openings_order"] = "shuffled" if _has_book(rest) else "file"
         #: The starting settings against the trials' opponent.
         self.base = plan_study(self._settings | {"name": settings.get("name") or "tune"})
+        self._extreme_players: list[str] = []
         self.ranges = {key: self._checked(key, each) for key, each in ranges.items()}
         self.games, self.seed = self.base.study.pairings[0].games, self.base.study.pairings[0].seed
         if self.games < FEWEST_GAMES:
@@ -51,7 +59,7 @@ class TuningPlan:
             key: repr(list(map(by_name, each.extremes))) + _scale(each)
             for key, each in self.ranges.items()
         }
-        base = run_digest(self.base.study, of_any_length=True)
+        base = digest([run_digest(self.base.study, of_any_length=True), self._extreme_players])[:8]
         return {"games": self.games, "the ranges": ranges, "the players and rules": base}
 
     def trial(self, number: int, values: Values, games: int) -> Pairing:
@@ -78,7 +86,8 @@ class TuningPlan:
             "part in the tuning.",
         }
         plan = plan_study(kept | players | about | {"games": self.retest_games})
-        return replace(plan, study=plan.study.changed(best=_shown(best)))
+        caveats = (_SAME_BOOK,) * _has_book(self._settings)
+        return replace(plan, study=plan.study.changed(best=_shown(best), caveats=caveats))
 
     def player_file(self, best: Values) -> Definition:
         """The content of a YAML file for a `player` folder."""
@@ -109,7 +118,8 @@ class TuningPlan:
             if has_whole_ends and not self._takes(key, found.low + 0.5):
                 found = replace(found, is_whole=True)
         for value in found.extremes:
-            plan_study(self._settings | {key: value})
+            (pairing,) = plan_study(self._settings | {key: value}).study.pairings
+            self._extreme_players.append(pairing.a.fingerprint)  # a choice may name a file
         return found
 
     def _takes(self, key: str, value: object) -> bool:
@@ -118,6 +128,10 @@ class TuningPlan:
         except HexlabError:
             return False
         return True
+
+
+def _has_book(settings: Settings) -> bool:
+    return settings.get("openings", "balanced") not in BUILT_IN
 
 
 def _scale(values: Range) -> str:

@@ -31,6 +31,7 @@ def test_seeds_add_up_and_a_game_in_two_runs_counts_once():
     assert list(pool.games.id) == [*one.games.id, *two.games.id, *longer.games.id[10:]]
     assert list(pool.games.run.str[:3]) == ["one"] * 10 + ["two"] * 10 + ["lon"] * 4
     assert pool.summary.a_wins[0] == two.summary.a_wins[0] + longer.summary.a_wins[0]
+    assert pool.study.caveats[0].startswith("20 games were there twice")
     assert pool.moves.groupby("run").size().sum() == pool.games.length.sum()
 
 
@@ -102,7 +103,7 @@ def test_a_released_run_pools_with_its_replay_and_with_another_seed(name):
 @pytest.mark.parametrize(
     ("other", "cause"),
     [
-        ({"size": 6}, "another size 6"),
+        ({"size": 6}, "one has size 5, and two has size 6"),
         ({"swap": True}, "the swap rule"),
         (None, "not a run folder"),
     ],
@@ -145,3 +146,24 @@ def test_compare_takes_matches_and_the_common_pairings_of_tournaments():
     two = hexlab.tournament(["random", "greedy", {"player": "uct", "playouts": 9}], **SMALL)
     (row,) = hexlab.compare(one, two).itertuples()
     assert (row.a, row.baseline_win_rate) == ("random", pytest.approx(1 - one.summary.win_rate[0]))
+
+
+def test_sweeps_are_one_curve_only_if_all_else_is_equal_and_keep_their_sides():
+    def sweep(depths, **more):
+        return hexlab.sweep({"a.depth": depths}, **{"a": "alphabeta", "b": "random"} | SMALL | more)
+
+    first = sweep([1, 2])
+    with pytest.raises(HexlabError, match="cannot be pooled"):
+        load_run([first, sweep([3, 4], size=4)])
+    assert load_run([first, sweep([3, 4], b="greedy")]).study.kind == "tournament"
+    turned = match(None, "random", {"player": "alphabeta", "depth": 2}, seed=1)
+    summary = load_run([turned, first]).summary
+    assert set(summary.a) == {"alphabeta"} and sorted(summary.games) == [10, 20]
+
+
+def test_a_pooled_folder_is_never_replaced_by_fewer_games():
+    one, two = match(None), match(None, seed=1)
+    load_run([one]).save("both")
+    with pytest.raises(HexlabError, match="holds a run already"):
+        load_run([two]).save("both")
+    assert list(load_run("both").games.id) == list(one.games.id)

@@ -81,7 +81,7 @@ def test_latex_has_a_caption_a_label_and_proper_numbers():
     numbers = Column("n", ["68.6-91.4%", "5.6e-06", "<1e-99", "-12 to +3"])
     table = Table("Results", [numbers, Column("spare", [""] * 4, detail=True)])
     text = markup.latex([table], "My run", "50 games, 11x11")
-    assert r"\caption{Results. 50 games, 11$\times$11.}" in text and r"\label{tab:my-run}" in text
+    assert r"\caption{Results of 50 games, 11$\times$11.}" in text and r"\label{tab:my-run}" in text
     assert text.splitlines()[9:13] == [
         r"68.6--91.4\% \\",
         r"$5.6\times10^{-6}$ \\",

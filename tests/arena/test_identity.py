@@ -3,12 +3,16 @@
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from pydantic import BaseModel, create_model
 
 import hexlab
 from hexlab import HexlabError
+from hexlab.arena.identity import player_difference
+from hexlab.config.players import resolve_player
 from hexlab.evaluation.network import SHIPPED
 from hexlab.kernels.trees import rave_weights
 
@@ -91,7 +95,7 @@ def test_a_version_vouches_for_an_edit_until_it_changes():
     Path("mine/lazy_player.py").write_text(LAZY + "# another")
     assert len(lazy(player={"_version_": 1}, games=6).games) == 6
     for player in {"_version_": 2}, {}:
-        with pytest.raises(HexlabError, match='a\'s source was "1"'):
+        with pytest.raises(HexlabError, match='a\'s _version_ was "1"'):
             lazy(player=player, games=6)
 
 
@@ -143,3 +147,40 @@ def test_a_torch_model_counts_by_its_weights(torch):
     with_seed(0)
     assert "has 2 games; 0 more to play" in with_seed(0)
     assert "a's source was" in with_seed(1)
+
+
+def test_a_module_outside_the_config_folder_counts_as_it_is_saved_and_as_it_is_loaded(monkeypatch):
+    Path("agents").mkdir()
+    Path("agents/mine.py").write_text(
+        "N = 0\nclass P:\n def choose(self, b, r): return b.legal_moves[N]"
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+    module = import_module("agents.mine")
+    seen = [resolve_player(module.P).sources for _ in range(2)]
+    Path("agents/mine.py").write_text(
+        "N = -1\nclass P:\n def choose(self, b, r): return b.legal_moves[N]"
+    )
+    seen.append(resolve_player(module.P).sources)
+    module.N = -1
+    assert len({*seen, resolve_player(module.P).sources}) == 3
+
+
+def test_players_that_look_alike_are_told_apart():
+    def with_default(depth):
+        return create_model("Deep", __base__=Shallow, __module__="__main__", depth=(int, depth))
+
+    class Shallow(BaseModel):
+        weights: str | None = "net.pt"
+
+        def choose(self, board, rng):
+            pass
+
+    for name in "first", "second":
+        shutil.copy(SHIPPED, name)
+    for one, other in [
+        (with_default(2), with_default(3)),
+        (Shallow, {"player": Shallow, "weights": None}),
+        tuple({"player": "zero", "weights": name, "_version_": 1} for name in ("first", "second")),
+    ]:
+        one, other = resolve_player(one), resolve_player(other)
+        assert one.fingerprint != other.fingerprint and player_difference(one, other, "a")

@@ -72,5 +72,10 @@ def jitted_raises_late(cells, mover, seed):
     return 0.5
 
 
+@numba.njit
+def jitted_divides(cells, mover):
+    return 1 / (5 - np.count_nonzero(cells))
+
+
 def plays_twice(board, candidates):
     return board.play("a1").play("a1")

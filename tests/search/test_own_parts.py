@@ -92,6 +92,7 @@ def test_a_faulty_function_is_named_before_the_first_game(setting, cause, parts,
         ("evaluation", "raises_late", r"own_parts\.py.*KeyError: 'my own mistake'"),
         ("playout", "raises_late", r"own_parts\.py.*KeyError: 'my own mistake'"),
         ("playout", "jitted_raises_late", r"own_parts\.py.*KeyError: 'my own mistake'"),
+        ("evaluation", "jitted_divides", "ZeroDivisionError.*evaluation own_parts.jitted_divides"),
         ("phase_rule", "plays_twice", r"own_parts\.py.*a1 is already taken"),
     ],
 )
