@@ -235,9 +235,7 @@ def _is_numba(value: object) -> bool:
 
 
 def _is_code_or_constant(value: object) -> bool:
-    kinds = (
-        int | float | str | tuple | type | FunctionType | ModuleType | staticmethod | classmethod
-    )
+    kinds = int, float, str, tuple, type, FunctionType, ModuleType, staticmethod, classmethod
     return isinstance(value, kinds) or _is_numba(value) or hasattr(type(value), "cache_clear")
 
 

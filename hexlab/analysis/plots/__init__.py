@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from hexlab.analysis.formatting import circumstances, setting, setting_name
 from hexlab.analysis.plots import curve, grid, match, ratings
-from hexlab.analysis.plots.parts import Plot, is_numeric, swept_values
+from hexlab.analysis.plots.parts import Plot, is_numeric, marked_value, swept_values
 from hexlab.analysis.results import Results
 from hexlab.analysis.style import plot_style
 from hexlab.errors import HexlabError
@@ -52,8 +52,11 @@ def _of_sweep(run: Results) -> Iterator[Plot]:
     ]
     as_curves = len(keys) == 2 and len(values[across]) <= _MOST_CURVES
     if as_curves:
+        mark = marked_value(run.study, across)
         series = {
-            setting(value): [each for each in run.scores if each.pairing.condition[across] == value]
+            setting(value) + (f" ({mark[1]})" if mark and value == mark[0] else ""): [
+                each for each in run.scores if each.pairing.condition[across] == value
+            ]
             for value in values[across]
         }
         yield curve.curves(run.study, along, series, setting_name(across, run.scores))
