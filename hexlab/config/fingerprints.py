@@ -152,9 +152,7 @@ class _Walk:
         self._module(name)
         if isinstance(value, type):
             parts = {k: v for k, v in vars(value).items() if _is_own_member(k, v)}
-            fields = getattr(value, "__pydantic_fields__", None) or getattr(
-                value, "model_fields", {}
-            )
+            fields = getattr(value, "__pydantic_fields__", {})
             fixed = [value.__bases__, {key: field.default for key, field in fields.items()}]
         else:
             used = sorted(_names(value.__code__) & value.__globals__.keys() - {"__file__"})
@@ -205,7 +203,7 @@ class _Walk:
 def own_code(value: Any) -> list[object]:
     """What to fingerprint for a player's class or function, which may be an installed one."""
     module = sys.modules.get(getattr(value, "__module__", ""))
-    if module is None or module.__name__ == "__main__" or not _is_library(module.__name__):
+    if module is None or not _is_library(module.__name__):
         return [value]
     top = sys.modules[module.__name__.partition(".")[0]]
     file = Path(getattr(top, "__file__", None) or getattr(module, "__file__", None) or "")
@@ -216,6 +214,8 @@ def own_code(value: Any) -> list[object]:
 
 
 def _is_library(name: str) -> bool:
+    if name == "__main__":  # the user's script, wherever its file is
+        return False
     top = name.partition(".")[0]
     file = getattr(sys.modules.get(name), "__file__", None) or ""
     if top == "hexlab" or not file:

@@ -7,6 +7,7 @@ import inspect
 import pickle
 import sys
 from pathlib import Path
+from tokenize import TokenError
 from types import ModuleType
 
 from hexlab.arena.factories import modules_in
@@ -68,7 +69,7 @@ def _methods_source(cls: type) -> str:
         if inspect.isfunction(member):
             try:
                 parts.append(inspect.getsource(member))
-            except OSError:  # typed at the prompt
+            except (OSError, SyntaxError, TokenError):  # typed at the prompt, or edited since
                 code = member.__code__
                 constants = [each for each in code.co_consts if not inspect.iscode(each)]
                 parts.append(f"{code.co_code.hex()} {code.co_names} {constants}")

@@ -1,4 +1,4 @@
-"""hexlab's strongest player."""
+"""A tree search that a self-taught network guides."""
 
 from dataclasses import replace
 from typing import Annotated

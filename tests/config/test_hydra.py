@@ -81,8 +81,8 @@ def test_a_study_builds_on_others(plan):
     (pairing,) = plan("defaults: [paper, _self_]\ngames: 4\na: {depth: 2}")
     assert (pairing.games, pairing.openings, pairing.a.settings["depth"]) == (4, "none", 2)
     assert plan("defaults: [_self_, paper]\ngames: 4")[0].games == 50
-    assert len(plan("defaults: [threshold, _self_]\nsweep: {size: [5, 6]}")) == 14
-    assert len(plan("defaults: [threshold, _self_]\na.threshold: 5")) == 1
+    assert len(plan("defaults: [threshold, _self_]\nsweep: {size: [5, 6]}")) == 28
+    assert len(plan("defaults: [threshold, _self_]\na.threshold: 5")) == 2
     Path("more").mkdir()
     Path("more/book.txt").write_text("a1 b2")
     Path("more/base.yaml").write_text("openings: book.txt\na: {player: uct, playouts: 5}")

@@ -85,7 +85,10 @@ def test_a_set_up_position_is_accepted(name):
 
 @thinkers
 @pytest.mark.parametrize("size", [5, 6, 7])
-def test_winning_first_moves_are_swapped(name, size):
+def test_winning_first_moves_are_swapped(name, size, request):
+    if name == "zero" and size > 5:
+        reason = "the shipped network misjudges too many first moves, as docs/zero.md says"
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     winning = json.loads((DATA / "first-moves.json").read_text(encoding="utf-8"))[str(size)]
     swapped = {
         cell

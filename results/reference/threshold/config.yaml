@@ -1,27 +1,35 @@
 name: threshold
-description: Is 30 special? From pure UCT on candidates to pure alpha-beta
+description: Is 30 special? From pure UCT on candidates to pure alpha-beta (9 min)
 a:
   player: phased
   depth: 3
   time: null
   cutoff: 0.25
   max_candidates: null
+  evaluation: resistance
   playouts: 10000
   exploration: 0.35
+  playout: random
   threshold: 30
   alphabeta_when: few
   mix: 0.25
+  mix_at: selection
+  phase_rule: count
 b:
   player: uct
   playouts: 10000
   time: null
   exploration: 0.35
+  playout: random
 games: 400
 size: 11
 swap: false
 openings: balanced
+openings_order: file
 seed: 2
 sprt: null
+keep: moves
+on_crash: replay
 sweep:
   a.threshold:
   - 0
@@ -31,6 +39,9 @@ sweep:
   - 40
   - 60
   - 122
+  a.mix:
+  - 0.25
+  - 0
 jobs: null
 backend: local
 scheduler: null

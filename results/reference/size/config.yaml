@@ -1,0 +1,41 @@
+name: size
+description: Does the claim hold on other boards? (3 min)
+a:
+  player: phased
+  depth: 3
+  time: null
+  cutoff: 0.25
+  max_candidates: null
+  evaluation: resistance
+  playouts: 10000
+  exploration: 0.35
+  playout: random
+  threshold: 30
+  alphabeta_when: few
+  mix: 0.25
+  mix_at: selection
+  phase_rule: count
+b:
+  player: uct
+  playouts: 10000
+  time: null
+  exploration: 0.35
+  playout: random
+games: 200
+swap: false
+openings: balanced
+openings_order: file
+seed: 18
+sprt: null
+keep: moves
+on_crash: replay
+sweep:
+  size:
+  - 7
+  - 9
+  - 11
+  - 13
+  - 15
+jobs: null
+backend: local
+scheduler: null

@@ -1,0 +1,10 @@
+defaults:
+- phased
+- _self_
+time: 0.005
+cutoff: 0.3
+max_candidates: 8
+exploration: 0.661
+threshold: 122
+alphabeta_when: few
+mix: 0

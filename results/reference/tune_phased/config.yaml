@@ -1,0 +1,47 @@
+name: tune
+description: The tuned settings against the starting ones, on games that had no part
+  in the tuning.
+a:
+  player: phased
+  label: tuned
+  depth: 3
+  time: 0.005
+  cutoff: 0.3
+  max_candidates: 8
+  evaluation: resistance
+  playouts: 10000
+  exploration: 0.661
+  playout: random
+  threshold: 122
+  alphabeta_when: few
+  mix: 0
+  mix_at: selection
+  phase_rule: count
+b:
+  player: phased
+  label: start
+  depth: 3
+  time: 0.005
+  cutoff: 0.25
+  max_candidates: null
+  evaluation: resistance
+  playouts: 10000
+  exploration: 0.661
+  playout: random
+  threshold: 30
+  alphabeta_when: few
+  mix: 0
+  mix_at: selection
+  phase_rule: count
+games: 600
+size: 11
+swap: false
+openings: balanced
+openings_order: file
+seed: 1003
+sprt: null
+keep: moves
+on_crash: replay
+jobs: null
+backend: local
+scheduler: null

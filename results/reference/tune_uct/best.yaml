@@ -1,0 +1,5 @@
+defaults:
+- uct
+- _self_
+time: 0.005
+exploration: 0.426
