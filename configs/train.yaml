@@ -16,6 +16,7 @@ replay: 500000
 reuse: 3.0
 batch: 128
 learning_rate: 0.002
+bfloat16: false
 quantise: true
 
 rating_games: 20

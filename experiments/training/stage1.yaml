@@ -1,6 +1,6 @@
-# The training of the network that comes with hexlab: hexlab train experiments/training/zero.yaml
+# The first stage of the network that comes with hexlab. Stop it after generation 14.
 size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 13, 13, 7, 7, 5, 15]
 start_from: rave
 games: 400
 minutes: 600
-out: results/zero
+out: results/stage1

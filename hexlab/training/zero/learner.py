@@ -35,7 +35,8 @@ class Learner:
     The tower's filters learn by Muon (Jordan et al., 2024), and all else by AdamW.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, *, bfloat16: bool = False) -> None:
+        self._bfloat16 = bfloat16
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self._model = model.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.average: Model = deepcopy(self._model).requires_grad_(False)
@@ -64,7 +65,9 @@ class Learner:
 
     def _step(self, batch: Batch, rate: float) -> Losses:
         planes, policies, values = (torch.from_numpy(each).to(self._device) for each in batch)
-        logits, value_logits = self._model(planes.contiguous(memory_format=torch.channels_last))
+        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bfloat16):
+            features = self._model.tower(planes.contiguous(memory_format=torch.channels_last))
+        logits, value_logits = self._model.heads(features.float())
         is_taken = planes[:, 0] + planes[:, 1] > 0
         logits = logits.masked_fill(is_taken, -1e4).flatten(1)
         policy_loss = functional.cross_entropy(logits, policies.flatten(1))

@@ -52,7 +52,8 @@ def train(settings: TrainingSettings, announce: Callable[[Row, float], None]) ->
         Path(settings.folder).expanduser(), settings, start.digest if start else None
     )
     with claimed(folder.path), writing(folder.path):
-        training = _Training(settings, folder, Learner(model), start)
+        learner = Learner(model, bfloat16=settings.bfloat16)
+        training = _Training(settings, folder, learner, start)
         rows = folder.report(training.history)
         _prepare_players()
         with open_pool(workers, settings.backend, settings.scheduler) as pool:

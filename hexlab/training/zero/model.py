@@ -28,7 +28,13 @@ class Model(nn.Module):
 
     def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
         """The logits of the policy, (n, size, size), and of the value, (n,)."""
+        return self.heads(self.tower(planes))
+
+    def tower(self, planes: Tensor) -> Tensor:
         *_, features = self.activations(planes)
+        return features
+
+    def heads(self, features: Tensor) -> tuple[Tensor, Tensor]:
         pooled = torch.cat([features.mean((2, 3)), features.amax((2, 3))], dim=1)
         return self.policy(features)[:, 0], self.value(self.hidden(pooled).relu())[:, 0]
 

@@ -35,6 +35,7 @@ class TrainingSettings(Execution):
     reuse: float = Field(gt=0, le=1000)
     batch: int = Field(ge=1)
     learning_rate: float = Field(gt=0, allow_inf_nan=False)
+    bfloat16: bool
     quantise: bool
     rating_games: int = Field(ge=2, le=10_000, multiple_of=2)
     rating_playouts: int = Field(ge=0, le=10_000)
