@@ -22,6 +22,8 @@ _HOMES = {
     "sweep": "hexlab.api",
     "tournament": "hexlab.api",
     "tune": "hexlab.tuning.loop",
+    "solve": "hexlab.reviewing.solving",
+    "review": "hexlab.reviewing.games",
     "interrupted_run": "hexlab.api",
     "compare": "hexlab.analysis.comparison",
     "load_run": "hexlab.analysis.run",

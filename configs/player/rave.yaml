@@ -7,4 +7,7 @@ rave: 150.0
 expand_after: 32
 replies: true
 keep_tree: true
+must_play: false
+solver: 0.0
+solver_below: 362
 weights: null  # those that come with hexlab

@@ -4,4 +4,8 @@ time: null
 exploration: 0.8
 sharpness: 0.8
 caution: 0.15
+connections: false
+must_play: false
+solver: 0.0
+solver_below: 362
 weights: null  # the network that comes with hexlab

@@ -8,9 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from hexlab.arena.schedule import Schedule
-
-#: Where no bar can be drawn, as in a log file, a line is written this often.
-_SECONDS_BETWEEN_LINES = 15
+from hexlab.progress import SECONDS_BETWEEN_LINES
 
 
 class ProgressDisplay:
@@ -51,7 +49,7 @@ class ProgressDisplay:
         done = self._schedule.done
         total = done + self._schedule.remaining
         self._bar.update(self._task, completed=done, total=total, description=self._score())
-        is_due = monotonic() - self._last_line > _SECONDS_BETWEEN_LINES
+        is_due = monotonic() - self._last_line > SECONDS_BETWEEN_LINES
         if self._bar.disable and is_due and done < total:
             left = self._bar.tasks[0].time_remaining
             self._write(

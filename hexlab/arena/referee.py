@@ -18,6 +18,7 @@ from hexlab.game.board import Board
 from hexlab.game.cells import Colour, opponent
 from hexlab.game.decision import Decision
 from hexlab.players.asking import ask, visits_by_move
+from hexlab.players.base import BuiltinPlayer
 from hexlab.players.protocol import EngineCrashError, ForfeitError, Player
 
 _MAX_DETAIL = 2_000
@@ -81,13 +82,15 @@ def _passed_users_code(error: BaseException) -> bool:
 
 
 @contextmanager
-def fresh_player(spec: PlayerSpec) -> Iterator[Player]:
+def fresh_player(spec: PlayerSpec, size: int | None = None) -> Iterator[Player]:
     """A new player, prepared, and closed afterwards. Both methods are optional."""
     with blamed_on(f"starting {spec.label}", own_errors=spec.is_builtin):
         player = spec.create()
     try:
         with blamed_on(f"starting {spec.label}", own_errors=spec.is_builtin):
             getattr(player, "prepare", lambda: None)()
+            if size and isinstance(player, BuiltinPlayer):
+                player.prepare_for(size)
         yield player
     finally:
         with blamed_on(f"closing {spec.label}", own_errors=spec.is_builtin):
@@ -98,7 +101,8 @@ def play(fixture: Fixture) -> Played:
     game = _GameInPlay(fixture)
     with ExitStack() as stack:
         players = {
-            colour: stack.enter_context(fresh_player(fixture.spec(colour))) for colour in _COLOURS
+            colour: stack.enter_context(fresh_player(fixture.spec(colour), fixture.pairing.size))
+            for colour in _COLOURS
         }
         try:
             while game.board.winner is None:

@@ -37,7 +37,7 @@ def prepare(study: Study) -> None:
     seats = ((spec, each.size) for each in study.pairings for spec in (each.a, each.b))
     distinct = {(s.player, str(s.settings), s.sources, size): (s, size) for s, size in seats}
     for spec, size in distinct.values():
-        with chdir(curdir), fresh_player(spec) as player:
+        with chdir(curdir), fresh_player(spec, size) as player:
             if isinstance(player, BuiltinPlayer):
                 with blamed_on(f"trying {spec.label}", own_errors=spec.is_builtin):
                     player.try_out(size)

@@ -25,6 +25,9 @@ LATER_SETTINGS = {
     "phase_rule": "count",
     "mix_at": "selection",
     "weights": None,
+    "must_play": False,
+    "solver": 0.0,
+    "solver_below": 362,
     "start_timeout": 10,
 }
 

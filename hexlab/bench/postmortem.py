@@ -1,6 +1,6 @@
 """`python -m hexlab.bench.postmortem`."""
 
-from hexlab.review.postmortem import main
+from hexlab.reviewing.postmortem import main
 
 if __name__ == "__main__":
     main()

@@ -1,6 +1,6 @@
 """`python -m hexlab.bench.solved`."""
 
-from hexlab.review.solved import main
+from hexlab.reviewing.solved import main
 
 if __name__ == "__main__":
     main()

@@ -5,8 +5,7 @@ import sys
 from argparse import Namespace
 from contextlib import closing, suppress
 
-from hexlab.cli.options import Commands, add_config_dir
-from hexlab.errors import HexlabError
+from hexlab.cli.options import Commands, add_config_dir, check_seed, named_player
 
 _DEFAULT_PLAYER = "phased"
 
@@ -31,19 +30,14 @@ def register(commands: Commands) -> None:
 
 
 def _serve(arguments: Namespace) -> None:
-    from hexlab.config.overrides import Sweep, parse_overrides
     from hexlab.config.players import resolve_player
     from hexlab.htp.commands import Commands as EngineCommands
     from hexlab.htp.framing import serve
 
-    if arguments.seed is not None and arguments.seed < 0:
-        raise HexlabError(f"--seed must be 0 or more, not {arguments.seed}")
+    check_seed(arguments.seed)
     words = arguments.words
-    name, *settings = words if words and "=" not in words[0] else [_DEFAULT_PLAYER, *words]
-    overrides = parse_overrides(settings)
-    for key, value in overrides.items():
-        if isinstance(value, Sweep):
-            raise HexlabError(f"{key} has several values; an engine takes one")
+    has_name = words and "=" not in words[0]
+    name, overrides = named_player(words if has_name else [_DEFAULT_PLAYER, *words])
     # From here on, whatever a player or its libraries print goes to standard error.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

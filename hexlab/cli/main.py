@@ -23,6 +23,8 @@ _COMMAND_MODULES: tuple[str, ...] = (
     "listing",
     "export",
     "train",
+    "solve",
+    "review",
     "records",
     "htp",
     "play",

@@ -1,7 +1,9 @@
 """What the commands' parsers share."""
 
 from argparse import ArgumentParser, _SubParsersAction
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+from hexlab.errors import HexlabError
 
 Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
@@ -22,3 +24,20 @@ def add_config_dir(command: ArgumentParser) -> None:
     command.add_argument(
         "--config-dir", metavar="DIR", help="a folder with your own player/*.yaml and modules"
     )
+
+
+def check_seed(seed: int | None) -> None:
+    if seed is not None and seed < 0:
+        raise HexlabError(f"--seed must be 0 or more, not {seed}")
+
+
+def named_player(words: list[str]) -> tuple[str, dict[str, Any]]:
+    """A player's name, and its KEY=VALUE settings."""
+    from hexlab.config.overrides import Sweep, parse_overrides
+
+    name, *settings = words
+    overrides = parse_overrides(settings)
+    for key, value in overrides.items():
+        if isinstance(value, Sweep):
+            raise HexlabError(f"{key} has several values; this command takes one")
+    return name, overrides

@@ -4,6 +4,7 @@ import inspect
 import traceback
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 
 from numpy.random import default_rng
 
@@ -12,19 +13,14 @@ from hexlab.arena.referee import fresh_player
 from hexlab.arena.study import PlayerSpec
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError
-from hexlab.evaluation import resistance
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP, Colour, check_size
+from hexlab.htp import analyses
 from hexlab.htp.position import SWAP_SIDES, Position
 from hexlab.players.asking import ask
 from hexlab.players.protocol import ForfeitError
 
 _COLOURS: dict[str, Colour] = {"b": "black", "black": "black", "w": "white", "white": "white"}
-_ANALYSES = """\
-string/Evaluation/hexlab-evaluate
-pspairs/Evaluation After Each Move/hexlab-evaluate-moves %c
-pspairs/Candidates/hexlab-candidates %c
-param/Game Parameters/param_game"""
 
 
 class Commands:
@@ -42,10 +38,11 @@ class Commands:
             "clear_board": lambda: self._new_game(self._position.size),
             "final_score": self._final_score,
             "genmove": self._genmove,
-            "hexgui-analyze_commands": lambda: _ANALYSES,
+            "hexgui-analyze_commands": lambda: analyses.MENU,
             "hexlab-candidates": self._candidates,
-            "hexlab-evaluate": self._evaluate,
-            "hexlab-evaluate-moves": self._evaluate_moves,
+            "hexlab-evaluate": lambda: analyses.evaluate(self._board()),
+            **{name: partial(self._analyse, each) for name, each in analyses.BY_COLOUR.items()},
+            **{name: partial(self._solve, each) for name, each in analyses.TIMED.items()},
             "known_command": lambda command: str(command in self._handlers).lower(),
             "list_commands": lambda: "\n".join(self._handlers),
             "name": lambda: f"hexlab {spec.label}",
@@ -139,8 +136,7 @@ class Commands:
     def _time_left(self, colour: str, seconds: str, stones: str = "") -> None:
         """Accepted for the scripts that send it. The player's own settings fix its budget."""
         _colour(colour)
-        if not seconds.replace(".", "", 1).isdecimal():
-            raise HexlabError(f"syntax error: {seconds!r} is not a number of seconds")
+        _seconds(seconds)
 
     def _param_game(self, name: str = "", value: str = "") -> str | None:
         if not name:
@@ -150,23 +146,29 @@ class Commands:
         self._allow_swap = value == "1"
         return None
 
-    def _evaluate(self) -> str:
-        board = self._board()
-        black, white = resistance.resistances(board)
-        return f"E {resistance.evaluate(board):.6g} R_black {black:.6g} R_white {white:.6g}"
+    def _analyse(self, analysis: Callable[[Board], str], colour: str = "") -> str:
+        return analysis(self._board(colour))
 
-    def _evaluate_moves(self, colour: str = "") -> str:
-        after = resistance.evaluate_moves(self._board(colour))
-        return " ".join(f"{cell} {value:.3f}" for cell, value in after.items())
+    def _solve(
+        self, analysis: Callable[[Board, float], str], colour: str = "", seconds: str = ""
+    ) -> str:
+        return analysis(
+            self._board(colour), _seconds(seconds) if seconds else analyses.SOLVE_SECONDS
+        )
 
     def _candidates(self, colour: str = "") -> str:
         has_cutoff = self._spec.is_builtin and "cutoff" in self._spec.settings
         cutoff = (self._spec if has_cutoff else resolve_player("phased")).settings["cutoff"]
-        candidates = resistance.candidates(self._board(colour), cutoff)
-        return " ".join(f"{each.move} {each.weight:.2f}" for each in candidates)
+        return analyses.candidates(self._board(colour), cutoff)
 
 
 def _colour(word: str) -> Colour:
     if word not in _COLOURS:
         raise HexlabError(f"syntax error: {word!r} is not a colour")
     return _COLOURS[word]
+
+
+def _seconds(word: str) -> float:
+    if not word.replace(".", "", 1).isdecimal():
+        raise HexlabError(f"syntax error: {word!r} is not a number of seconds")
+    return float(word)

@@ -5,7 +5,7 @@ import logging
 import os
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -18,6 +18,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from hexlab.errors import HexlabError
+from hexlab.kernels.layout import WIDTHS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,19 +45,37 @@ def inlined(function: Function) -> Function:
 
 def entry_point(*arguments: Any) -> Callable[[Function], Function]:
     """A kernel that Python calls. An argument is a dtype, or [dtype] for an array of them."""
-    signature = tuple(
+
+    def register(function: Function) -> Function:
+        compiled = numba.njit(function, nogil=True, **_OPTIONS)
+        _entry_points[function.__module__].append((compiled, _signature(arguments)))
+        return cast(Function, compiled)
+
+    return register
+
+
+def entry_point_by_width(
+    arguments: Callable[[int], Sequence[Any]],
+) -> Callable[[Function], Function]:
+    """An entry point that works on sets of cells. Each width is compiled when first needed."""
+
+    def register(function: Function) -> Function:
+        compiled = numba.njit(function, nogil=True, **_OPTIONS)
+        for width in WIDTHS:
+            entry = compiled, _signature(arguments(width))
+            _entry_points[f"{function.__module__}-{width}"].append(entry)
+        return cast(Function, compiled)
+
+    return register
+
+
+def _signature(arguments: Sequence[Any]) -> tuple[Any, ...]:
+    return tuple(
         numba.from_dtype(np.dtype(argument[0]))[::1]
         if isinstance(argument, list)
         else numba.from_dtype(np.dtype(argument))
         for argument in arguments
     )
-
-    def register(function: Function) -> Function:
-        compiled = numba.njit(function, nogil=True, **_OPTIONS)
-        _entry_points[function.__module__].append((compiled, signature))
-        return cast(Function, compiled)
-
-    return register
 
 
 def new_struct(layout: np.dtype[Any]) -> Any:
@@ -67,8 +86,9 @@ def new_struct(layout: np.dtype[Any]) -> Any:
 
 
 @cache
-def compile_kernels(module: str) -> None:
+def compile_kernels(module: str, width: int | None = None) -> None:
     """Make the entry points of a module ready to call. Of several processes, only one compiles."""
+    module = f"{module}-{width}" if width else module
     folder = _cache_folder() / module.removeprefix("hexlab.kernels.")
     complete = folder / "complete"
     with suppress(Exception):  # a damaged cache file can raise anything; it is replaced below

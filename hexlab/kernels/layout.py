@@ -11,6 +11,9 @@ EMPTY, BLACK, WHITE = 0, 1, 2
 #: Room for the 361 cells of the largest board, padded to whole vectors.
 CELLS = 384
 
+#: The bits of a set of cells, which has room for two borders too: up to 11x11, and up to 19x19.
+WIDTHS = (128, 384)
+
 #: (row, column) steps to the six neighbours, clockwise, so that consecutive ones touch.
 RING = ((-1, 0), (-1, 1), (0, 1), (1, 0), (1, -1), (0, -1))
 

@@ -18,6 +18,7 @@ PLANES = 16
 # Where a name has two planes, the mover's comes first. _NEARNESS has both borders of each.
 _STONES, _EMPTY, _NEARNESS, _ON_PATH, _VOLTAGE, _GAIN = 0, 2, 3, 7, 9, 11
 _WEIGHT, _CIRCUIT_LEAD, _DISTANCE_LEAD = 13, 14, 15
+_EXCHANGED = np.array([EMPTY, WHITE, BLACK], np.int8)
 
 
 def seen_by(mover: int, cells: NDArray[np.int8]) -> NDArray[np.int8]:
@@ -33,6 +34,22 @@ def planes_of(positions: NDArray[np.int8]) -> NDArray[np.float32]:
     for stones, target in zip(positions, planes, strict=True):
         _fill_one(set_stones(circuit, stones), paths, target.reshape(-1))
     return planes
+
+
+class PlaneMaker:
+    """The planes of one position at a time, in an array that is used again."""
+
+    def __init__(self, size: int) -> None:
+        compile_kernels(__name__)
+        self.planes = np.zeros((1, PLANES, size, size), np.float32)
+        self._circuit = set_stones(new_struct(CIRCUIT), np.zeros((size, size), np.int8))
+        self._stones = self._circuit["stones"][: size * size].reshape(size, size)
+        self._arguments = self._circuit, new_struct(PATHS), self.planes.reshape(-1)
+
+    def __call__(self, stones: NDArray[np.int8], mover: int) -> NDArray[np.float32]:
+        self._stones[:] = stones if mover == BLACK else _EXCHANGED[stones.T]
+        _fill_one(*self._arguments)
+        return self.planes
 
 
 @entry_point(CIRCUIT, PATHS, [np.float32])

@@ -37,6 +37,9 @@ class BuiltinPlayer(Settings, ABC):
     def prepare(self) -> None:
         """Do slow or fallible set-up now, so that no move pays for it. Cheap when repeated."""
 
+    def prepare_for(self, size: int) -> None:
+        """Likewise, for what depends on the size of the board."""
+
     def outside_parts(self) -> list[object]:
         """The user's functions and files that decide this player's moves."""
         return [value for _, value in self if callable(value) or isinstance(value, LoadedFile)]

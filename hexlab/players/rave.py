@@ -11,9 +11,11 @@ from hexlab.game.decision import Decision
 from hexlab.kernels.trees.rave import RaveTree
 from hexlab.kernels.trees.rave_weights import load_weights
 from hexlab.players.base import Settings
+from hexlab.players.proofs import ProofSettings
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import Playouts, Seconds, WeightsFile
 from hexlab.search.limit import Limit
+from hexlab.search.proofs import Search
 from hexlab.search.rave import RaveSearch
 from hexlab.search.root import unsearched
 
@@ -43,13 +45,16 @@ class RaveSettings(Settings):
         return RaveSearch(tree, keep_tree=self.keep_tree)
 
 
-class Rave(RaveSettings, SearchingPlayer[RaveSearch]):
+class Rave(ProofSettings, RaveSettings, SearchingPlayer[Search]):
     """Tree search with a learned prior, RAVE and playouts that reply."""
 
     version = 1
 
-    def build(self) -> RaveSearch:
-        return self.new_rave()
+    def build(self) -> Search:
+        return self.with_proofs(self.new_rave(), cost=100)
+
+    def prepare_for(self, size: int) -> None:
+        self.parts.prepare_for(size)
 
     def search(self, board: Board, rng: Generator) -> Decision:
         limit = Limit(playouts=self.playouts, seconds=self.time)

@@ -9,6 +9,9 @@ from pydantic import PrivateAttr
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP, cell_index
 from hexlab.game.decision import Decision
+from hexlab.kernels.cell_sets import width_for
+from hexlab.kernels.compilation import compile_kernels
+from hexlab.kernels.connections.linked_circuit import LinkedCircuits
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.settings import try_functions
 
@@ -55,6 +58,10 @@ class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
             return Decision(SWAP)
         self.prepare()
         return self.search(board, rng)
+
+    def prepare_for(self, size: int) -> None:
+        if getattr(self, "evaluation", None) == "connections":
+            compile_kernels(LinkedCircuits.__module__, width_for(size))
 
     def try_out(self, size: int) -> None:
         try_functions(dict(self), Board(size))

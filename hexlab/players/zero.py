@@ -12,13 +12,15 @@ from hexlab.game.cells import SWAP
 from hexlab.game.decision import Decision
 from hexlab.kernels.compilation import compile_kernels
 from hexlab.kernels.trees.puct import PuctTree
+from hexlab.players.proofs import ProofSettings
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import Seconds, WeightsFile
 from hexlab.search.limit import Limit
+from hexlab.search.proofs import Search
 from hexlab.search.puct import PuctSearch
 
 
-class Zero(SearchingPlayer[PuctSearch]):
+class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
     """A tree search that a self-taught network guides."""
 
     version = 1
@@ -32,19 +34,30 @@ class Zero(SearchingPlayer[PuctSearch]):
     caution: Annotated[
         float, Field(ge=0, le=1, description="how much worse an untried move is taken to be")
     ]
+    connections: Annotated[
+        bool, Field(description="whether every node drops the moves that lose to a connection")
+    ]
     weights: WeightsFile
 
-    def build(self) -> PuctSearch:
+    def build(self) -> tuple[PuctSearch, Search]:
+        puct = self.new_puct()
+        return puct, self.with_proofs(puct, cost=3)
+
+    def new_puct(self) -> PuctSearch:
         compile_kernels(PuctTree.__module__)
         return PuctSearch(
             load_network(self.weights),
             exploration=self.exploration,
             caution=self.caution,
             sharpness=self.sharpness,
+            connections=self.connections,
         )
 
     def try_out(self, size: int) -> None:
-        self.parts.tree_at(Board(size), default_rng(0))
+        self.parts[0].tree_at(Board(size), default_rng(0))
+
+    def prepare_for(self, size: int) -> None:
+        self.parts[1].prepare_for(size)
 
     def decide(self, board: Board, rng: Generator) -> Decision:
         if board.swap and not board.moves:
@@ -56,12 +69,12 @@ class Zero(SearchingPlayer[PuctSearch]):
         return decision
 
     def search(self, board: Board, rng: Generator) -> Decision:
-        search = self.parts
+        _, search = self.parts
         return search.search(board, Limit(playouts=self.playouts, seconds=self.time), rng)
 
     def _most_even_first_move(self, board: Board, rng: Generator) -> Decision:
         """The opponent takes the better side, so the first stone should favour neither."""
-        search = self.parts
+        search, _ = self.parts
         limit, before = Limit(playouts=self.playouts, seconds=self.time), search.evaluations
         moves = board.legal_moves
         values: dict[str, float] = {}

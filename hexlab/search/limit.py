@@ -26,6 +26,16 @@ class Limit:
     def seconds_left(self) -> float:
         return inf if self.seconds is None else self.seconds - self.watch.seconds
 
+    def part(self, share: float, cost: int) -> "Limit":
+        """A new limit: that share of what is left, for steps that each take `cost` playouts."""
+        seconds = None if self.seconds is None else share * self.seconds_left
+        return Limit(playouts=int(share * self.playouts / cost), seconds=seconds)
+
+    def less(self, playouts: int) -> "Limit":
+        """What is left after that many playouts, and after the time so far."""
+        seconds = None if self.seconds is None else self.seconds_left
+        return Limit(playouts=max(self.playouts - playouts, self.playouts // 4), seconds=seconds)
+
     def allows(self, playouts_done: int) -> bool:
         """Whether one more playout may start."""
         return playouts_done < self.playouts if self.seconds is None else self.seconds_left > 0

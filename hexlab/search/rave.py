@@ -15,13 +15,20 @@ class RaveSearch:
         self._tree, self._keep_tree = tree, keep_tree
         self._searched: Board | None = None
 
-    def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
+    def prepare_for(self, size: int) -> None:
+        """Its kernels serve every size."""
+
+    def search(
+        self, board: Board, limit: Limit, rng: Generator, among: list[int] | None = None
+    ) -> Decision:
         if wins := board.winning_cells(board.to_move):
             return unsearched(board, wins[0])
         recent = [cell_index(move, board.size) for move in board.moves if move != SWAP]
         keep = self._moves_since_last_search(board) if self._keep_tree else 0
         self._tree.set_root(board.cells, STONE[board.to_move], recent, rng, keep=keep)
         self._searched = board
+        if among:
+            self._tree.keep_only(among)
         playouts = limit.spend(self._tree.run)
         moves = self._tree.root_moves()
         return tree_decision(board, moves, self._tree.line(moves.most_visited()), playouts)

@@ -92,7 +92,7 @@ def test_analysis_agrees_with_the_api():
     listed = talk("hexgui-analyze_commands")[0].removeprefix("= ").splitlines()
     commands = [line.split("/")[2].replace("%c", "black") for line in listed]
     replies = talk("; ".join(["boardsize 4", "play b b2", "play w a1", *commands]))[3:]
-    value, after, candidates, _ = (reply.split()[1:] for reply in replies)
+    value, after, candidates, *_ = (reply.split()[1:] for reply in replies)
     assert float(value[1]) == pytest.approx(hexlab.evaluate(board), rel=1e-5)
     shown = dict(zip(after[::2], map(float, after[1::2]), strict=True))
     assert shown == pytest.approx(hexlab.evaluate_moves(board), abs=1e-3)
@@ -132,3 +132,16 @@ def test_every_command_gets_its_own_reply(commands):
 def test_an_engine_takes_no_sweep(capsys):
     assert main(["htp", "phased", "threshold=1,2"]) == 2
     assert "threshold has several values" in capsys.readouterr().err
+
+
+def test_solving_and_connections():
+    start = "boardsize 3; play b b2"
+    asked = "hexlab-solve; hexlab-connections b; hexlab-must-play; hexlab-inferior"
+    solved, links, must_play, inferior = talk(f"{start}; {asked}")[2:]
+    assert (solved, must_play) == ("= black", "=")
+    assert "top bottom: b1 c1 a3 b3" in links and "b1 B" in inferior
+    assert talk("boardsize 3; play b a1; hexlab-winning-moves w; hexlab-solve w")[2:] == [
+        "= b2",
+        "= white b2",
+    ]
+    assert talk("hexlab-solve b 0.01; hexlab-winning-moves b 0.01")[0] == "= unknown"

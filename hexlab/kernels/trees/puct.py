@@ -48,6 +48,7 @@ _NODE = struct_layout(
 _SEARCH = struct_layout(
     root_stones=(np.int8, CELLS),
     stones=(np.int8, CELLS),
+    matters=(np.uint8, CELLS),  # [cell]: 0 if the new position's mover need not try it
     seen_at=(np.uint16, CELLS),  # [cell as the network sees it]: the cell on the board
     path=(np.int32, (CELLS, 2)),  # the node and move of each step of this descent
     exploration=np.float64,
@@ -98,6 +99,7 @@ class PuctTree:
         search["exploration"], search["caution"] = exploration, caution
         search["sharpness"], search["nodes_used"] = sharpness, 1
         search["turn_bit"] = 1 << int(rng.integers(20, 62))
+        search["matters"] = 1
         self._nodes = np.empty(_MAX_NODES, _NODE)  # costs only as far as it is used
         self._nodes[0] = 0
         self._table = np.zeros(_TABLE, np.int32)
@@ -130,6 +132,28 @@ class PuctTree:
         looked up.
         """
         return _descend(*self._tree, *self._inputs, first, tries)
+
+    @property
+    def leaf(self) -> tuple[Stones, int]:
+        """The stones and the mover of the new position."""
+        search = self._search
+        mover = BLACK + (search["root_mover"] - BLACK + search["depth"]) % 2
+        return search["stones"][: self.size**2], mover
+
+    def narrow(self, matters: NDArray[np.uint8]) -> bool:
+        """Keep only the flagged moves of the new position. With none it is lost, and needs no
+        `expand`; then this returns False."""
+        return _narrow(*self._tree, matters)
+
+    def keep_only(self, cells: list[int]) -> None:
+        """Drop the root's other moves, unless that would leave none."""
+        root = self.root
+        kept = np.flatnonzero(np.isin(root["cell"][: root["count"]], cells))
+        if len(kept) and root["proof"] == OPEN and (self.branches().proofs[kept] != LOST).any():
+            for name in "prior", "visits", "child", "cell":
+                root[name][: len(kept)] = root[name][kept]
+            root["prior"][: len(kept)] /= root["prior"][: len(kept)].sum()
+            root["count"], root["total"] = len(kept), 1 + root["visits"][: len(kept)].sum()
 
     def expand(self, logits: NDArray[np.float32], value: float) -> bool:
         """Take the network's answer for `planes`. Returns False if it holds no proper numbers."""
@@ -278,6 +302,19 @@ def _add_decided(search: Struct, nodes: Struct, table: Struct, circuit: Struct) 
     return True
 
 
+@entry_point(_SEARCH, [_NODE], [np.int32], CIRCUIT, [np.uint8])
+def _narrow(search: Struct, nodes: Struct, table: Struct, circuit: Struct, matters: Struct) -> bool:
+    moves = 0
+    for cell in range(len(matters)):
+        search.matters[cell], moves = matters[cell], moves + matters[cell]
+    if not moves:
+        node = nodes[_add_node(search, nodes, table, 0.0)]
+        node.cell[0], node.prior[0] = search.seen_at[circuit.empty[0]], 1
+        node.count, node.proof = 1, LOST
+        _back_up(search, nodes)
+    return moves > 0
+
+
 @entry_point(_SEARCH, [_NODE], [np.int32], CIRCUIT, [np.float32], float)
 def _expand(
     search: Struct, nodes: Struct, table: Struct, circuit: Struct, logits: Struct, value: float
@@ -292,8 +329,12 @@ def _expand(
         return False
     node = nodes[_add_node(search, nodes, table, value)]
     for index in range(circuit.empties):
-        if circuit.wins[WHITE, index] or not threatened:
-            seen = circuit.empty[index]
+        seen = circuit.empty[index]
+        if (
+            circuit.wins[WHITE, index] > 0
+            if threatened
+            else search.matters[search.seen_at[seen]] > 0
+        ):
             odds = math.exp(max(search.sharpness * (logits[seen] - highest), -60.0))
             _insert(node, search.seen_at[seen], np.float32(odds))
     total = 0.0

@@ -99,6 +99,13 @@ class RaveTree:
             search["nodes_used"] = 1
         self.run(0)
 
+    def keep_only(self, cells: list[int]) -> None:
+        """Drop the root's other moves, unless that would leave none."""
+        root = self._nodes[self._search["root"]]
+        wanted = np.isin(root["point"], [point_of(cell, len(self._stones)) for cell in cells])
+        if (root["prior"][wanted] > 0).any():
+            root["prior"][~wanted] = -math.inf
+
     def run(self, playouts: int) -> None:
         workspaces = self._grids, self._prior, self._circuit
         _simulate(self._search, self._nodes, *workspaces, *self._weights, playouts)

@@ -62,7 +62,7 @@ def worst_mistake(
 def postmortem(folder: str, playouts: int) -> DataFrame:
     """For each condition, the number of lost games and the mean of their worst mistakes."""
     run, rng, rows = load_run(folder), np.random.default_rng(0), []
-    moves = run.moves.dropna(subset="phase").groupby(["id", "colour"])
+    moves = run.moves.dropna(subset="seconds").groupby(["id", "colour"])
     for game in run.games.query("not a_won and reason == 'connected'").to_dict("records"):
         boards = [Board(game["size"], game["swap"])]
         for move in game["moves"]:
@@ -81,7 +81,7 @@ def postmortem(folder: str, playouts: int) -> DataFrame:
 
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m hexlab.bench.postmortem", description=__doc__)
-    parser.add_argument("folder", metavar="RUN_DIR", help="a run in which a reports its phases")
+    parser.add_argument("folder", metavar="RUN_DIR", help="a run folder")
     parser.add_argument("--playouts", type=int, default=2000, help="the judge's, a position")
     arguments = parser.parse_args(argv)
     print(postmortem(arguments.folder, arguments.playouts).round(2).to_string())

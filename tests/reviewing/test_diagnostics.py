@@ -2,7 +2,7 @@ import numpy as np
 
 import hexlab
 from hexlab import Board
-from hexlab.review import postmortem, solved
+from hexlab.reviewing import postmortem, solved
 
 
 def test_solved_positions_count_only_where_a_move_wins(tmp_path, capsys):
@@ -31,3 +31,8 @@ def test_a_postmortem_covers_every_lost_game(tmp_path, no_report):
     table = postmortem.postmortem(str(tmp_path), playouts=100)
     assert list(table.lost) == list(summary.games - summary.a_wins)
     assert list(table.by_alphabeta) == [0, 0]
+
+
+def test_a_postmortem_takes_a_player_without_phases(tmp_path, no_report):
+    summary = hexlab.match("random", "greedy", size=5, games=4, jobs=1, out=tmp_path).summary
+    assert list(postmortem.postmortem(str(tmp_path), 100).lost) == list(4 - summary.a_wins)

@@ -1,0 +1,150 @@
+"""`hexlab review` and `hexlab puzzles`."""
+
+import json
+from argparse import Namespace
+from os.path import isdir
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hexlab.cli.options import (
+    Commands,
+    add_config_dir,
+    add_record_options,
+    check_seed,
+    named_player,
+)
+from hexlab.errors import HexlabError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def register(commands: Commands) -> None:
+    summary = "the costliest moves of games, and what they add up to"
+    review = commands.add_parser("review", help=summary, description=f"Find {summary}.")
+    review.add_argument("source", metavar="SOURCE", help="a run folder, record, link or move list")
+    add_record_options(review)
+    review.add_argument("--json", action="store_true", help="a line of JSON for each mistake")
+    review.add_argument("--jobs", type=int, metavar="N", help="workers (default: all cores)")
+    review.add_argument("-o", "--output", type=Path, metavar="DIR", help="for tables and the plot")
+    review.set_defaults(handler=_review)
+
+    summary = "how often a player finds a winning move in solved positions"
+    puzzles = commands.add_parser("puzzles", help=summary, description=f"Measure {summary}.")
+    puzzles.add_argument("words", nargs="+", metavar="PLAYER KEY=VALUE", help="and its settings")
+    add_config_dir(puzzles)
+    puzzles.add_argument("--file", type=Path, metavar="F", help="your own puzzles, as JSON lines")
+    puzzles.add_argument("--seed", type=int, default=0, metavar="N", help="(default: 0)")
+    puzzles.set_defaults(handler=_puzzles)
+
+
+def _review(arguments: Namespace) -> None:
+    from hexlab.arena.folder import MANIFEST
+    from hexlab.arena.storage import folder_named
+    from hexlab.arena.study import digest
+    from hexlab.records import read_records
+    from hexlab.reviewing.games import games_of, judge_moves, mistakes_in
+
+    source, folder = arguments.source, arguments.output and arguments.output.expanduser()
+    if folder and (folder / MANIFEST).exists():
+        raise HexlabError(f"{folder} holds a run, whose table would be lost; choose another folder")
+    is_run = isdir(source)  # noqa: PTH112 (Path raises for a long link)
+    if is_run and not folder and not arguments.json:
+        folder = folder_named("review", digest(str(Path(source).resolve()))[:8])
+    games = games_of(
+        source if is_run else read_records(source, rows=arguments.rows, size=arguments.size)
+    )
+    moves = judge_moves(games, jobs=arguments.jobs, progress=True)
+    if folder and len(moves):
+        sizes = sorted({game.record.size for game in games})
+        _write(moves, ", ".join(f"{size}×{size}" for size in sizes), folder)
+    if arguments.json:
+        for row in _rows(mistakes_in(moves)):
+            print(json.dumps(row))
+    else:
+        _print(moves, len(games), with_sums=is_run)
+        if folder and len(moves):
+            print(folder)
+
+
+def _rows(frame: "DataFrame") -> list[dict[str, Any]]:
+    """In plain Python values, with None for a missing one."""
+    return list(json.loads(frame.to_json(orient="records", double_precision=4)))
+
+
+def _print(moves: "DataFrame", games: int, *, with_sums: bool) -> None:
+    from hexlab.analysis.formatting import counted
+    from hexlab.analysis.terminal import print_findings
+    from hexlab.reviewing.games import mistakes_in
+    from hexlab.reviewing.judge import MISTAKE
+    from hexlab.reviewing.summary import costliest_table, sum_tables
+
+    mistakes = mistakes_in(moves)
+    tables = [costliest_table(mistakes)] if len(mistakes) else []
+    top = f"{counted(len(mistakes), 'mistake')} in {counted(games, 'game')}"
+    note = (
+        f"A mistake loses {MISTAKE:.0%} or more of the chance to win. "
+        "Unless it is proved, that is the opinion of zero's network."
+    )
+    sums = sum_tables(moves) if with_sums and len(moves) else []
+    print_findings([(top, "bold")], tables + sums, [], [note])
+
+
+def _write(moves: "DataFrame", sizes: str, folder: Path) -> None:
+    from hexlab.analysis.report import write_derived, write_plots, write_tables
+    from hexlab.analysis.summary import as_csv
+    from hexlab.arena.storage import writing
+    from hexlab.reviewing.games import mistakes_in
+    from hexlab.reviewing.summary import plots, sum_tables
+
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    rows = _rows(mistakes_in(moves))
+    write_derived(folder / "mistakes.csv", as_csv(rows).encode() if rows else b"")
+    write_tables(sum_tables(moves), folder, "review", sizes)
+    write_plots(plots(moves, sizes), folder)
+
+
+def _puzzles(arguments: Namespace) -> None:
+    from hexlab.analysis.formatting import percent, percent_range
+    from hexlab.analysis.tables import Column, Table
+    from hexlab.analysis.terminal import print_findings
+    from hexlab.config.players import resolve_player
+    from hexlab.players.outside.pool import stop_idle_engines
+    from hexlab.progress import status_line
+    from hexlab.reviewing.puzzles import SHIPPED, Attempt, attempts, read_puzzles, share_interval
+
+    check_seed(arguments.seed)
+    spec = resolve_player(*named_player(arguments.words), arguments.config_dir)
+    puzzles = read_puzzles(arguments.file.expanduser() if arguments.file else SHIPPED)
+    made: list[Attempt] = []
+    try:
+        with status_line(lambda: f"{len(made):,}/{len(puzzles):,} puzzles") as report:
+            for attempt in attempts(spec, puzzles, arguments.seed):
+                made.append(attempt)
+                report()
+    finally:
+        stop_idle_engines()
+    missed = [each for each in made if not each.is_right]
+    columns = [
+        Column("line", [str(each.puzzle.line) for each in missed]),
+        Column("size", [str(each.puzzle.board.size) for each in missed]),
+        Column("played", [each.answer for each in missed], is_text=True),
+        Column(
+            "wins", [" ".join(each.puzzle.winning_moves or ()) for each in missed], is_text=True
+        ),
+        Column(
+            "position", [" ".join(e.puzzle.board.moves) for e in missed], is_text=True, detail=True
+        ),
+    ]
+    right = len(made) - len(missed)
+    verdict = (
+        f"{spec.label} solved {right:,} of {len(made):,} puzzles: {percent(right / len(made))}, "
+        f"95% interval {percent_range(share_interval(made))}."
+    )
+    print_findings(
+        [("Missed" if missed else None, "bold")],
+        [Table("", columns)] if missed else [],
+        [verdict],
+        [],
+    )

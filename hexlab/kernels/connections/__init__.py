@@ -1,0 +1,1 @@
+"""What can be proved about a position without playing it out: inferior cells and connections."""

@@ -1,0 +1,26 @@
+"""The settings with which a tree search asks the solver first."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from hexlab.players.base import Settings
+from hexlab.search.proofs import Search, SolverFirst, TreeSearch
+
+
+class ProofSettings(Settings):
+    must_play: Annotated[
+        bool, Field(description="whether the root drops the moves that lose to a connection")
+    ] = False
+    solver: Annotated[
+        float, Field(ge=0, le=0.75, description="the solver's share of the budget")
+    ] = 0.0
+    solver_below: Annotated[
+        int, Field(ge=0, description="the solver starts when fewer moves than this matter")
+    ] = 362
+
+    def with_proofs(self, tree: TreeSearch, *, cost: int) -> Search:
+        """`cost` is the tree's playouts in the time that the solver takes for one position."""
+        if not (self.must_play or self.solver):
+            return tree
+        return SolverFirst(tree, share=self.solver, below=self.solver_below, cost=cost)

@@ -1,0 +1,120 @@
+"""A review's tables and its plot."""
+
+from collections.abc import Iterator
+from math import ceil
+from typing import Any
+
+from matplotlib.figure import Figure
+from pandas import DataFrame
+
+from hexlab.analysis.formatting import condition_name, counted, percent
+from hexlab.analysis.phases import name_of_phase
+from hexlab.analysis.plots.parts import Plot, phase_colours, wrapped
+from hexlab.analysis.tables import Column, Table
+from hexlab.reviewing.judge import MISTAKE
+
+_MOVES_A_BAND = 10
+_COSTLIEST = 3  # of each game
+_MOST_PANELS = 6
+_NO_PHASE = "-"
+
+
+def costliest_table(mistakes: DataFrame) -> Table:
+    ranks = mistakes.groupby("game")["cost"].rank(method="first", ascending=False)
+    rows = mistakes[ranks <= _COSTLIEST]
+    return Table(
+        "The costliest moves",
+        [
+            Column("game", [str(each) for each in rows["game"]], is_text=True),
+            Column("player", list(rows["player"]), is_text=True),
+            Column("number", [str(each) for each in rows["number"]]),
+            Column("move", list(rows["move"]), is_text=True),
+            Column("better", list(rows["better"]), is_text=True),
+            Column("before", [percent(each, 0) for each in rows["before"]]),
+            Column("after", [percent(each, 0) for each in rows["after"]]),
+            Column("basis", ["proved" if p else "opinion" for p in rows["proved"]], is_text=True),
+        ],
+    )
+
+
+def sum_tables(moves: DataFrame) -> list[Table]:
+    marked = _marked(moves)
+    return [
+        _sums(marked, "phase", "Mistakes by phase"),
+        _sums(marked, "move number", "Mistakes by move number"),
+    ]
+
+
+def _marked(moves: DataFrame) -> DataFrame:
+    """With `who`, the names of the groups, and which moves were mistakes or decided a game."""
+    swept = list(moves.columns[: moves.columns.to_list().index("game")])
+    conditions = [condition_name(row) for row in moves[swept].to_dict("records")] if swept else []  # type: ignore[arg-type]
+    who = moves["player"] + [f", {each}" for each in conditions] if swept else moves["player"]
+    band = (moves["number"] - 1) // _MOVES_A_BAND * _MOVES_A_BAND
+    is_mistake = moves["cost"] >= MISTAKE
+    last = moves[is_mistake & moves["lost"]].groupby("game").tail(1).index
+    columns: dict[str, Any] = {
+        "who": who,
+        "phase": [name_of_phase(p) if isinstance(p, str) else _NO_PHASE for p in moves["phase"]],
+        "move number": [f"{start + 1}-{start + _MOVES_A_BAND}" for start in band],
+        "mistake": is_mistake,
+        "lost chance": moves["cost"].where(is_mistake, 0.0),
+        "proved": is_mistake & moves["proved"],
+        "last": moves.index.isin(last),
+    }
+    return moves.assign(**columns).sort_values(["who", "number"], kind="stable")
+
+
+def _sums(marked: DataFrame, key: str, title: str) -> Table:
+    groups = marked.groupby(["who", key], sort=False)
+    sums, moves = groups[["mistake", "lost chance", "proved", "last"]].sum(), groups.size()
+    return Table(
+        title,
+        [
+            Column("player", [who for who, _ in sums.index], is_text=True),
+            Column(key, [name for _, name in sums.index], is_text=True),
+            Column("moves", [f"{each:,}" for each in moves]),
+            Column("mistakes", [f"{each:,}" for each in sums["mistake"]]),
+            Column("of moves", [percent(each) for each in sums["mistake"] / moves]),
+            Column("proved", [f"{each:,}" for each in sums["proved"]]),
+            Column("wins\nthrown away", [f"{each:.1f}" for each in sums["lost chance"]]),
+            Column("last mistake\nof a lost game", [f"{each:,}" for each in sums["last"]]),
+        ],
+    )
+
+
+def plots(moves: DataFrame, size: str) -> Iterator[Plot]:
+    marked, games = _marked(moves), moves["game"].nunique()
+    players = list(marked["who"].unique())[:_MOST_PANELS]
+    raw = {name_of_phase(each): each for each in moves["phase"].dropna().unique()}
+    phases = list(marked["phase"].value_counts().index[:6])
+    colours = phase_colours([raw.get(each, each) for each in phases])
+    bands = list(marked.sort_values("number")["move number"].unique())
+    columns = min(len(players), 2)
+    rows = ceil(len(players) / columns)
+    figure = Figure(figsize=(4.6 * columns, 3.2 * rows + 0.4))
+    grid = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
+    for axes, player in zip(grid, players, strict=False):
+        own = marked[marked["who"] == player]
+        sums = own.pivot_table("lost chance", "move number", "phase", aggfunc="sum")
+        heights = sums.reindex(bands).fillna(0) / own["game"].nunique()
+        bottom = heights.iloc[:, 0] * 0
+        for phase in (each for each in phases if each in heights):
+            axes.bar(
+                bands,
+                heights[phase],
+                bottom=bottom,
+                color=colours[raw.get(phase, phase)],
+                label=phase,
+            )
+            bottom = bottom + heights[phase]
+        axes.set(title=wrapped(player, 45), xlabel="Move number")
+        axes.set_xticks(range(0, len(bands), ceil(len(bands) / 6)))
+        axes.grid(axis="y")
+        if set(heights) != {_NO_PHASE}:
+            axes.legend()
+    for axes in grid[len(players) :]:
+        axes.remove()
+    figure.supylabel("Chance to win lost by mistakes, a game", fontsize="medium")
+    figure.suptitle(f"{size}, {counted(games, 'game')}", fontsize="medium")
+    yield Plot("mistakes", "What mistakes cost, by move number and phase.", figure)
