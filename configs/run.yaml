@@ -8,6 +8,7 @@ openings: balanced
 openings_order: file
 seed: 0
 sprt: null
+clock: null
 keep: moves
 on_crash: replay
 gauntlet: null

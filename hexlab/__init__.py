@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "Board": "hexlab.game.board",
     "Candidate": "hexlab.game.decision",
+    "Clock": "hexlab.game.clock",
     "Decision": "hexlab.game.decision",
     "HexlabError": "hexlab.errors",
     "IllegalMoveError": "hexlab.errors",

@@ -90,9 +90,10 @@ def execute(
 def pool_for(plan: Plan, *, isolated: bool) -> AbstractContextManager[Pool]:
     """No more workers than the plan has games."""
     study, execution = plan.study, plan.execution
-    specs = (spec for pairing in study.pairings for spec in (pairing.a, pairing.b))
-    isolated = isolated and any(each.sources and each.player != "htp" for each in specs)
-    workers = min(execution.jobs or cpu_count(), sum(each.games for each in study.pairings))
+    specs = [spec for pairing in study.pairings for spec in (pairing.a, pairing.b)]
+    isolated = isolated and any(each.runs_users_code for each in specs)
+    jobs = execution.jobs or max(cpu_count() // max(each.threads for each in specs), 1)
+    workers = min(jobs, sum(each.games for each in study.pairings))
     return open_pool(workers, execution.backend, execution.scheduler, study, isolated)
 
 

@@ -41,8 +41,10 @@ def small(monkeypatch, tmp_path):
         studies, "checked_terms", lambda given: terms(given).model_copy(update={"games": 2})
     )
 
-    def shorter(self, *, playouts=0, depth=1, seconds=None):
-        start(self, playouts=min(playouts, 50), depth=min(depth, 2), seconds=seconds and 0.001)
+    def shorter(self, *, playouts=0, depth=1, seconds=None, **rest):
+        start(
+            self, playouts=min(playouts, 50), depth=min(depth, 2), seconds=seconds and 0.001, **rest
+        )
 
     monkeypatch.setattr(Limit, "__init__", shorter)
     monkeypatch.setattr("hexlab.api.open_pool", lambda *_: local_pool(1))

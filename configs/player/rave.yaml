@@ -10,4 +10,5 @@ keep_tree: true
 must_play: false
 solver: 0.0
 solver_below: 362
+threads: 1
 weights: null  # those that come with hexlab

@@ -8,4 +8,5 @@ connections: false
 must_play: false
 solver: 0.0
 solver_below: 362
+threads: 1
 weights: null  # the network that comes with hexlab

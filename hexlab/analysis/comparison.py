@@ -174,6 +174,7 @@ class Comparison:
 
 
 _FACTS: dict[str, Callable[[Score], object]] = {
+    "clock": lambda score: score.pairing.clock,
     "board size or swap rule": lambda score: (score.pairing.size, score.pairing.swap),
     "kind of openings": lambda score: (score.pairing.openings, score.pairing.openings_version),
 }

@@ -113,7 +113,9 @@ def circumstances(scores: list[Score], each: str = "") -> str:
     swap = ", swap rule" * all(score.pairing.swap for score in scores)
     counts = sorted({score.games for score in scores if score.games} or {0})
     games = f"{counts[0]:,} to " * (len(counts) > 1) + counted(counts[-1], "game")
-    return f"{board}{swap}, {games}" + (f" for each {each}" if len(scores) > 1 else "")
+    clocks = {score.pairing.clock for score in scores}
+    clock = f", clock {clocks.pop()}" if len(clocks) == 1 and None not in clocks else ""
+    return f"{board}{swap}{clock}, {games}" + (f" for each {each}" if len(scores) > 1 else "")
 
 
 def listing(items: list[str], at_most: int, separator: str = "; ") -> str:

@@ -14,7 +14,7 @@ _GAME_FIELDS = (
     *("id", "pair", "opening", "size", "swap", "black", "white", "a_colour"),
     *("winner", "a_won", "reason", "detail", "moves"),
 )
-_MEASURES = ("seconds", "candidates", "playouts", "depth", "value", "score")
+_MEASURES = ("seconds", "candidates", "playouts", "depth", "value", "score", "clock")
 # Moves are packed as they are read: ten million would not fit in memory as Python objects.
 _MOVE = np.dtype(
     [("move", "i4"), ("phase", "i4"), ("proved", "?"), *((name, "f8") for name in _MEASURES)]

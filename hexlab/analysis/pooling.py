@@ -112,7 +112,13 @@ def _groups(runs: Sequence[Results]) -> dict[str, _Group]:
     for number, run in enumerate(runs):
         for each in run.study.pairings:
             a, b = (aliases.get(spec.fingerprint, spec.fingerprint) for spec in (each.a, each.b))
-            key = digest([sorted([a, b]), each.size, each.swap, each.openings == "none"])
+            rules = (
+                each.size,
+                each.swap,
+                each.openings == "none",
+                *map(str, filter(None, [each.clock])),
+            )
+            key = digest([sorted([a, b]), *rules])
             groups.setdefault(key, _Group()).parts.append(_Part(number, each, (a, b)))
     for group in groups.values():  # a swept key says which player is a
         group.parts.sort(key=lambda part: not _without_seed(part.pairing.condition))
@@ -207,6 +213,7 @@ def _agree_on_the_rest(runs: Sequence[Results], swept: tuple[str, ...]) -> bool:
 
 def _facts(pairing: Pairing, kind: str) -> dict[str, object]:
     facts: dict[str, object] = {"size": pairing.size, "swap": pairing.swap}
+    facts["clock"] = pairing.clock and str(pairing.clock)
     facts["openings"] = pairing.openings == "none"
     for side, spec in {"a": pairing.a, "b": pairing.b}.items() if kind != "tournament" else ():
         settings = (LATER_SETTINGS if spec.is_builtin else {}) | spec.settings
@@ -231,7 +238,9 @@ def _check_rules(names: list[str], parts: list[_Part], conditions: list[Conditio
 
 def _rules(pairing: Pairing) -> tuple[str, ...]:
     swap = "the swap rule" if pairing.swap else "no swap rule"
-    return f"size {pairing.size}", swap, "no openings" if pairing.openings == "none" else "openings"
+    clock = f"a clock of {pairing.clock}" if pairing.clock else "no clock"
+    openings = "no openings" if pairing.openings == "none" else "openings"
+    return f"size {pairing.size}", swap, clock, openings
 
 
 def _labelled_players(

@@ -27,6 +27,7 @@ def heading(run: Results) -> str:
     shared = {
         "size": "{0}x{0}",
         "swap": "swap rule",
+        "clock": "clock {}",
         "openings": "openings: {}",
         "seed": "seed {}",
     }
@@ -35,7 +36,7 @@ def heading(run: Results) -> str:
     parts = [counted(sum(score.games for score in scores), "game")]
     for name, form in shared.items():
         value, *others = {getattr(pairing, name) for pairing in study.pairings}
-        if not others and value is not False:
+        if not others and value is not False and value is not None:
             parts.append(form.format(Path(value).name if name == "openings" else value))
     return f"{who}: {', '.join(parts)}"
 

@@ -6,7 +6,7 @@ from typing import Any
 from hexlab.arena.openings import BUILT_IN
 from hexlab.arena.study import LATER_SETTINGS, Pairing, PlayerSpec, Study, digest
 
-_LATER_TERMS = {"keep", "on_crash", "openings_order"}
+_LATER_TERMS = {"clock", "keep", "on_crash", "openings_order"}
 
 
 def with_keys(study: Study) -> Study:

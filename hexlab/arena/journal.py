@@ -33,6 +33,8 @@ class MoveNotes(TypedDict, total=False):
     value: float | None
     score: float | None
     proved: bool
+    #: The mover's wall seconds after the move, in a game with a clock.
+    clock: float
     #: These two only with `keep=search`.
     line: list[str]
     visits: dict[str, int]

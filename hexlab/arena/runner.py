@@ -15,8 +15,10 @@ from hexlab.arena.cluster import dask_pool
 from hexlab.arena.crashes import Crash
 from hexlab.arena.openings import OpeningBook, partial_use
 from hexlab.arena.progress import ProgressDisplay
-from hexlab.arena.referee import Fixture, blamed_on, fresh_player
+from hexlab.arena.referee import Fixture
+from hexlab.arena.remote import stop_idle_hosts
 from hexlab.arena.schedule import Schedule
+from hexlab.arena.seats import blamed_on, fresh_player
 from hexlab.arena.study import Study
 from hexlab.arena.workers import Pool, local_pool
 from hexlab.errors import HexlabError
@@ -65,6 +67,7 @@ def open_pool(
 def play_missing(schedule: Schedule, pool: Pool, sink: Sink, *, progress: bool = True) -> None:
     with ExitStack() as stack:
         stack.callback(stop_idle_engines)
+        stack.callback(stop_idle_hosts)
         display = stack.enter_context(ProgressDisplay(schedule, shown=progress))
         runner = _Runner(schedule, pool, sink, display)
         while not schedule.complete:

@@ -26,6 +26,7 @@ LATER_SETTINGS = {
     "mix_at": "selection",
     "weights": None,
     "must_play": False,
+    "threads": 1,
     "solver": 0.0,
     "solver_below": 362,
     "start_timeout": 10,
@@ -85,6 +86,14 @@ class PlayerSpec(_Data):
         version = self.version if self.is_builtin or self.sources is None else None
         return digest([self.player, self.decisive_settings, version, self.sources])
 
+    @property
+    def runs_users_code(self) -> bool:
+        return self.sources is not None and self.player != "htp"
+
+    @property
+    def threads(self) -> int:
+        return int(self.settings.get("threads", 1)) if self.is_builtin else 1
+
     def create(self) -> Player:
         assert self.factory is not None, "a stored run names its players but cannot run them"
         return self.factory()
@@ -103,6 +112,18 @@ class SprtSettings(_Data):
         if self.elo0 >= self.elo1:
             raise ValueError("elo0 must be below elo1")
         return self
+
+
+class TimeControl(_Data):
+    """Wall seconds for each side and game, and those that each move adds."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    seconds: float = Field(gt=0, le=1e6)
+    increment: float = Field(default=0.0, ge=0, le=1e6)
+
+    def __str__(self) -> str:
+        return f"{self.seconds:g} s" + (f" + {self.increment:g} s" if self.increment else "")
 
 
 class Pairing(_Data):
@@ -126,6 +147,7 @@ class Pairing(_Data):
     openings_count: int | None = None
     keep: Keep = "moves"
     on_crash: OnCrash = "replay"
+    clock: TimeControl | None = None
     seed: int
     sprt: SprtSettings | None = None
 

@@ -30,6 +30,7 @@ _SETTINGS = """settings (`hexlab list` shows the players and theirs):
   sprt                   stop once decided, as in "sprt={elo0:0,elo1:35}"
   keep                   moves, or search to keep each search's visits and line too
   on_crash               replay the game, or lose it
+  clock                  wall seconds for each side and game
   jobs                   the number of workers
   backend, scheduler     local or dask, and a Dask scheduler's address
   out                    the run folder; the same command goes on where it stopped"""

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from hexlab.arena.factories import modules_in
-from hexlab.arena.referee import blamed_on
+from hexlab.arena.seats import blamed_on
 from hexlab.config.fingerprints import file_digest, source_files
 from hexlab.config.messages import unknown
 from hexlab.errors import HexlabError

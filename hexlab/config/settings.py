@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hexlab.arena.labels import IDENTITY
 from hexlab.arena.openings import BUILT_IN
-from hexlab.arena.study import Keep, OnCrash, OpeningsOrder, SprtSettings
+from hexlab.arena.study import Keep, OnCrash, OpeningsOrder, SprtSettings, TimeControl
 from hexlab.config.catalogue import CONFIGS
 from hexlab.config.definitions import plain
 from hexlab.config.messages import invalid, unknown
@@ -42,6 +42,7 @@ class Terms(_Checked):
     openings_order: OpeningsOrder
     keep: Keep
     on_crash: OnCrash
+    clock: TimeControl | None
 
 
 class Execution(_Checked):
@@ -64,7 +65,7 @@ _KEYS = (
     "config_dir",
 )
 _ABOUT = ("name", "description")
-_WITH_PARTS = (*SIDES, "players", "sprt")
+_WITH_PARTS = (*SIDES, "players", "sprt", "clock")
 
 
 def default_settings() -> Settings:
@@ -107,7 +108,7 @@ def _remove(key: str, settings: Settings, sweep: Settings) -> None:
         check_key(key)
         for each in [each for each in settings if f"{each}.".startswith(f"{key}.")]:
             del settings[each]
-        if dot and head != "sprt":
+        if dot and head not in ("sprt", "clock"):
             settings[f"{head}.~{part}"] = None  # it may be set in the player's own file
         elif dot and isinstance(settings.get(head), dict):
             settings[head] = {name: each for name, each in settings[head].items() if name != part}
@@ -139,6 +140,12 @@ def checked_terms(settings: Settings) -> Terms:
         raise HexlabError('write sprt as "{elo0:0,elo1:35}", in quotes')
     if parts := parts_of(settings, "sprt"):
         values["sprt"] = (values["sprt"] or {}) | parts
+    if type(values["clock"]) in (int, float):
+        values["clock"] = {"seconds": values["clock"]}
+    if not isinstance(values["clock"], dict | None):
+        raise HexlabError('write clock as seconds, or as "{seconds:900,increment:2}" in quotes')
+    if parts := parts_of(settings, "clock"):
+        values["clock"] = (values["clock"] or {}) | parts
     if values["openings"] == "even" and isfile("even"):  # noqa: PTH113
         values["openings"] = "./even"  # a user's file had this name before the kind did
     try:

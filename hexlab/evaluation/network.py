@@ -36,10 +36,14 @@ class Network:
         except Exception as error:  # ONNX Runtime's errors have no common base
             raise self.fault(f"is damaged, or is not an ONNX network ({_cause(error)})") from error
         self._planes = self._checked_planes()
+        self._takes_one_position = self._session.get_inputs()[0].shape[0] == 1
 
     def __call__(self, planes: NDArray[np.float32]) -> tuple[NDArray[np.float32], Any]:
         """For n positions: the logits of all their cells in one row, and n chances to win."""
         count, _, size, _ = planes.shape
+        if count > 1 and self._takes_one_position:
+            logits, values = zip(*(self(each[None]) for each in planes), strict=True)
+            return np.concatenate(logits), np.concatenate(values)
         try:
             policy, value = self._session.run(OUTPUTS, {INPUT: planes[:, : self._planes]})
         except Exception as error:

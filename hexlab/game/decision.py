@@ -68,6 +68,8 @@ class Decision:
     proved: bool = False
     #: The expected moves, from this one on.
     line: tuple[str, ...] = ()
+    #: CPU seconds of other threads, which the referee adds to its own measurement.
+    helper_seconds: float = 0.0
 
 
 def as_decision(answer: str | Decision) -> Decision:

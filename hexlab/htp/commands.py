@@ -5,17 +5,19 @@ import traceback
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from time import perf_counter
 
 from numpy.random import default_rng
 
 from hexlab import __version__
-from hexlab.arena.referee import fresh_player
+from hexlab.arena.seats import fresh_player
 from hexlab.arena.study import PlayerSpec
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
-from hexlab.game.cells import SWAP, Colour, check_size
+from hexlab.game.cells import STONE, SWAP, Colour, check_size
 from hexlab.htp import analyses
+from hexlab.htp.clocks import Clocks
 from hexlab.htp.position import SWAP_SIDES, Position
 from hexlab.players.asking import ask
 from hexlab.players.protocol import ForfeitError
@@ -30,7 +32,7 @@ class Commands:
         self, spec: PlayerSpec, *, seed: int | None = None, benzene_swap: bool = False
     ) -> None:
         self._spec, self._rng, self._benzene_swap = spec, default_rng(seed), benzene_swap
-        self._allow_swap = False
+        self._allow_swap, self._clocks = False, Clocks()
         self._open_player = ExitStack()
         self._new_game(Board().size)
         self._handlers: dict[str, Callable[..., str | None]] = {
@@ -52,6 +54,7 @@ class Commands:
             "quit": lambda: None,
             "showboard": lambda: f"\n{self._board()}",
             "time_left": self._time_left,
+            "time_settings": self._time_settings,
             "undo": self._undo,
             "version": lambda: __version__,
         }
@@ -84,7 +87,8 @@ class Commands:
 
     def _new_game(self, size: int) -> None:
         self.close()
-        self._player = self._open_player.enter_context(fresh_player(self._spec))
+        self._player = self._open_player.enter_context(fresh_player(self._spec, size))
+        self._clocks.reset()
         self._positions = [Position(size)]
 
     def _boardsize(self, columns: str, rows: str = "") -> None:
@@ -111,8 +115,9 @@ class Commands:
         board = self._board(colour)
         if board.winner:
             return "resign"
+        started = perf_counter()
         try:
-            move = ask(self._player, board, self._rng)[1].move
+            move = ask(self._player, board, self._rng, self._clocks.clock(board.to_move))[1].move
         except ForfeitError as forfeit:
             # An outside engine's fault ends its game; a player's own wrong answer is an error.
             if forfeit.reason == "illegal" and not self._spec.is_builtin:
@@ -121,6 +126,7 @@ class Commands:
         except Exception as error:  # a user's player may raise anything
             traceback.print_exc()
             raise HexlabError(f"{self._spec.label} failed: {error!r}") from error
+        self._clocks.spend(board.to_move, perf_counter() - started)
         self._play(colour, move)
         return move
 
@@ -133,10 +139,17 @@ class Commands:
         winner = self._board().winner
         return f"{winner[0].upper()}+" if winner else "cannot score"
 
-    def _time_left(self, colour: str, seconds: str, stones: str = "") -> None:
-        """Accepted for the scripts that send it. The player's own settings fix its budget."""
-        _colour(colour)
-        _seconds(seconds)
+    def _time_settings(self, main: str = "0", period: str = "0", stones: str = "0") -> None:
+        self._clocks.set_control(_seconds(main), _seconds(period), _count(stones))
+
+    def _time_left(self, colour: str = "", seconds: str = "", stones: str = "0") -> str | None:
+        """Without seconds it is a question, as it is to Benzene."""
+        if seconds:
+            self._clocks.set_left(_colour(colour), _seconds(seconds), _count(stones))
+            return None
+        if colour:
+            return f"{self._clocks.left(_colour(colour)):g}"
+        return ", ".join(f"{each.title()}: {self._clocks.left(each):g}" for each in STONE)
 
     def _param_game(self, name: str = "", value: str = "") -> str | None:
         if not name:
@@ -172,3 +185,9 @@ def _seconds(word: str) -> float:
     if not word.replace(".", "", 1).isdecimal():
         raise HexlabError(f"syntax error: {word!r} is not a number of seconds")
     return float(word)
+
+
+def _count(word: str) -> int:
+    if not word.isdecimal() or len(word) > 9:
+        raise HexlabError(f"syntax error: {word!r} is not a number of stones")
+    return int(word)

@@ -32,5 +32,5 @@ class AlphaBeta(AlphaBetaSettings, SearchingPlayer[AlphaBetaSearch]):
     def build(self) -> AlphaBetaSearch:
         return self.new_alphabeta()
 
-    def search(self, board: Board, rng: Generator) -> Decision:
-        return self.parts.search(board, Limit(depth=self.depth, seconds=self.time), rng)
+    def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
+        return self.parts.search(board, limit, rng)

@@ -2,13 +2,17 @@
 
 import math
 import reprlib
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import lru_cache
+from inspect import signature
 from typing import Any
 
 from numpy.random import Generator
 
 from hexlab.errors import IllegalMoveError, InvalidMoveError
 from hexlab.game.board import Board
+from hexlab.game.clock import Clock
 from hexlab.game.decision import Candidate, Decision, as_decision
 from hexlab.players.protocol import ForfeitError, Player
 from hexlab.timing import Stopwatch
@@ -16,13 +20,17 @@ from hexlab.timing import Stopwatch
 _LARGEST = 1e300  # JSON has no infinity
 
 
-def ask(player: Player, board: Board, rng: Generator) -> tuple[Board, Decision]:
+def ask(
+    player: Player, board: Board, rng: Generator, clock: Clock | None = None
+) -> tuple[Board, Decision]:
     """The board after the player's move, and its decision in plain numbers, with `seconds` set.
 
     Raises `ForfeitError` for a resignation or an illegal move.
     """
+    choose = getattr(player.choose, "__func__", player.choose)
+    extras = {"clock": clock} if isinstance(choose, Hashable) and _takes_clock(choose) else {}
     watch = Stopwatch()
-    answer = player.choose(board, rng)
+    answer = player.choose(board, rng, **extras)
     measured = watch.seconds
     decision = as_decision(answer)
     try:
@@ -33,6 +41,7 @@ def ask(player: Player, board: Board, rng: Generator) -> tuple[Board, Decision]:
         if isinstance(decision.move, str) and decision.move.strip().lower() == "resign":
             raise ForfeitError("resign", "the player resigned") from error
         raise ForfeitError("illegal", f"{reprlib.repr(decision.move)} is not a move") from error
+    measured += float(decision.helper_seconds)
     seconds = measured if decision.seconds is None else float(decision.seconds)
     if not 0 <= seconds < math.inf:
         raise ValueError(f"Decision.seconds must be a time, not {seconds}")
@@ -52,6 +61,14 @@ def ask(player: Player, board: Board, rng: Generator) -> tuple[Board, Decision]:
         score=score and min(max(score, -_LARGEST), _LARGEST),
         proved=bool(decision.proved),
     )
+
+
+@lru_cache(maxsize=64)
+def _takes_clock(choose: Callable[..., object]) -> bool:
+    try:
+        return "clock" in signature(choose).parameters
+    except (TypeError, ValueError):  # a compiled function may not tell
+        return False
 
 
 def visits_by_move(decision: Decision, board: Board) -> dict[str, int]:

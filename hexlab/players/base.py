@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from hexlab.errors import IllegalMoveError
 from hexlab.files import LoadedFile
 from hexlab.game.board import Board
+from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
 
 
@@ -25,13 +26,13 @@ class BuiltinPlayer(Settings, ABC):
     #: Increase this whenever the same settings and seed could give another move.
     version: ClassVar[int]
 
-    def choose(self, board: Board, rng: Generator) -> Decision:
+    def choose(self, board: Board, rng: Generator, clock: Clock | None = None) -> Decision:
         if board.winner:
             raise IllegalMoveError(f"no move to choose: {board.winner} has already won")
-        return self.decide(board, rng)
+        return self.decide(board, rng, clock)
 
     @abstractmethod
-    def decide(self, board: Board, rng: Generator) -> Decision:
+    def decide(self, board: Board, rng: Generator, clock: Clock | None) -> Decision:
         """The move for a game that is not over."""
 
     def prepare(self) -> None:

@@ -8,6 +8,7 @@ from hexlab.game.cells import STONE
 from hexlab.game.decision import Decision
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import EvaluationChoice
+from hexlab.search.limit import Limit
 
 
 class Greedy(SearchingPlayer[Evaluation]):
@@ -20,7 +21,7 @@ class Greedy(SearchingPlayer[Evaluation]):
     def build(self) -> Evaluation:
         return new_evaluation(self.evaluation)
 
-    def search(self, board: Board, rng: Generator) -> Decision:
+    def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         ranked = self.parts.candidates(board.cells, STONE[board.to_move], cutoff=0)
         moves = named_candidates(ranked, board.size)
         wins = board.play(moves[0].move).winner is not None

@@ -11,6 +11,7 @@ from pydantic import Field, PrivateAttr, field_validator
 from hexlab.errors import HexlabError
 from hexlab.files import FileContent
 from hexlab.game.board import Board
+from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.outside import pool
@@ -51,16 +52,23 @@ class Htp(BuiltinPlayer):
         files = [each for each in (program, *self.command, *words) if each and os.path.isfile(each)]  # noqa: PTH113
         return [FileContent(each) for each in dict.fromkeys(files)] or [None]
 
-    def decide(self, board: Board, rng: Generator) -> Decision:
-        if self._held is None or self._held[1].has_failed:
-            launch = self._launch()
-            self._held = launch, pool.take(launch)
-        return self._held[1].decide(board, self.timeout, self.start_timeout)
+    def decide(self, board: Board, rng: Generator, clock: Clock | None) -> Decision:
+        return self._engine().decide(board, self.timeout, self.start_timeout, clock)
+
+    def get_ready(self, board: Board) -> None:
+        """Start the engine and its game now, so that its clock does not pay for that."""
+        self._engine().start_game(board, self.timeout + self.start_timeout)
 
     def close(self) -> None:
         held, self._held = self._held, None
         if held and held[1].is_running:
             pool.give_back(*held)
+
+    def _engine(self) -> Engine:
+        if self._held is None or self._held[1].has_failed:
+            launch = self._launch()
+            self._held = launch, pool.take(launch)
+        return self._held[1]
 
     def _launch(self) -> pool.Launch:
         if not self.command:

@@ -43,9 +43,8 @@ class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Parts]):
         rule: PhaseRule = OwnRule(self.phase_rule) if callable(self.phase_rule) else count
         return rule, self.new_alphabeta(), uct
 
-    def search(self, board: Board, rng: Generator) -> Decision:
+    def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         rule, alphabeta, uct = self.parts
-        limit = Limit(playouts=self.playouts, depth=self.depth, seconds=self.time)
         candidates = alphabeta.find_candidates(board)
         if rule(board, named_candidates(candidates, board.size)) == "alphabeta":
             return alphabeta.search(board, limit, rng, candidates)

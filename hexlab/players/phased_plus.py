@@ -33,9 +33,8 @@ class PhasedPlus(AlphaBetaSettings, RaveSettings, SearchingPlayer[_Parts]):
         rule: PhaseRule = OwnRule(self.phase_rule) if callable(self.phase_rule) else count
         return rule, self.new_alphabeta(), self.new_rave()
 
-    def search(self, board: Board, rng: Generator) -> Decision:
+    def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         rule, alphabeta, rave = self.parts
-        limit = Limit(playouts=self.playouts, depth=self.depth, seconds=self.time)
         candidates = alphabeta.find_candidates(board)
         listed = named_candidates(candidates, board.size)
         if rule(board, listed) == "alphabeta":

@@ -3,6 +3,7 @@
 from numpy.random import Generator
 
 from hexlab.game.board import Board
+from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
 from hexlab.players.base import BuiltinPlayer
 
@@ -12,6 +13,6 @@ class Random(BuiltinPlayer):
 
     version = 1
 
-    def decide(self, board: Board, rng: Generator) -> Decision:
+    def decide(self, board: Board, rng: Generator, clock: Clock | None) -> Decision:
         moves = board.legal_moves
         return Decision(moves[rng.integers(len(moves))])

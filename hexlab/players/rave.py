@@ -6,17 +6,16 @@ from numpy.random import Generator
 from pydantic import Field
 
 from hexlab.game.board import Board
-from hexlab.game.cells import opponent
 from hexlab.game.decision import Decision
 from hexlab.kernels.trees.rave import RaveTree
 from hexlab.kernels.trees.rave_weights import load_weights
 from hexlab.players.base import Settings
 from hexlab.players.proofs import ProofSettings
-from hexlab.players.searching import SearchingPlayer
-from hexlab.players.settings import Playouts, Seconds, WeightsFile
+from hexlab.players.searching import SearchingPlayer, forced_move
+from hexlab.players.settings import Playouts, Seconds, Threads, WeightsFile
 from hexlab.search.limit import Limit
 from hexlab.search.proofs import Search
-from hexlab.search.rave import RaveSearch
+from hexlab.search.rave import RaveSearch, SeparateTrees
 from hexlab.search.root import unsearched
 
 
@@ -50,13 +49,15 @@ class Rave(ProofSettings, RaveSettings, SearchingPlayer[Search]):
 
     version = 1
 
+    threads: Threads = 1
+
     def build(self) -> Search:
-        return self.with_proofs(self.new_rave(), cost=100)
+        trees = [self.new_rave() for _ in range(self.threads)]
+        return self.with_proofs(SeparateTrees(trees) if trees[1:] else trees[0], cost=100)
 
     def prepare_for(self, size: int) -> None:
         self.parts.prepare_for(size)
 
-    def search(self, board: Board, rng: Generator) -> Decision:
-        limit = Limit(playouts=self.playouts, seconds=self.time)
-        forced = board.winning_cells(board.to_move) or board.winning_cells(opponent(board.to_move))
-        return unsearched(board, forced[0]) if forced else self.parts.search(board, limit, rng)
+    def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
+        forced = forced_move(board)
+        return unsearched(board, forced) if forced else self.parts.search(board, limit, rng)

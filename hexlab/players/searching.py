@@ -1,19 +1,26 @@
 """What the built-in players that think have in common: their searches, and the swap rule."""
 
 from abc import abstractmethod
+from dataclasses import replace
+from math import inf
+from time import perf_counter
 from typing import Any, Generic, Self, TypeVar
 
 from numpy.random import Generator
 from pydantic import PrivateAttr
 
 from hexlab.game.board import Board
-from hexlab.game.cells import SWAP, cell_index
+from hexlab.game.cells import SWAP, cell_index, opponent
+from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
 from hexlab.kernels.cell_sets import width_for
 from hexlab.kernels.compilation import compile_kernels
 from hexlab.kernels.connections.linked_circuit import LinkedCircuits
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.settings import try_functions
+from hexlab.search.limit import Limit
+from hexlab.search.root import unsearched
+from hexlab.search.time_plan import planned_seconds
 
 Parts = TypeVar("Parts")
 
@@ -40,7 +47,7 @@ class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
         """New parts, with their kernels compiled."""
 
     @abstractmethod
-    def search(self, board: Board, rng: Generator) -> Decision:
+    def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         """The cell to play."""
 
     @property
@@ -53,11 +60,25 @@ class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
         if self._workspace.parts is None:
             self._workspace.parts = self.build()
 
-    def decide(self, board: Board, rng: Generator) -> Decision:
+    def decide(self, board: Board, rng: Generator, clock: Clock | None) -> Decision:
+        self.prepare()
+        if clock and not board.can_swap and (forced := forced_move(board)):
+            return replace(unsearched(board, forced), phase="forced", playouts=None)
+        return self.search_or_swap(board, self._limit(board, clock), rng)
+
+    def search_or_swap(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         if board.can_swap and is_worth_swapping(board.moves[0], board.size):
             return Decision(SWAP)
-        self.prepare()
-        return self.search(board, rng)
+        return self.search(board, limit, rng)
+
+    def _limit(self, board: Board, clock: Clock | None) -> Limit:
+        """A clock replaces `playouts` and `depth`. `time` still holds."""
+        seconds = getattr(self, "time", None)
+        if clock:
+            planned = planned_seconds(board, clock)
+            return Limit(seconds=seconds or inf, deadline=perf_counter() + planned)
+        playouts, depth = getattr(self, "playouts", 0), getattr(self, "depth", 1)
+        return Limit(playouts=playouts, depth=depth, seconds=seconds)
 
     def prepare_for(self, size: int) -> None:
         if getattr(self, "evaluation", None) == "connections":
@@ -73,6 +94,12 @@ class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
         copy = super().__copy__()
         copy._workspace = _Workspace()
         return copy
+
+
+def forced_move(board: Board) -> str | None:
+    """A win at once, or else the cell on which the opponent would win."""
+    cells = board.winning_cells(board.to_move) or board.winning_cells(opponent(board.to_move))
+    return cells[0] if cells else None
 
 
 def is_worth_swapping(first_move: str, size: int) -> bool:

@@ -81,3 +81,4 @@ Depth = Annotated[int, Field(ge=1, le=LONGEST_GAME, description="plies, the root
 Cutoff = Annotated[float, Field(ge=0, le=1, description="the least weight of a candidate")]
 MaxCandidates = Annotated[int | None, Field(ge=1, description="search only the best so many")]
 Threshold = Annotated[int, Field(ge=0, description="fewer candidates than this are few")]
+Threads = Annotated[int, Field(ge=1, le=64, description="that search at once; each gets `time`")]

@@ -34,5 +34,5 @@ class Uct(UctSettings, SearchingPlayer[UctSearch]):
     def build(self) -> UctSearch:
         return self.new_uct()
 
-    def search(self, board: Board, rng: Generator) -> Decision:
-        return self.parts.search(board, Limit(playouts=self.playouts, seconds=self.time), rng)
+    def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
+        return self.parts.search(board, limit, rng)

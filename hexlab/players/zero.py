@@ -14,7 +14,7 @@ from hexlab.kernels.compilation import compile_kernels
 from hexlab.kernels.trees.puct import PuctTree
 from hexlab.players.proofs import ProofSettings
 from hexlab.players.searching import SearchingPlayer
-from hexlab.players.settings import Seconds, WeightsFile
+from hexlab.players.settings import Seconds, Threads, WeightsFile
 from hexlab.search.limit import Limit
 from hexlab.search.proofs import Search
 from hexlab.search.puct import PuctSearch
@@ -37,6 +37,7 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
     connections: Annotated[
         bool, Field(description="whether every node drops the moves that lose to a connection")
     ]
+    threads: Threads
     weights: WeightsFile
 
     def build(self) -> tuple[PuctSearch, Search]:
@@ -51,6 +52,7 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
             caution=self.caution,
             sharpness=self.sharpness,
             connections=self.connections,
+            threads=self.threads,
         )
 
     def try_out(self, size: int) -> None:
@@ -59,23 +61,23 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
     def prepare_for(self, size: int) -> None:
         self.parts[1].prepare_for(size)
 
-    def decide(self, board: Board, rng: Generator) -> Decision:
+    def search_or_swap(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         if board.swap and not board.moves:
-            return self._most_even_first_move(board, rng)
-        decision = self.search(board, rng)
+            return self._most_even_first_move(board, limit, rng)
+        decision = self.search(board, limit, rng)
         # A swap gives this player the opponent's position.
         if board.can_swap and decision.value is not None and decision.value < 0.5:
             return replace(decision, move=SWAP, value=1 - decision.value, line=(SWAP,))
         return decision
 
-    def search(self, board: Board, rng: Generator) -> Decision:
+    def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         _, search = self.parts
-        return search.search(board, Limit(playouts=self.playouts, seconds=self.time), rng)
+        return search.search(board, limit, rng)
 
-    def _most_even_first_move(self, board: Board, rng: Generator) -> Decision:
+    def _most_even_first_move(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         """The opponent takes the better side, so the first stone should favour neither."""
         search, _ = self.parts
-        limit, before = Limit(playouts=self.playouts, seconds=self.time), search.evaluations
+        before = search.evaluations
         moves = board.legal_moves
         values: dict[str, float] = {}
         # The other half of the board is the same, turned round.

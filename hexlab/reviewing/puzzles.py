@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from numpy.random import default_rng
 
-from hexlab.arena.referee import blamed_on, fresh_player
+from hexlab.arena.seats import blamed_on, fresh_player
 from hexlab.arena.study import PlayerSpec
 from hexlab.errors import HexlabError
 from hexlab.players.asking import ask

@@ -32,7 +32,7 @@ class AlphaBetaSearch:
         candidates = self.find_candidates(board) if candidates is None else candidates
         tree = self.start(board, candidates)
         if min(len(candidates), self._width) > 1:
-            for _ in tree.deepen(LONGEST_GAME if limit.seconds else limit.depth):
+            for _ in tree.deepen(limit.depth if limit.seconds is None else LONGEST_GAME):
                 if limit.seconds_left <= 0:
                     break
         names, best = cell_names(board.size), tree.best

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
+from threading import Event
+from time import perf_counter
 
 from hexlab.timing import Stopwatch
 
@@ -12,7 +14,8 @@ _MOST_PLAYOUTS = 2**31 - 2 * _LONGEST_SLICE  # visits are 32-bit
 
 @dataclass(frozen=True, kw_only=True)
 class Limit:
-    """`seconds` of CPU time, if given, replace `playouts` and `depth`.
+    """`seconds` of CPU time, if given, replace `playouts` and `depth`. They also end at the
+    `deadline`, a time of `perf_counter`.
 
     The time runs from when the limit is made, so all the searches of one move share it.
     """
@@ -20,30 +23,41 @@ class Limit:
     playouts: int = 0
     depth: int = 1
     seconds: float | None = None
+    deadline: float = inf
+    #: Once this is set, nothing is left.
+    stop: Event | None = None
     watch: Stopwatch = field(default_factory=Stopwatch, init=False, repr=False, compare=False)
 
     @property
     def seconds_left(self) -> float:
-        return inf if self.seconds is None else self.seconds - self.watch.seconds
+        if self.stop and self.stop.is_set():
+            return 0.0
+        if self.seconds is None:
+            return inf
+        return min(self.seconds - self.watch.seconds, self.deadline - perf_counter())
 
     def part(self, share: float, cost: int) -> "Limit":
         """A new limit: that share of what is left, for steps that each take `cost` playouts."""
         seconds = None if self.seconds is None else share * self.seconds_left
-        return Limit(playouts=int(share * self.playouts / cost), seconds=seconds)
+        deadline = inf if seconds is None or self.deadline == inf else perf_counter() + seconds
+        return Limit(playouts=int(share * self.playouts / cost), seconds=seconds, deadline=deadline)
 
     def less(self, playouts: int) -> "Limit":
         """What is left after that many playouts, and after the time so far."""
         seconds = None if self.seconds is None else self.seconds_left
-        return Limit(playouts=max(self.playouts - playouts, self.playouts // 4), seconds=seconds)
+        rest = max(self.playouts - playouts, self.playouts // 4)
+        return Limit(playouts=rest, seconds=seconds, deadline=self.deadline)
 
     def allows(self, playouts_done: int) -> bool:
         """Whether one more playout may start."""
-        return playouts_done < self.playouts if self.seconds is None else self.seconds_left > 0
+        return (self.seconds is not None or playouts_done < self.playouts) and self.seconds_left > 0
 
     def spend(self, run: Callable[[int], None], *, shortest_slice: int = 32) -> int:
         """Call `run` with a few playouts at a time until the limit is reached; count them."""
         if self.seconds is None:
             for done in range(0, self.playouts, _LONGEST_SLICE):
+                if self.seconds_left <= 0:
+                    return done
                 run(min(_LONGEST_SLICE, self.playouts - done))
             return self.playouts
         done, count, at_start = 0, shortest_slice, self.seconds_left

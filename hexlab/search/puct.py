@@ -1,9 +1,14 @@
 """A tree search that a network's policy and value guide, as in AlphaZero."""
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from math import isnan
+from threading import Lock
 
+import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from hexlab.evaluation.network import Network
 from hexlab.game.board import Board
@@ -13,6 +18,11 @@ from hexlab.kernels.connections.finder import ConnectionFinder
 from hexlab.kernels.connections.hsearch import IN_A_TREE
 from hexlab.kernels.trees.puct import ANY_MOVE, LOST, OPEN, PuctTree
 from hexlab.search.limit import Limit
+from hexlab.search.threads import on_threads
+
+# With several threads, each takes a few positions at a time, so that they seldom wait for each
+# other. A small tree has too few good leaves for that.
+_BATCH, _VISITS_A_PLACE = 4, 16
 
 
 class PuctSearch:
@@ -29,18 +39,21 @@ class PuctSearch:
         caution: float,
         sharpness: float,
         connections: bool = False,
+        threads: int = 1,
     ) -> None:
         self._network = network
         self._settings = {"exploration": exploration, "caution": caution, "sharpness": sharpness}
         self._tree: PuctTree | None = None
         self._uses_connections = connections
-        self._finders: dict[int, ConnectionFinder] = {}
+        self._threads = threads
+        self._finders: dict[int, list[ConnectionFinder]] = {}  # for each size and thread
+        self._forks: list[PuctTree] = []
         self._when_lost: PuctSearch | None = None
         self.evaluations = 0
 
     def prepare_for(self, size: int) -> None:
         if self._uses_connections and size not in self._finders:
-            self._finders[size] = ConnectionFinder(size, IN_A_TREE)
+            self._finders[size] = [ConnectionFinder(size, IN_A_TREE) for _ in range(self._threads)]
 
     def search(
         self, board: Board, limit: Limit, rng: Generator, among: list[int] | None = None
@@ -50,24 +63,30 @@ class PuctSearch:
         if among:
             tree.keep_only(among)
         # A step that finds no new position counts too, or a small board's search would not end.
-        steps = self.evaluations - before
+        steps, helper_seconds = self.evaluations - before, 0.0
+        if self._threads > 1 and _has_choice(tree):
+            made, helper_seconds = self._search_together(tree, limit.less(steps))
+            steps += made
         while limit.allows(steps) and _has_choice(tree) and not tree.is_full:
             if tree.descend():
                 self._evaluate(tree)
             steps += 1
         if self._uses_connections and tree.root["proof"] == LOST:
             # The proofs make all moves look alike, but the opponent may not know them.
-            self._when_lost = self._when_lost or PuctSearch(
-                self._network, connections=False, **self._settings
-            )
+            if self._when_lost is None:
+                self._when_lost = PuctSearch(
+                    self._network, connections=False, threads=self._threads, **self._settings
+                )
             decision = self._when_lost.search(board, limit.less(steps), rng)
-            return replace(decision, value=0.0, proved=True)
-        return _decision(tree, self.evaluations - before)
+            helper_seconds += decision.helper_seconds
+            return replace(decision, value=0.0, proved=True, helper_seconds=helper_seconds)
+        return replace(_decision(tree, self.evaluations - before), helper_seconds=helper_seconds)
 
     def tree_at(self, board: Board, rng: Generator) -> PuctTree:
         """The tree, with the board as its root and that root evaluated."""
         if self._tree is None or self._tree.size != board.size:
             self._tree = PuctTree(board.size, rng, **self._settings)
+            self._forks = []
             self.prepare_for(board.size)
         self._tree.set_root(board.cells, STONE[board.to_move])
         if self._tree.descend(ANY_MOVE, 0):
@@ -80,13 +99,51 @@ class PuctSearch:
             self._evaluate(tree)
 
     def _evaluate(self, tree: PuctTree) -> None:
-        finder = self._finders.get(tree.size)
-        if finder and not tree.narrow(finder.moves_that_matter(*tree.leaf)):
+        if self._uses_connections and not self._narrow(tree, nullcontext(), 0):
             return
         logits, values = self._network(tree.planes)
+        self._expand(tree, logits, values[0])
+
+    def _expand(self, tree: PuctTree, logits: NDArray[np.float32], value: float) -> None:
         self.evaluations += 1
-        if not tree.expand(logits, float(values[0])):
+        if not tree.expand(logits, float(value)):
             raise self._network.fault("must give finite logits, and a value from 0 to 1")
+
+    def _search_together(self, tree: PuctTree, limit: Limit) -> tuple[int, float]:
+        """All threads in one tree. Returns their steps, and the other threads' CPU seconds."""
+        self._forks = self._forks or [tree.fork() for _ in range(self._threads * _BATCH)]
+        for fork in self._forks:
+            fork.follow(tree)
+        work = partial(self._take_batches, tree, Lock())
+        try:
+            steps, helper_seconds = on_threads(self._threads, limit, work)
+        except BaseException:
+            self._tree = None  # some of its moves still wait for the network
+            raise
+        return sum(steps), helper_seconds
+
+    def _take_batches(self, tree: PuctTree, lock: Lock, thread: int, limit: Limit) -> int:
+        forks, steps = self._forks[thread * _BATCH :][:_BATCH], 0
+        while limit.allows(steps) and _has_choice(tree) and not tree.is_full:
+            batch = forks[: 1 + tree.root["total"] // _VISITS_A_PLACE]
+            batch = batch if limit.seconds else batch[: max(limit.playouts - steps, 1)]
+            steps += len(batch)
+            with lock:
+                batch = [fork for fork in batch if fork.descend()]
+            if self._uses_connections:
+                batch = [fork for fork in batch if self._narrow(fork, lock, thread)]
+            if batch:
+                logits, values = self._network(np.concatenate([fork.planes for fork in batch]))
+                answers = zip(batch, logits.reshape(len(batch), -1), values, strict=True)
+                with lock:
+                    for fork, own_logits, value in answers:
+                        self._expand(fork, own_logits, value)
+        return steps
+
+    def _narrow(self, fork: PuctTree, lock: AbstractContextManager[object], thread: int) -> bool:
+        matters = self._finders[fork.size][thread].moves_that_matter(*fork.leaf)
+        with lock:
+            return fork.narrow(matters)
 
 
 def _has_choice(tree: PuctTree) -> bool:

@@ -48,7 +48,7 @@ class UctSearch:
         self, board: Board, limit: Limit, rng: Generator, root: Mapping[int, float], *, mix: float
     ) -> tuple[UctTree, int]:
         """The tree and its playouts. `root` maps the root's cells to their evaluations, 0 to 1."""
-        timed_capacity = min(int((limit.seconds or 0) * _PLAYOUTS_A_SECOND), _TIMED_CAPACITY)
+        timed_capacity = int(min((limit.seconds or 0) * _PLAYOUTS_A_SECOND, _TIMED_CAPACITY))
         tree = (OwnPlayoutTree if self._playout else UctTree)(
             board.cells,
             STONE[board.to_move],

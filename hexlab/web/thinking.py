@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.random import default_rng
 
-from hexlab.arena.referee import blamed_on, fresh_player
+from hexlab.arena.seats import blamed_on, fresh_player
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.board import Board

@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from time import monotonic
 
-from hexlab.arena.referee import fresh_player
+from hexlab.arena.seats import fresh_player
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board

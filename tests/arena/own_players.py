@@ -41,3 +41,19 @@ def take_ticket():
             return ticket
         except FileExistsError:
             ticket += 1
+
+
+class Timed:
+    """Notes its clock as its score and value, and never returns from move `hang_at`."""
+
+    def __init__(self, hang_at=0):
+        self.hang_at = hang_at
+
+    def choose(self, board, rng, clock):
+        from hexlab import Decision
+
+        while 0 < self.hang_at <= len(board.moves) + 1:
+            pass
+        if clock is None:
+            return board.legal_moves[0]
+        return Decision(board.legal_moves[0], score=clock.left, value=clock.increment)

@@ -145,3 +145,35 @@ def test_solving_and_connections():
         "= white b2",
     ]
     assert talk("hexlab-solve b 0.01; hexlab-winning-moves b 0.01")[0] == "= unknown"
+
+
+class Watching:
+    clocks = []  # noqa: RUF012
+
+    def choose(self, board, rng, clock):
+        self.clocks.append(clock)
+        return board.legal_moves[0]
+
+
+@pytest.mark.parametrize(
+    ("script", "clock"),
+    [
+        ("name", None),
+        ("time_settings", None),
+        ("time_settings 0 1 0", None),
+        ("time_settings 300", (300, 300, 0)),
+        ("time_settings 300 0 0; time_left b 20; time_left w 7 0", (20, 7, 0)),
+        ("time_settings 300 0 0; time_left b 20; clear_board", (300, 300, 0)),
+        ("time_settings 0 30 5", (30, 30, 3)),
+        ("time_settings 60 30 5; time_left b 12 2", (12, 60, 3)),
+    ],
+)
+def test_the_player_is_told_its_time(script, clock):
+    replies = talk(f"{script}; genmove b", resolve_player({"_target_": f"{__name__}.Watching"}))
+    assert replies[-1] == "= a1"
+    assert Watching.clocks.pop() == (clock and hexlab.Clock(*clock))
+
+
+def test_time_left_without_seconds_is_a_question():
+    replies = talk("time_settings 60; time_left w 5.5; time_left; time_left w")
+    assert replies[2:] == ["= Black: 60, White: 5.5", "= 5.5"]

@@ -99,6 +99,7 @@ def test_proofs_agree_with_the_solved_positions():
 
 def test_a_full_tree_ends_the_search_and_is_emptied_for_the_next(monkeypatch):
     monkeypatch.setattr("hexlab.kernels.trees.puct._MAX_NODES", 200)
+    monkeypatch.setattr("hexlab.kernels.trees.puct._SPARE_NODES", 64)
     search = PuctSearch(made_up_network, **SETTINGS)
     for _ in range(2):
         assert (

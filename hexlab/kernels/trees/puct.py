@@ -12,6 +12,7 @@ them. So what is learned about a position by one order of moves reaches the othe
 """
 
 import math
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -27,9 +28,11 @@ WIDTH = 64
 ANY_MOVE = -1
 LOST, OPEN, WON = -1, 0, 1  # what is proved about a node, for its mover
 
-_MAX_NODES = 250_000  # 235 MB
+_MAX_NODES = 260_000  # 275 MB
 _TABLE = 2**19  # places for the nodes, by their keys
+_USED = _TABLE  # one more place counts the nodes
 _FREE_DESCENTS = 64  # that may end without a new position before Python gets a turn
+_SPARE_NODES = 32_768  # for the descents of all forks that are under way
 _KEYS = np.random.default_rng(0).integers(2**63, size=(3, CELLS))  # [stone, cell]
 
 _NODE = struct_layout(
@@ -37,6 +40,7 @@ _NODE = struct_layout(
     visits=(np.int32, WIDTH),
     child=(np.int32, WIDTH),  # 0 for none
     cell=(np.uint16, WIDTH),
+    pending=(np.uint16, WIDTH),  # descents through the move that wait for the network
     key=np.int64,
     evaluation=np.float64,  # these two: the mover's chance to win
     mean=np.float64,
@@ -60,7 +64,6 @@ _SEARCH = struct_layout(
     key=np.int64,
     depth=np.int64,
     turn_bit=np.int64,  # the bit of a key that turns the board round for the network
-    nodes_used=np.int64,
 )
 
 
@@ -94,22 +97,42 @@ class PuctTree:
     ) -> None:
         compile_kernels(__name__)
         self.size = size
-        self.planes = np.zeros((1, PLANES, size, size), np.float32)
         self._search = search = new_struct(_SEARCH)
         search["exploration"], search["caution"] = exploration, caution
-        search["sharpness"], search["nodes_used"] = sharpness, 1
+        search["sharpness"] = sharpness
         search["turn_bit"] = 1 << int(rng.integers(20, 62))
         search["matters"] = 1
         self._nodes = np.empty(_MAX_NODES, _NODE)  # costs only as far as it is used
         self._nodes[0] = 0
-        self._table = np.zeros(_TABLE, np.int32)
+        self._table = np.zeros(_TABLE + 1, np.int32)
+        self._table[_USED] = 1
+        self._make_workspaces()
+
+    def _make_workspaces(self) -> None:
+        size, search = self.size, self._search
+        self.planes = np.zeros((1, PLANES, size, size), np.float32)
         self._circuit = set_stones(new_struct(CIRCUIT), np.zeros((size, size), np.int8))
         self._tree = search, self._nodes, self._table, self._circuit
         self._inputs = new_struct(PATHS), self.planes.reshape(-1)
 
+    def fork(self) -> "PuctTree":
+        """Another way into the same nodes, so that several positions can wait for the network.
+
+        Only one fork at a time may descend, narrow or expand.
+        """
+        fork = copy(self)
+        fork._search = new_struct(_SEARCH)
+        fork._make_workspaces()
+        return fork
+
+    def follow(self, tree: "PuctTree") -> None:
+        """Take the root of the tree from which this was forked."""
+        for name in _SEARCH.names or ():
+            self._search[name] = tree._search[name]
+
     @property
     def is_full(self) -> bool:
-        return bool(self._search["nodes_used"] >= len(self._nodes) - _FREE_DESCENTS)
+        return bool(self._table[_USED] >= len(self._nodes) - _SPARE_NODES)
 
     @property
     def root(self) -> Struct:
@@ -118,8 +141,8 @@ class PuctTree:
     def set_root(self, stones: Stones, mover: int) -> None:
         """The game must not be over. A tree that is half full is emptied first."""
         search, cells = self._search, stones.ravel()
-        if search["nodes_used"] > len(self._nodes) // 2:
-            search["nodes_used"], self._table[:] = 1, 0
+        if self._table[_USED] > len(self._nodes) // 2:
+            self._table[:], self._table[_USED] = 0, 1
         taken = np.flatnonzero(cells)
         key = np.bitwise_xor.reduce(_KEYS[cells[taken], taken], initial=0)
         search["root_key"] = key ^ (_KEYS[EMPTY, 0] if mover == WHITE else 0)
@@ -198,9 +221,16 @@ def _descend(
             _show(search, circuit, mover)
             fill_planes(circuit, paths, planes)
             if not _add_decided(search, nodes, table, circuit):
+                _add_pending(search, nodes, 1)
                 return True
         _back_up(search, nodes)
     return False
+
+
+@inlined
+def _add_pending(search: Struct, nodes: Struct, change: int) -> None:
+    for step in range(search.depth):
+        nodes[search.path[step, 0]].pending[search.path[step, 1]] += change
 
 
 @inlined
@@ -241,7 +271,10 @@ def _select(search: Struct, nodes: Struct, node: Struct) -> int:
     for move in range(node.count):
         child = nodes[node.child[move]]
         value = 1 - child.mean if node.child[move] else untried_value
-        bound = value + exploration * node.prior[move] / (1 + node.visits[move])
+        visits = node.visits[move] + node.pending[move]
+        if node.pending[move]:  # they count as losses, which sends the next descent elsewhere
+            value = value * node.visits[move] / visits if node.child[move] else -1.0
+        bound = value + exploration * node.prior[move] / (1 + visits)
         if bound > highest and child.proof != WON:
             best, highest = move, bound
     return best
@@ -270,12 +303,13 @@ def _show(search: Struct, circuit: Struct, mover: int) -> None:
 
 @kernel
 def _add_node(search: Struct, nodes: Struct, table: Struct, value: float) -> int:
-    index, search.nodes_used = search.nodes_used, search.nodes_used + 1
+    index = table[_USED]
+    table[_USED] += 1
     node = nodes[index]
     node.key, node.evaluation, node.mean = search.key, value, value
     node.total, node.count, node.is_complete, node.proof = 1, 0, True, OPEN
     for move in range(WIDTH):
-        node.visits[move] = node.child[move] = 0
+        node.visits[move] = node.child[move] = node.pending[move] = 0
     table[_place(nodes, table, search.key)] = index
     if search.depth:
         last = search.path[search.depth - 1]
@@ -311,6 +345,7 @@ def _narrow(search: Struct, nodes: Struct, table: Struct, circuit: Struct, matte
         node = nodes[_add_node(search, nodes, table, 0.0)]
         node.cell[0], node.prior[0] = search.seen_at[circuit.empty[0]], 1
         node.count, node.proof = 1, LOST
+        _add_pending(search, nodes, -1)
         _back_up(search, nodes)
     return moves > 0
 
@@ -342,6 +377,7 @@ def _expand(
         total += node.prior[move]
     for move in range(node.count):
         node.prior[move] /= total
+    _add_pending(search, nodes, -1)
     _back_up(search, nodes)
     return True
 

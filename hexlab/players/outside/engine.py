@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
-from hexlab.game.cells import SWAP, Colour
+from hexlab.game.cells import SWAP, Colour, opponent
+from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
 from hexlab.players.outside.process import EngineProcess
 from hexlab.players.protocol import EngineCrashError, ForfeitError
@@ -25,7 +26,7 @@ class Engine:
         self._process = EngineProcess(command)
         self._unsent_setup = list(setup)
         self._swap_is_ours_to_set = not any("allow_swap" in line for line in setup)
-        self._may_swap = self._has_moved = False
+        self._may_swap = self._has_moved = self._knows_clock = False
         self._size: int | None = None
         self._stones: list[_Stone] = []
 
@@ -39,7 +40,11 @@ class Engine:
         return not self._process.stop.alive
 
     def forget_game(self) -> None:
-        self._size = None
+        """After a game with a clock, the engine is told that the next one may have none."""
+        if self._knows_clock and self.is_running:
+            with suppress(TimeoutError, EngineCrashError):
+                self._process.ask("time_settings 0 1 0", time.monotonic() + _LATE_REPLY_SECONDS)
+        self._size, self._knows_clock = None, False
 
     def quit(self) -> None:
         if self.is_running:
@@ -47,26 +52,29 @@ class Engine:
                 self._process.ask("quit", time.monotonic() + _QUIT_SECONDS)
         self._process.stop()
 
-    def decide(self, board: Board, timeout: float, start_timeout: float) -> Decision:
+    def decide(
+        self, board: Board, timeout: float, start_timeout: float, clock: Clock | None = None
+    ) -> Decision:
         """Raises `ForfeitError`, `EngineCrashError`, or `HexlabError` for refused settings.
 
         Starting a game gets `start_timeout` more than a move. So does the engine's first move, for
-        which it may load its model.
+        which it may load its model. With a clock, a move gets the time that is left, and no more.
         """
         try:
             stones = _stones_in_order(board)
             if board.size != self._size or stones[: len(self._stones)] != self._stones:
-                self._start_game(board, timeout + start_timeout)
+                self.start_game(board, timeout + start_timeout)
             before = self._process.cpu_seconds()
             allowed = timeout if self._has_moved else timeout + start_timeout
-            answer, self._has_moved = self._generate(stones, board.to_move, allowed), True
+            answer = self._generate(stones, board.to_move, clock.left if clock else allowed, clock)
+            self._has_moved = True
             seconds = max(0.0, self._process.cpu_seconds() - before)
         except KeyboardInterrupt:
             self._process.stop()  # its next reply would answer the wrong question
             raise
         return Decision(self._judge(answer, board), seconds=round(seconds, 6))
 
-    def _start_game(self, board: Board, seconds: float) -> None:
+    def start_game(self, board: Board, seconds: float) -> None:
         deadline = time.monotonic() + seconds
         lines = [*self._unsent_setup, f"boardsize {board.size} {board.size}", "clear_board"]
         try:
@@ -81,11 +89,15 @@ class Engine:
         self._unsent_setup, self._may_swap = [], board.swap
         self._size, self._stones = board.size, []
 
-    def _generate(self, stones: list[_Stone], to_move: Colour, timeout: float) -> str:
+    def _generate(
+        self, stones: list[_Stone], to_move: Colour, timeout: float, clock: Clock | None
+    ) -> str:
         deadline = time.monotonic() + timeout
         try:
             for colour, cell in stones[len(self._stones) :]:
                 self._require(f"play {colour} {cell}", deadline, EngineCrashError)
+            if clock:
+                self._tell_time(clock, to_move, deadline)
             answer = self._require(f"genmove {to_move}", deadline, EngineCrashError).lower()
             # An empty answer may be a second one to the command before.
             self._process.expect_silence(0 if answer else _LATE_REPLY_SECONDS)
@@ -96,6 +108,15 @@ class Engine:
         # not matter what the engine takes a swap to mean.
         self._stones = [*stones, (to_move, answer)]
         return answer
+
+    def _tell_time(self, clock: Clock, to_move: Colour, deadline: float) -> None:
+        """In whole seconds, as GTP has it. An engine may refuse; Benzene takes two arguments."""
+        if not self._knows_clock:
+            self._process.ask(f"time_settings {int(clock.left)} 0 0", deadline)
+            self._knows_clock = True
+        for colour, left in (opponent(to_move), clock.opponent_left), (to_move, clock.left):
+            if not self._process.ask(f"time_left {colour} {int(left)} 0", deadline).ok:
+                self._process.ask(f"time_left {colour} {int(left)}", deadline)
 
     def _judge(self, answer: str, board: Board) -> str:
         if answer in ("resign", "pass"):  # KataHex concedes by passing

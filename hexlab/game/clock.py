@@ -1,0 +1,12 @@
+"""A game's clock, as the player to move sees it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Wall seconds. `increment` is added after each move that is made in time."""
+
+    left: float
+    opponent_left: float
+    increment: float = 0.0

@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.random import default_rng
+
+import hexlab
+from hexlab import Board, Clock, HexlabError
+from hexlab.config.players import resolve_player
+from hexlab.players.asking import ask
+from hexlab.search.time_plan import planned_seconds
+
+SMALL = {"size": 3, "games": 2, "openings": "none", "jobs": 1, "progress": False}
+
+
+def test_a_player_gets_the_clock_that_the_referee_keeps(mine):
+    clock = {"seconds": 600, "increment": 0.5}
+    run = hexlab.match("timed", "nth", config_dir=mine, clock=clock, **SMALL)
+    assert set(run.games.reason) == {"connected"}
+    for _, moves in run.moves[run.moves.player == "timed"].groupby("id"):
+        assert list(moves.score) == pytest.approx([600, *moves.clock[:-1]], abs=1e-5)
+        assert set(moves.value) == {0.5}
+        assert (moves.clock <= moves.score + 0.5).all()
+    assert hexlab.match("timed", "nth", config_dir=mine, **SMALL).moves.clock.isna().all()
+
+
+def test_a_player_that_never_returns_loses_on_time(mine):
+    stuck = {"player": "timed", "hang_at": 3}
+    games = hexlab.match("random", stuck, config_dir=mine, clock=0.5, **SMALL).games
+    assert list(games.reason) == ["timeout"] * 2
+    assert games.a_won.all()
+
+
+def test_a_slow_move_loses_even_if_it_wins_on_the_board(monkeypatch):
+    ticks = iter(range(0, 1000, 4))
+    monkeypatch.setattr("hexlab.arena.seats.perf_counter", lambda: next(ticks))
+    games = hexlab.match("random", "random", clock=10, **SMALL).games
+    assert list(games.winner) == ["white"] * 2
+    assert set(games.detail) == {"move 5 took 4.000 s, with 2.000 s left"}
+
+
+def test_runs_with_other_clocks_are_other_runs(tmp_path):
+    runs = [hexlab.match("random", "greedy", clock=each, **SMALL) for each in (None, 50, 60)]
+    assert len({game for run in runs for game in run.games.id}) == 6
+    runs[1].save(tmp_path / "timed")
+    assert "clock 50 s" in (tmp_path / "timed" / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("clock", [0, -1, "soon", {"increment": 2}, {"seconds": 1, "extra": 2}])
+def test_a_bad_clock_is_refused(clock):
+    with pytest.raises(HexlabError, match="clock"):
+        hexlab.match("random", "random", clock=clock, **SMALL)
+
+
+@given(st.floats(0.01, 1e4), st.floats(0, 100), st.integers(2, 19))
+def test_the_plan_lasts_to_the_end_of_the_longest_game(seconds, increment, size):
+    board = Board(size)
+    for _ in range((size**2 + 1) // 2):
+        planned = planned_seconds(board, Clock(seconds, 0, increment))
+        assert 0 <= planned <= seconds / 2
+        seconds += increment - planned
+
+
+@pytest.mark.parametrize("name", ["uct", "alphabeta", "phased", "phased_plus", "rave", "zero"])
+def test_forced_moves_need_no_search_and_no_time_is_no_obstacle(name):
+    player = resolve_player(name).create()
+    forced = Board.from_moves(["b1", "a1", "b2"], size=3).play("b3").play("c1")
+    decision = ask(player, forced, default_rng(0), Clock(1e5, 1e5))[1]
+    assert (decision.move, decision.phase) == ("a3", "forced")
+    assert ask(player, Board(5), default_rng(0), Clock(0, 0))[0].moves

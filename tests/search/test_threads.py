@@ -1,0 +1,54 @@
+import pytest
+from numpy.random import default_rng
+
+import hexlab
+from hexlab import Board
+from hexlab.config.players import resolve_player
+from hexlab.search.limit import Limit
+from hexlab.search.threads import on_threads
+
+BOARD = Board.from_moves(["a2", "d4"], size=7)
+
+
+def player(name, **settings):
+    return resolve_player({"player": name} | settings).create()
+
+
+@pytest.mark.parametrize(("name", "playouts"), [("rave", 3001), ("zero", 301)])
+def test_threads_share_the_playouts_and_their_time_is_reported(name, playouts):
+    decision = player(name, threads=3, playouts=playouts).choose(BOARD, default_rng(0))
+    assert 0.9 * playouts <= decision.playouts <= playouts
+    assert 0.9 * playouts <= sum(each.visits for each in decision.candidates) <= 2 * playouts
+    assert decision.helper_seconds > 0
+
+
+def test_rave_repeats_itself_on_any_number_of_threads():
+    first, second = (player("rave", threads=2).choose(BOARD, default_rng(0)) for _ in range(2))
+    assert first.candidates == second.candidates
+
+
+@pytest.mark.parametrize("settings", [{}, {"connections": True}])
+def test_a_shared_tree_proves_what_is_true_and_leaves_no_move_waiting(settings):
+    zero = player("zero", threads=2, playouts=20_000, **settings)
+    decision = zero.choose(Board(3), default_rng(0))
+    assert (decision.proved, decision.value) == (True, 1)
+    assert decision.move in ("a2", "a3", "b2", "c1", "c2")
+    assert not zero.parts[0].tree_at(Board(3), default_rng(0)).root["pending"].any()
+
+
+def test_a_fault_in_one_thread_stops_the_others():
+    def work(number, limit):
+        while number and limit.allows(0):
+            pass
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        on_threads(2, Limit(seconds=1e6), work)
+
+
+def test_the_default_jobs_allow_for_threads(monkeypatch):
+    asked, open_pool = [], hexlab.api.open_pool
+    monkeypatch.setattr("hexlab.api.cpu_count", lambda: 7)
+    monkeypatch.setattr("hexlab.api.open_pool", lambda n, *_: asked.append(n) or open_pool(1, *_))
+    hexlab.match({"player": "rave", "threads": 3, "playouts": 9}, "random", size=3, games=8)
+    assert asked == [2]
