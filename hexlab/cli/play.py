@@ -29,17 +29,16 @@ def register(commands: Commands) -> None:
 
 def _play(arguments: argparse.Namespace) -> None:
     from hexlab.config.definitions import as_folder
-    from hexlab.records import read_records
-    from hexlab.web.library import of_records, of_run
+    from hexlab.records.formats import content_of, parse_trees
+    from hexlab.web.library import of_run, of_trees
     from hexlab.web.server import HOST, listening
 
     library, file = None, arguments.file
     if file and isdir(file):  # noqa: PTH112 (Path raises for a long link)
         library = of_run(file)
     elif file:
-        library = of_records(
-            file.name, read_records(file, rows=arguments.rows, size=arguments.size)
-        )
+        trees = parse_trees(*content_of(file), arguments.rows, arguments.size)
+        library = of_trees(file.name, trees)
     with listening(arguments.port, library, as_folder(arguments.config_dir)) as server:
         address = f"http://{HOST}:{server.port}/"
         print(f"The board is at {address} (Ctrl-C stops it)", flush=True)

@@ -110,6 +110,11 @@ def _date_and_place(field: str) -> tuple[str, str]:
     return f"{year}-{month:0>2}-{day:0>2}{time}", field[found.end() :].strip()
 
 
+def keeps_date(date: str) -> bool:
+    """The date and the place share a field, so only a usual date can be told from the place."""
+    return not _date_and_place(fitted(date.replace("-", ".")))[1]
+
+
 def looks_upside_down(record: Record) -> bool:
     """Whether only the other way of counting rows ends the game on its last move."""
     if len(record.moves) < 2 * SIZE - 1:

@@ -11,9 +11,9 @@ from typing import Literal
 from charset_normalizer.utils import iana_name
 
 from hexlab.errors import HexlabError
-from hexlab.records import ccgc, links, move_lists, sgf
+from hexlab.records import ccgc, links, move_lists, sgf, sgf_trees
 from hexlab.records.ccgc import Rows
-from hexlab.records.record import Record, excerpt
+from hexlab.records.record import Record, Variation, excerpt
 from hexlab.text import ENCODINGS, decode, read_bytes
 
 Format = Literal["sgf", "ccgc"]
@@ -34,10 +34,15 @@ def read_records(
 
     `rows` is where a championship record has its row 1, and `size` is for a move list.
     """
+    return parse_records(*content_of(path), rows=rows, size=size)
+
+
+def content_of(path: str | PathLike[str]) -> tuple[bytes, str]:
+    """Of a file, a link or a move list: its bytes, and its name for messages."""
     text = os.fspath(path)
     if not os.path.exists(text) and format_of(text) in ("link", "moves"):  # noqa: PTH110
-        return parse_records(text.encode(), excerpt(text), rows=rows, size=size)
-    return parse_records(read_bytes(Path(path), max_bytes=MAX_BYTES), text, rows=rows, size=size)
+        return text.encode(), excerpt(text)
+    return read_bytes(Path(path), max_bytes=MAX_BYTES), text
 
 
 def format_of(text: str) -> Format | Literal["link", "moves"] | None:
@@ -50,6 +55,13 @@ def parse_records(
     data: bytes, source: str, *, rows: Rows = "bottom", size: int = 11
 ) -> list[Record]:
     """At least one game. `source` names the data in messages."""
+    return [tree[0].record for tree in parse_trees(data, source, rows, size, variations=False)]
+
+
+def parse_trees(
+    data: bytes, source: str, rows: Rows = "bottom", size: int = 11, *, variations: bool = True
+) -> list[list[Variation]]:
+    """For each game its lines, the main line first."""
     if rows not in ("bottom", "top"):
         raise HexlabError(f"rows must be 'bottom' or 'top', not {rows!r}")
     text = decode(data, source, _encodings(data))
@@ -66,17 +78,18 @@ def parse_records(
         "link": lambda: links.parse(text),
         "moves": lambda: move_lists.parse(text, size),
     }
-    records: list[Record] = []
+    plain = ([Variation(record, {})] for record in readers[found]())
+    trees: list[list[Variation]] = []
     try:
-        for record in readers[found]():
-            if len(records) == MAX_GAMES:
+        for tree in sgf_trees.parse(text) if variations and found == "sgf" else plain:
+            if len(trees) == MAX_GAMES:
                 raise HexlabError(f"past the limit of {MAX_GAMES:,} games in a file")
-            records.append(record)
+            trees.append(tree)
     except HexlabError as error:
-        raise type(error)(f"{source}, game {len(records) + 1}: {error}") from None
+        raise type(error)(f"{source}, game {len(trees) + 1}: {error}") from None
     if found == "ccgc":
-        _warn_if_upside_down(records, source, rows)
-    return records
+        _warn_if_upside_down([tree[0].record for tree in trees], source, rows)
+    return trees
 
 
 def _encodings(data: bytes) -> tuple[str, ...]:
@@ -119,4 +132,9 @@ def encode_records(records: Sequence[Record], to: Format) -> list[bytes]:
                 f"{text!r} is written as {fitted!r}: "
                 "the championship format has only GB2312 characters, and no brackets"
             )
+    for date in dict.fromkeys(each.date for each in records if not ccgc.keeps_date(each.date)):
+        _log.warning(
+            f"the date {date!r} will be read back as part of the place: "
+            "write it like 2026-05-01 09:30"
+        )
     return [ccgc.encode(record) for record in records]

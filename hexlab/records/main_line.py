@@ -16,6 +16,7 @@ class MainLine:
         self.to_move: Colour | None = None
         self.swap_sides = False
         self.given_up: tuple[Colour, Reason] | None = None
+        self.comments: dict[int, list[str]] = {}  # by the number of moves before them
 
     @property
     def next_in_turn(self) -> Colour:
@@ -61,6 +62,9 @@ class MainLine:
         else:
             self.setup.pop(cell, None)
 
+    def comment(self, text: str) -> None:
+        self.comments.setdefault(len(self.moves), []).append(text)
+
     def record(self, **header: Any) -> Record:
         return Record(
             tuple(self.moves),
@@ -78,3 +82,7 @@ class MainLine:
             before = self.record()
             self.setup = {cell: owner for cell, (owner, _) in before.stones().items()}
             self.moves, self.colours, self.to_move = [], [], before.to_move
+            earlier = self.comments.pop(0, [])
+            for later in self.comments.values():
+                earlier += later
+            self.comments = {0: earlier}

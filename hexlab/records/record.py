@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, lru_cache
 from itertools import cycle, islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hexlab.errors import HexlabError, IllegalMoveError
 from hexlab.game.board import Board
@@ -79,6 +79,10 @@ class Record:
         """Who has joined their borders at the end."""
         return self.position().winner
 
+    def declared_colour(self) -> Colour | None:
+        """The colour with which the declared winner ended the game."""
+        return self.result and (opponent(self.result) if self.swap_sides else self.result)
+
     def stones(self, after: int | None = None) -> dict[str, tuple[Colour, int]]:
         """Each taken cell's colour and move number (0 if set up), after so many moves or all."""
         stones: dict[str, tuple[Colour, int]] = {}
@@ -125,6 +129,13 @@ class Record:
 
     def _allows_swap_pieces(self) -> bool:
         return self._opens_for_a_swap() and not self.swap_sides
+
+
+class Variation(NamedTuple):
+    """One line of a game from its start. A comment's key is the number of moves before it."""
+
+    record: Record
+    comments: dict[int, str]
 
 
 @lru_cache(maxsize=2048)  # so the games of a large collection share their strings

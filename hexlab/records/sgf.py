@@ -10,8 +10,8 @@ from hexlab import __version__
 from hexlab.errors import HexlabError
 from hexlab.game.cells import SWAP, Colour, cell_index, cell_name, check_size, opponent
 from hexlab.records.main_line import MainLine
-from hexlab.records.record import Reason, Record, excerpt
-from hexlab.records.sgf_syntax import Property, escape, main_lines, unescape
+from hexlab.records.record import Reason, Record, Variation, excerpt
+from hexlab.records.sgf_syntax import Property, escape, games, main_line, unescape
 
 _COLOURS: dict[str, Colour] = {"B": "black", "W": "white"}
 _TEXT_FIELDS = {"PB": "black_name", "PW": "white_name", "DT": "date", "PC": "place", "EV": "event"}
@@ -30,10 +30,10 @@ _OTHER_EVENTS = re.compile(r"(go|gomoku|havannah|twixt|reversi|connect|amazons|d
 
 
 def parse(text: str) -> Iterator[Record]:
-    return map(_record, main_lines(text))
+    return (read_line(main_line(game)).record for game in games(text))
 
 
-def _record(properties: list[Property]) -> Record:
+def read_line(properties: list[Property]) -> Variation:
     header = dict(reversed(properties))
     if not header.keys() & _KNOWN:
         raise HexlabError("not a game record: it has no SGF property such as GM, SZ or a move")
@@ -55,6 +55,8 @@ def _record(properties: list[Property]) -> Record:
                 line.set_up(_COLOURS.get(name[1]), cell)
         elif name == "PL":
             line.to_move = _COLOURS.get(value.strip()[:1].upper())
+        elif name == "C" and value.strip():
+            line.comment(unescape(value, line_break="\n"))
     result, reason = _result(header.get("RE", ""))
     if line.given_up:
         if "RE" not in header and not exchanged:
@@ -63,7 +65,8 @@ def _record(properties: list[Property]) -> Record:
     texts = {
         field: unescape(header[name]) for name, field in _TEXT_FIELDS.items() if name in header
     }
-    return line.record(result=result, reason=reason if result else None, **texts)
+    record = line.record(result=result, reason=reason if result else None, **texts)
+    return Variation(record, {ply: "\n".join(each) for ply, each in line.comments.items() if each})
 
 
 def _next_colour(properties: list[Property], colours: dict[str, Colour]) -> Colour | None:
@@ -124,7 +127,13 @@ def _result(value: str) -> tuple[Colour | None, Reason | None]:
 
 
 def encode(record: Record) -> bytes:
-    header = f"FF[4]GM[11]CA[UTF-8]AP[hexlab:{__version__}]SZ[{record.size}]"
+    start, *moves = nodes_of(record)
+    nodes = [node for each in moves for node in each]
+    return file_of([header_of(record), *start, *in_rows(nodes)])
+
+
+def header_of(record: Record) -> str:
+    header = f";FF[4]GM[11]CA[UTF-8]AP[hexlab:{__version__}]SZ[{record.size}]"
     for name, field in _TEXT_FIELDS.items():
         text = getattr(record, field)
         if name == "DT":
@@ -132,23 +141,32 @@ def encode(record: Record) -> bytes:
         if text:
             header += f"{name}[{escape(text)}]"
     if record.result:
-        header += f"RE[{_letter(record.result)}+{_REASONS[record.reason] if record.reason else ''}]"
+        header += f"RE[{letter(record.result)}+{_REASONS[record.reason] if record.reason else ''}]"
+    return header
+
+
+def nodes_of(record: Record) -> list[list[str]]:
+    """The nodes that set the game up, and then those of each move."""
     turns = (*record.colours, record.to_move or "black")
-    swapper = turns[0] if record.has_setup else "white"
-    nodes = [
-        f";{_letter(colour)}[{move}]"
-        for colour, move in zip(record.colours, record.moves, strict=True)
-    ]
+    is_set_up = record.has_setup or turns[0] == "white"
+    nodes = [[f";{_setup(record)}PL[{letter(turns[0])}]"] if is_set_up else []]
+    nodes += ([f";{letter(c)}[{move}]"] for c, move in zip(turns, record.moves, strict=False))
     if record.swap_sides:
-        nodes.insert(0 if record.has_setup else 1, f";{_letter(swapper)}[swap-sides]")
+        ply, swapper = (0, turns[0]) if record.has_setup else (1, opponent("black"))
+        nodes[ply].append(f";{letter(swapper)}[swap-sides]")
     if record.moves[1:2] == (SWAP,) and turns[2] == "white":
-        nodes.insert(2, ";B[pass]")  # or the swap would be read as a change of sides
-    lines = ["".join(nodes[start : start + 10]) for start in range(0, len(nodes), 10)]
-    if record.has_setup or turns[0] == "white":
-        lines.insert(0, f";{_setup(record)}PL[{_letter(turns[0])}]")
+        nodes[2].append(";B[pass]")  # or the swap would be read as a change of sides
     if record.moves and turns[-1] == turns[-2]:
-        lines.append(f";PL[{_letter(turns[-1])}]")
-    return "\n".join([f"(;{header}", *lines]).encode("utf-8", "replace") + b")\n"
+        nodes[-1].append(f";PL[{letter(turns[-1])}]")
+    return nodes
+
+
+def in_rows(nodes: list[str]) -> list[str]:
+    return ["".join(nodes[start : start + 10]) for start in range(0, len(nodes), 10)]
+
+
+def file_of(rows: list[str]) -> bytes:
+    return ("(" + "\n".join(rows) + ")\n").encode("utf-8", "replace")
 
 
 def _setup(record: Record) -> str:
@@ -156,5 +174,5 @@ def _setup(record: Record) -> str:
     return "".join(f"{name}[{']['.join(cells)}]" for name, cells in stones.items() if cells)
 
 
-def _letter(colour: Colour) -> str:
+def letter(colour: Colour) -> str:
     return colour[0].upper()

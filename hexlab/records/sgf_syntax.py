@@ -11,6 +11,8 @@ MAX_GAME_LENGTH = 200_000  # values and parentheses, variations included
 
 #: A name and one value. A property with several values gives several of these.
 Property = tuple[str, str]
+#: These stand around a variation among a game's properties.
+_OPEN, _CLOSE = ("(", ""), (")", "")
 
 # Two escapes are hidden as lone surrogates, which decoded text never holds, so that a value
 # simply ends at the next bracket.
@@ -24,8 +26,8 @@ _CUT_OFF = re.compile(r"[\s;]*+[A-Za-z]*+\s*+(?:\[[^\]]*+)?\Z")
 _NAME = re.compile(r"([^\r\n]{0,200}?)\](?=\s{0,80}+(?:[;)\[]|\(\s{0,80};|[A-Za-z]{1,20}\[))")
 
 
-def main_lines(text: str) -> Iterator[list[Property]]:
-    """For each game, the properties along its first variation. A caption between games is fine."""
+def games(text: str) -> Iterator[list[Property]]:
+    """Each game's properties, for `main_line` or `all_lines`. A caption between games is fine."""
     text = text.replace("\\\\", _BACKSLASH).replace("\\]", _BRACKET)
     position = 0
     while start := _GAME_OR_DEBRIS.search(text, position):
@@ -35,21 +37,47 @@ def main_lines(text: str) -> Iterator[list[Property]]:
         yield properties
 
 
+def main_line(game: list[Property]) -> list[Property]:
+    return game[: game.index(_CLOSE)]
+
+
+def all_lines(game: list[Property]) -> Iterator[list[Property]]:
+    """The properties from the start to the end of each variation, the main line first."""
+    path: list[Property] = []
+    forks, is_leaf = [0], True
+    for each in game:
+        if each == _OPEN:
+            forks.append(len(path))
+        elif each == _CLOSE:
+            if is_leaf:
+                yield path[:]
+            del path[forks.pop() :]
+        else:
+            path.append(each)
+        is_leaf = each != _CLOSE
+
+
 def _game(text: str, position: int) -> tuple[list[Property], int]:
     properties: list[Property] = []
-    depth, on_main_line, name = 1, True, ""
+    comments: list[Property] = []  # they go last in their node, after the move that they explain
+    depth, name = 1, ""
     for _ in range(MAX_GAME_LENGTH):
         token = _TOKEN.match(text, position)
         if not token:
             raise _unreadable(text, position, properties)
         written_name, value, parenthesis = token.groups()
         position = token.end()
+        if comments and (parenthesis or ";" in text[token.start() : token.start(1)]):
+            properties += comments
+            comments = []
         if parenthesis == "(":
+            properties.append(_OPEN)
             depth += 1
             if depth > MAX_NESTING:
                 raise HexlabError(f"variations are nested past the limit of {MAX_NESTING:,}")
         elif parenthesis == ")":
-            depth, on_main_line = depth - 1, False
+            properties.append(_CLOSE)
+            depth -= 1
             if depth == 0:
                 return properties, position
         else:
@@ -59,13 +87,12 @@ def _game(text: str, position: int) -> tuple[list[Property], int]:
             name = _LOWER_CASE.sub("", written_name) or written_name.upper() or name
             if name in ("PB", "PW") and (whole := _NAME.match(text, token.start(2))):
                 value, position = whole[1], whole.end()
-            if on_main_line:
-                properties.append((name, value))
+            (comments if name == "C" else properties).append((name, value))
     raise HexlabError(f"past the limit of {MAX_GAME_LENGTH:,} values and parentheses in a game")
 
 
 def _unreadable(text: str, position: int, properties: list[Property]) -> HexlabError:
-    moves = sum(name in ("B", "W") for name, _ in properties)
+    moves = sum(name in ("B", "W") for name, _ in main_line([*properties, _CLOSE]))
     if _CUT_OFF.match(text, position):
         return HexlabError(f"the file is cut off after move {moves}")
     return HexlabError(f"cannot read {_quote(text, position)} after move {moves}")
@@ -75,10 +102,10 @@ def _quote(text: str, start: int) -> str:
     return excerpt(unescape(text[start : start + 80]).lstrip())
 
 
-def unescape(value: str) -> str:
-    """The text of a value from `main_lines`. As SGF says, a line break becomes a space."""
+def unescape(value: str, line_break: str = " ") -> str:
+    """The text of a value from `games`. Only a comment keeps its line breaks, as SGF says."""
     value = re.sub(r"\r\n?|\n\r?", "\n", value).replace("\\\n", "").replace("\\", "")
-    return value.replace("\n", " ").replace(_BACKSLASH, "\\").replace(_BRACKET, "]")
+    return value.replace("\n", line_break).replace(_BACKSLASH, "\\").replace(_BRACKET, "]")
 
 
 def escape(text: str) -> str:

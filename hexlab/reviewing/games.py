@@ -111,8 +111,7 @@ def judge_moves(games: list[Reviewed], *, jobs: int | None, progress: bool) -> "
 
 def _rows(game: Reviewed, judged: list[Any]) -> Iterator[dict[str, Any]]:
     record = game.record
-    declared = record.result and (opponent(record.result) if record.swap_sides else record.result)
-    winner = record.winner or declared
+    winner = record.winner or record.declared_colour()
     for each in judged:
         colour = record.colours[each.number - 1]
         who = {

@@ -3,14 +3,16 @@
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from hexlab.arena import journal
 from hexlab.arena.folder import read_folder
-from hexlab.arena.study import Pairing
+from hexlab.arena.study import Pairing, PlayerSpec, digest
 from hexlab.errors import HexlabError
-from hexlab.records import Record
+from hexlab.game.cells import opponent
+from hexlab.records.record import Record, Variation
 from hexlab.web.game_state import Line
 from hexlab.web.roster import rule_of
 
@@ -19,23 +21,29 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Library:
-    """`rows` are what the list of games shows; `game(i)` is the whole game of `rows[i]`."""
+    """`rows` are what the list of games shows; `game(i)` is the whole game of `rows[i]`.
+
+    `players(i)` are that game's players by colour, if they are a run's.
+    """
 
     title: str
     rows: list[Json]
     game: Callable[[int], Json]
+    players: Callable[[int], dict[str, PlayerSpec]] = lambda _: {}
     is_run: bool = False
 
+    @cached_property
+    def id(self) -> str:
+        """Tells a page that the server now has other games than its list."""
+        return digest([self.title, self.rows])
+
     def listing(self) -> Json:
-        return {"title": self.title, "rows": self.rows, "is_run": self.is_run}
+        return {"id": self.id, "title": self.title, "rows": self.rows, "is_run": self.is_run}
 
 
-def of_records(title: str, records: list[Record]) -> Library:
-    rows = [
-        _row(record.black_name, record.white_name, _ending(record), record.moves, record.event)
-        for record in records
-    ]
-    return Library(title, rows, lambda index: _recorded_game(records[index], rows[index]))
+def of_trees(title: str, trees: list[list[Variation]]) -> Library:
+    rows = [_recorded_row(tree[0].record) for tree in trees]
+    return Library(title, rows, lambda index: _recorded_game(trees[index]))
 
 
 def of_run(path: Path) -> Library:
@@ -54,29 +62,52 @@ def of_run(path: Path) -> Library:
         raise HexlabError(f"{path} has no finished games yet")
     entries.sort(key=lambda entry: entry[0])
 
-    def unpack(index: int) -> Json:
-        _, row, packed = entries[index]
-        game = journal.decode(zlib.decompress(packed))
-        return _played_game(game, pairings[game.pairing], row)
+    rows = [row for _, row, _ in entries]
 
-    return Library(path.resolve().name, [row for _, row, _ in entries], unpack, is_run=True)
+    def unpack(index: int) -> tuple[journal.Game, Pairing]:
+        game = journal.decode(zlib.decompress(entries[index][2]))
+        return game, pairings[game.pairing]
+
+    return Library(
+        path.resolve().name,
+        rows,
+        game=lambda index: _played_game(*unpack(index), rows[index]),
+        players=lambda index: _players(*unpack(index)),
+        is_run=True,
+    )
 
 
 def _row(black: str, white: str, ending: Json | None, moves: tuple[str, ...], note: str) -> Json:
     return {"black": black, "white": white, "ending": ending, "length": len(moves), "note": note}
 
 
-def _ending(record: Record) -> Json | None:
-    if winner := record.winner:
-        return {"winner": winner, "reason": "connected"}
-    return record.result and {"winner": record.result, "reason": record.reason or "declared"}
+def _recorded_row(record: Record) -> Json:
+    """The names go by the colours with which the game ended, as the winner does."""
+    names = record.black_name, record.white_name
+    black, white = names[::-1] if record.swap_sides else names
+    connected = record.winner and {"winner": record.winner, "reason": "connected"}
+    return _row(black, white, _declared(record) or connected, record.moves, record.event)
 
 
-def _recorded_game(record: Record, row: Json) -> Json:
-    return Line.of(record).model_dump() | {
+def _declared(record: Record) -> Json | None:
+    winner = record.declared_colour()
+    if winner is None:
+        return None
+    unexplained = "connected" if winner == record.winner else "declared"
+    return {"winner": winner, "reason": record.reason or unexplained}
+
+
+def _recorded_line(variation: Variation) -> Json:
+    record, comments = variation
+    facts = {"ending": _declared(record), "swap_sides": record.swap_sides, "comments": comments}
+    return Line.of(record).model_dump() | facts
+
+
+def _recorded_game(tree: list[Variation]) -> Json:
+    record = tree[0].record
+    return _recorded_line(tree[0]) | {
         "reports": [None] * len(record.moves),
-        "ending": row["ending"],
-        "swap_sides": record.swap_sides,
+        "variations": list(map(_recorded_line, tree[1:])),
         "header": {
             "black": record.black_name,
             "white": record.white_name,
@@ -87,8 +118,11 @@ def _recorded_game(record: Record, row: Json) -> Json:
     }
 
 
+def _players(game: journal.Game, pairing: Pairing) -> dict[str, PlayerSpec]:
+    return {game.a_colour: pairing.a, opponent(game.a_colour): pairing.b}
+
+
 def _played_game(game: journal.Game, pairing: Pairing, row: Json) -> Json:
-    black, white = (pairing.a, pairing.b) if game.a_colour == "black" else (pairing.b, pairing.a)
     reports = [
         notes and {**notes, "move": move, "count": notes.get("candidates")}
         for move, notes in zip(game.moves, game.decisions, strict=True)
@@ -97,5 +131,5 @@ def _played_game(game: journal.Game, pairing: Pairing, row: Json) -> Json:
         "reports": reports,
         "ending": row["ending"] | {"detail": game.detail},
         "header": {"black": game.black, "white": game.white, "event": row["note"]},
-        "rules": {"black": rule_of(black), "white": rule_of(white)},
+        "rules": {colour: rule_of(spec) for colour, spec in _players(game, pairing).items()},
     }

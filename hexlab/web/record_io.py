@@ -9,10 +9,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from hexlab.game.cells import Colour
-from hexlab.records import encode_records, file_name, parse_records
+from hexlab.game.cells import Colour, opponent
+from hexlab.records import encode_records, file_name, sgf_trees
+from hexlab.records.formats import parse_trees
+from hexlab.records.record import Variation
 from hexlab.web.game_state import Line, Message
-from hexlab.web.library import of_records
+from hexlab.web.library import of_trees
 
 _Text = Annotated[str, Field(max_length=1_000)]
 _RECORDED_REASONS = {
@@ -24,45 +26,63 @@ _RECORDED_REASONS = {
 }
 
 
-class SaveRequest(Message):
-    """`winner` and `reason` are for a result that the board does not show."""
+class SavedLine(Message):
+    """`winner` is a colour on the board, for a result that the board need not show."""
 
     line: Line
-    format: Literal["sgf", "ccgc"]
     winner: Colour | None
     reason: _Text | None
     swap_sides: bool
+    comments: dict[int, str] = Field(default_factory=dict)
+
+    def variation(self, unless_declared: Colour | None = None, **header: str) -> Variation:
+        winner = self.winner or unless_declared
+        record = self.line.record(
+            result=winner and (opponent(winner) if self.swap_sides else winner),
+            reason=_RECORDED_REASONS.get(self.reason or "") if self.winner else None,
+            swap_sides=self.swap_sides,
+            **header,
+        )
+        return Variation(record, self.comments)
+
+
+class SaveRequest(SavedLine):
+    """The main line, with the header. One that is `as_recorded` gets no result that it lacked."""
+
+    format: Literal["sgf", "ccgc"]
     black: _Text
     white: _Text
     date: _Text
     place: _Text
     event: _Text
+    variations: tuple[SavedLine, ...] = ()
+    as_recorded: bool = False
 
 
 def save(request: SaveRequest) -> dict[str, Any]:
-    connected = request.line.record().winner
-    record = request.line.record(
+    main = request.variation(
+        None if request.as_recorded else request.line.record().winner,
         black_name=request.black,
         white_name=request.white,
-        result=connected or request.winner,
-        reason=None if connected else _RECORDED_REASONS.get(request.reason or ""),
-        swap_sides=request.swap_sides,
         date=request.date,
         place=request.place,
         event=request.event,
     )
     with _warnings() as warnings:
-        (content,) = encode_records([record], request.format)
-    name = file_name(record, request.format)
+        if request.format == "sgf":
+            content = sgf_trees.encode([main, *(each.variation() for each in request.variations)])
+        else:
+            (content,) = encode_records([main.record], request.format)
+    name = file_name(main.record, request.format)
     return {"name": name, "base64": b64encode(content).decode(), "warnings": warnings}
 
 
-def upload(data: bytes, name: str, *, rows_from_top: bool) -> dict[str, Any]:
-    """The file's games, whole: the server keeps nothing of it."""
+def upload(data: bytes, name: str, *, rows_from_top: bool, size: int) -> dict[str, Any]:
+    """The file's games, whole: the server keeps nothing of it. `size` is for a move list."""
     with _warnings() as warnings:
-        records = parse_records(data, name, rows="top" if rows_from_top else "bottom")
-    library = of_records(name, records)
-    games = [library.game(index) for index in range(len(records))]
+        trees = parse_trees(data, name, "top" if rows_from_top else "bottom", size)
+    library = of_trees(name, trees)
+    games = [library.game(index) for index in range(len(trees))]
     return library.listing() | {"games": games, "warnings": warnings}
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from hexlab.arena.factories import FromClass
 from hexlab.arena.study import LATER_SETTINGS, PlayerSpec
@@ -102,6 +102,21 @@ class Roster:
         if spec.is_builtin:
             assert isinstance(spec.factory, FromClass)
             resolve_player(spec.player, spec.factory.settings | seat.settings)
+
+    def seat_like(self, stored: PlayerSpec) -> Seat | None:
+        """A run's player, if the page may seat it: a run folder never chooses code or a file."""
+        own = self._specs.get(stored.player)
+        if not (own and stored.is_builtin and own.player == stored.player):
+            return None
+        wanted = LATER_SETTINGS | stored.settings
+        changed = {key: wanted.get(key, value) for key, value in own.settings.items()}
+        changed = {key: value for key, value in changed.items() if value != own.settings[key]}
+        try:
+            seat = Seat(player=stored.player, settings=changed)
+            self.check(seat)
+        except (HexlabError, ValidationError):
+            return None
+        return seat
 
 
 def rule_of(spec: PlayerSpec) -> dict[str, Any] | None:

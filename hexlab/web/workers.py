@@ -4,8 +4,10 @@ import json
 import logging
 import multiprocessing
 import threading
-from collections.abc import Generator, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from time import monotonic
@@ -13,14 +15,15 @@ from time import monotonic
 from hexlab.arena.seats import fresh_player
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError
-from hexlab.game.board import Board
 from hexlab.guard import Guard, start_worker
-from hexlab.web.roster import ADVISER, Seat
-from hexlab.web.thinking import think
+from hexlab.web.roster import ADVISER
+from hexlab.web.thinking import MoveRequest, think
 
 MAX_SECONDS = 180
 MAX_WORKERS = 4
 _HEARTBEAT_SECONDS = 0.5
+
+Job = Callable[[], str]
 
 
 class _Worker:
@@ -30,6 +33,7 @@ class _Worker:
         self.process = spawn.Process(target=_serve, args=(far_end, guard.folder), daemon=True)
         self.process.start()
         far_end.close()
+        self.sides: deque[str] = deque(maxlen=4)  # whose players it is likely to hold
 
     def stop(self) -> None:
         self.process.kill()
@@ -42,15 +46,19 @@ class Workers:
 
     def __init__(self, config_dir: Path | None) -> None:
         self._config_dir = config_dir
-        self._guard = Guard()
+        self._guard, self._lock = Guard(), threading.Lock()
         self._idle: list[_Worker] = []
         self._places = threading.Semaphore(MAX_WORKERS)
 
     def warm_up(self) -> None:
         self._idle.append(_Worker(self._guard))
 
-    def search(self, seat: Seat, board: Board) -> Iterator[str]:
-        """The body of the answer: a space now and then while the player thinks, and then JSON.
+    def search(self, asked: MoveRequest) -> Iterator[str]:
+        job = partial(think, asked, self._config_dir)
+        return self.run(job, asked.side, asked.clock.left if asked.clock else 0)
+
+    def run(self, job: Job, side: str | None = None, more_seconds: float = 0) -> Iterator[str]:
+        """The body of the answer: a space now and then while the job runs, and then its JSON.
 
         Writing a space is how the server learns that the page has stopped listening. It then
         closes this generator, which stops the search.
@@ -58,7 +66,7 @@ class Workers:
         while not self._places.acquire(timeout=_HEARTBEAT_SECONDS):
             yield " "
         try:
-            answer = yield from self._ask(self._take(), seat, board)
+            answer = yield from self._ask(self._take(side), job, MAX_SECONDS + more_seconds)
         finally:
             self._places.release()
         yield answer
@@ -68,18 +76,24 @@ class Workers:
             self._idle.pop().stop()
         self._guard.kill_all()
 
-    def _take(self) -> _Worker:
-        with suppress(IndexError):
-            return self._idle.pop()
-        return _Worker(self._guard)
+    def _take(self, side: str | None) -> _Worker:
+        """The worker that has this side's player, or else the one that has the fewest."""
+        with self._lock:
+            ranked = sorted(self._idle, key=lambda each: (side not in each.sides, len(each.sides)))
+            if ranked:
+                self._idle.remove(ranked[0])
+        worker = ranked[0] if ranked else _Worker(self._guard)
+        if side and side not in worker.sides:
+            worker.sides.append(side)
+        return worker
 
-    def _ask(self, worker: _Worker, seat: Seat, board: Board) -> Generator[str, None, str]:
-        deadline, answer = monotonic() + MAX_SECONDS, ""
+    def _ask(self, worker: _Worker, job: Job, seconds: float) -> Generator[str, None, str]:
+        deadline, answer = monotonic() + seconds, ""
         try:
-            worker.pipe.send((seat, board, self._config_dir))
+            worker.pipe.send(job)
             while not worker.pipe.poll(_HEARTBEAT_SECONDS):
                 if monotonic() > deadline:
-                    return json.dumps({"error": f"no move within the limit of {MAX_SECONDS} s"})
+                    return json.dumps({"error": f"no move within the limit of {seconds:.0f} s"})
                 yield " "
             answer = str(worker.pipe.recv())
             return answer
@@ -100,4 +114,4 @@ def _serve(pipe: Connection, guard_folder: str) -> None:
         pass
     with suppress(EOFError, BrokenPipeError):
         while True:
-            pipe.send(think(*pipe.recv()))
+            pipe.send(pipe.recv()())

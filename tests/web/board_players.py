@@ -33,6 +33,17 @@ class Gated:
         return board.legal_moves[0]
 
 
+class Counting:
+    """Tells its age in moves as its depth, and its seconds as its playouts."""
+
+    def __init__(self):
+        self.age = 0
+
+    def choose(self, board, rng, clock):
+        self.age += 1
+        return Decision(board.legal_moves[0], depth=self.age, playouts=clock and int(clock.left))
+
+
 class Faulty:
     def __init__(self, fault):
         self.fault = fault

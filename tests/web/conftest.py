@@ -25,6 +25,7 @@ def config_dir(tmp_path_factory):
     players = {
         "nth": {"_target_": "board_players.Nth", "index": 0, "backwards": False, "book": "a.txt"},
         "gated": {"_target_": "board_players.Gated", "folder": str(folder)},
+        "counting": {"_target_": "board_players.Counting"},
         "faulty": {"_target_": "board_players.Faulty", "fault": 0},
         "misspelt": {"_target_": "board_players.Nht"},
         "dying": {"defaults": ["htp", "_self_"], "command": [sys.executable, "-c", "exit('oops')"]},

@@ -21,8 +21,9 @@ class Tab:
         for button in buttons:
             self[f"#{button}"].click()
 
-    def new_game(self, size, black="", white="", swap=False, **white_settings):
+    def new_game(self, size, black="", white="", swap=False, minutes="", **white_settings):
         self.press("new")
+        self["[name=minutes]"].fill(str(minutes))
         self["[name=size]"].select_option(str(size))
         self["[name=swap]"].set_checked(swap)
         self.seat(black, white, **white_settings)
@@ -54,6 +55,13 @@ class Tab:
         with self.page.expect_download() as download:
             self.press("save-submit")
         return download.value.suggested_filename, download.value.path().read_bytes()
+
+    def type(self, text):
+        self["#typed-move"].fill(text)
+        self["#typed-move"].press("Enter")
+
+    def variation(self, name):
+        self["#moves .variation"].filter(has_text=name).click()
 
     def moves(self):
         return self["#moves .move"].all_text_contents()

@@ -31,11 +31,11 @@ def test_two_people_play_to_the_end(tab):
     tab.press("numbers")
     expect(tab["[data-stone=c2]"]).to_have_text("4")
 
-    tab["#moves button"].nth(1).click()
+    tab["#moves .played"].nth(1).click()
     tab.expect_stones(black="b1", white="a2")
     tab.play("c3")
     tab.expect_moves("b1 a2 c3")
-    tab.press("restore")
+    tab.variation("b2")
     tab.expect_moves("b1 a2 b2 c2 a3")
 
 

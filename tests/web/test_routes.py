@@ -9,10 +9,14 @@ from hypothesis import strategies as st
 
 from hexlab import Board
 from hexlab.cli.main import main
+from hexlab.config.players import resolve_player
 from hexlab.game.cells import cell_names
 from hexlab.records import Record, encode_records, parse_records
 from hexlab.web import workers
+from hexlab.web.app import create_app
 from hexlab.web.guards import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
+from hexlab.web.library import of_run
+from hexlab.web.roster import Roster
 from hexlab.web.server import listening
 
 
@@ -189,3 +193,28 @@ def test_any_record_is_shown_and_saved_as_it_was(client, cells, set_up, length, 
             assert position[colour] == list(board.stones(colour))
     (saved,) = parse_records(b64decode(save(client, game)["base64"]), "saved")
     assert (saved.moves, saved.colours, saved.position()) == (moves, colours, record.position())
+
+
+def test_a_player_is_kept_while_its_game_goes_on(client):
+    def age(*moves, side="one"):
+        body = {"line": line(*moves), "seat": {"player": "counting", "settings": {}}, "side": side}
+        return client.post("/api/move", json=body).json["depth"]
+
+    assert [age("c3"), age("c3", side="two"), age("c3", "a1", "c4")] == [1, 1, 2]
+    assert [age("c3", "a1", "c5"), age("c3", side=None), age("c3", "a1", "e1", side=None)] == [
+        1
+    ] * 3
+
+
+def test_a_list_from_another_server_opens_nothing(run_folder):
+    client = create_app(Roster(None), None, of_run(run_folder)).test_client()
+    own = client.get("/api/catalogue").json["library"]["id"]
+    assert client.get(f"/api/games/0?library={own}").json["moves"]
+    assert "other games" in client.get("/api/games/0?library=old").json["error"]
+
+
+def test_a_runs_player_is_offered_only_with_settings_that_the_page_may_send():
+    roster, uct = Roster(None), resolve_player("uct", {"playouts": 7})
+    assert roster.seat_like(uct).model_dump() == {"player": "uct", "settings": {"playouts": 7}}
+    for settings in {"playout": "mine.playout"}, {"playouts": 10**9}:
+        assert roster.seat_like(uct.model_copy(update={"settings": settings})) is None

@@ -1,13 +1,14 @@
 """Analysis, records and runs in a real browser."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
 import hexlab
 from hexlab.evaluation.resistance import candidates
-from hexlab.records import parse_records
-from hexlab.web.library import of_records, of_run
+from hexlab.records.formats import parse_trees
+from hexlab.web.library import of_run, of_trees
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -30,7 +31,8 @@ def test_the_analysis_shows_the_packages_values_and_the_players_search(tab):
     count = len(candidates(hexlab.Board.from_moves(["c3"], 5), 0.1))
     tab.expect_text("count", f"{count} candidates ≥ threshold 2")
     expect(tab[".candidate"]).to_have_count(count)
-    tab.expect_text("decision", f"phased played {board.moves[1]} hereUCT")
+    tab.expect_text("decision", f"phased played {board.moves[1]} here")
+    tab.expect_text("decision", "UCT ·")
     tab["[name=marks][value=visits]"].check()
     assert sum(map(int, tab[".candidate"].all_text_contents())) == 300
 
@@ -73,7 +75,9 @@ def test_export_and_import_in_both_formats(tab):
     tab.press("back", "back")
     tab.play("k1")
     tab.expect_moves("e5 e6 k1 a1")
-    tab.press("restore", "last")
+    tab.variation("f5")
+    tab.expect_moves("e5 e6 f5 a1")
+    tab.variation("resignation")
     tab.expect_text("status", "Black wins by resignation")
 
 
@@ -109,8 +113,8 @@ def test_a_dropped_record_that_looks_upside_down_can_be_read_the_other_way(tab):
 
 
 def test_a_file_from_the_command_line_with_set_up_stones_can_be_played_on(open_tab, serve):
-    records = parse_records(b"(;SZ[4]AB[a1]AW[d4];W[b2];W[c2];B[d1])", "problem.sgf")
-    tab = open_tab(serve(of_records("problem.sgf", records)))
+    records = parse_trees(b"(;SZ[4]AB[a1]AW[d4];W[b2];W[c2];B[d1])", "problem.sgf")
+    tab = open_tab(serve(of_trees("problem.sgf", records)))
     tab.expect_stones(black="a1 d1", white="d4 b2 c2")
     tab.press("back", "back")
     tab.play("a4 b4 c4")
@@ -137,12 +141,58 @@ def test_a_run_is_listed_filtered_and_replayed(open_tab, serve, run_folder):
     (game,) = (game for game in games if (game["black"], game["white"]) == (early, "random"))
     tab.expect_moves(" ".join(game["moves"]))
     tab.expect_text("status", f"{game['winner'].title()} wins")
-    tab["#moves button"].nth(1).click()
+    tab["#moves .played"].nth(2).click()
     notes = game["decisions"][2]
     phase = {"uct": "UCT", "alphabeta": "Alpha-beta"}[notes["phase"]]
-    told = f"{early} played {game['moves'][2]} here{phase} · {notes['candidates']} candidate"
+    told = f"{phase} · {notes['candidates']} candidate"
+    tab.expect_text("decision", f"{early} played {game['moves'][2]} here")
     tab.expect_text("decision", told)
     tab.expect_text("count", f"{notes['candidates']} candidate")
     tab.expect_text("count", f"threshold 9 ({early})")
+    tab["#adviser"].select_option(early)
+    with tab.page.expect_request("**/api/move") as asked:
+        tab.press("ask")
+    settings = {"playouts": 200, "depth": 1, "threshold": 9, "cutoff": 0.4}
+    assert asked.value.post_data_json["seat"] == {"player": "phased", "settings": settings}
+    tab.press("plate-black")
+    tab.seat(black="rave")
+    tab.expect_text("detail", f"{early} ")
     tab.page.reload()
-    tab.expect_text("decision", told)
+    tab.expect_text("detail", told)
+
+
+def test_answers_proofs_and_a_review_stand_beside_the_move_that_was_played(tab):
+    tab.new_game(4)
+    tab.type("a1 c2 b2 b3")  # only the short diagonal wins on 4x4
+    tab.press("analyse")
+    tab["#moves .played"].first.click()
+    for player in "greedy", "zero":
+        tab["#adviser"].select_option(player)
+        tab.press("ask")
+        tab.expect_text("decision", f"{player} would play")
+    expect(tab["#decision button"]).to_contain_text(["Black played a1", "greedy", "zero"])
+    tab["[name=marks][value=line]"].check()
+    expect(tab[".expected"].first).to_be_visible()
+    tab["[name=exact][value=cells]"].check()
+    tab.expect_text("proof", re.compile("Proved: Black wins with (d1|c2|b3|a4)"))
+    tab.press("review")
+    expect(tab["#moves .played"].first).to_contain_text("a1??")
+    tab.expect_text("detail", "Proved: this move loses")
+    expect(tab[".chance-key"]).to_have_text("zero's chance")
+    tab.press("forward")
+    tab["[name=exact][value=connections]"].check()
+    expect(tab[".connection.white"].first).to_be_attached()
+
+
+def test_lists_outlive_a_reload_and_each_other(open_tab, serve, run_folder):
+    tab = open_tab(serve(of_run(run_folder)))
+    tab["#game-rows tr"].first.click()
+    tab.open_file("two.sgf", b"(;SZ[3];B[a1])(;SZ[3];B[b2])")
+    expect(tab["#game-rows tr"]).to_have_count(2)
+    tab.page.reload()
+    with tab.page.expect_response("**/api/compile"):
+        pass
+    tab.press("games")
+    expect(tab["#game-rows tr"]).to_have_count(2)
+    tab["#games-source"].select_option("server")
+    expect(tab["#game-rows tr"]).to_have_count(6)

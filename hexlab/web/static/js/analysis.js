@@ -1,19 +1,25 @@
 // The analysis panel.
 
+import { renderAnswers, wireAnswers } from "./answers.js";
 import { decimal, drawGraph, drawWeights } from "./charts.js";
-import { byId, dot, html, option, whenChanged } from "./dom.js";
-import { advising, analysing, askAdvice, decision, insight, rule } from "./position_analysis.js";
-import { t, whole } from "./language.js";
-import { goBy } from "./play.js";
-import { describe } from "./report.js";
-import { changed, live, moveName, nameOf, position, setView, state } from "./state.js";
-
-const MOST_VISITED_SHOWN = 3;
+import { byId, whenChanged } from "./dom.js";
+import { t } from "./language.js";
+import { moveName } from "./notation.js";
+import { explain, goTo } from "./play.js";
+import { analysing, insight, isReviewing, reviewLine, reviewOf, rule } from "./position_analysis.js";
+import { analysedPly, changed, live, setView, shown, state } from "./state.js";
 
 const radios = document.querySelectorAll("#analysis [type=radio]");
 
 // Drawing it again under the pointer would swallow a click.
-const renderGraph = whenChanged(drawGraph);
+const renderGraph = whenChanged((evaluations, ply) => drawGraph(evaluations, blacksChances(), ply));
+
+/** [ply, chance] for the moves that were reviewed. */
+const blacksChances = () =>
+  shown().steps.flatMap(({ colour }, ply) => {
+    const after = reviewOf(ply)?.after;
+    return after === undefined ? [] : [[ply, colour === "black" ? after : 1 - after]];
+  });
 
 function renderValues({ r_black, r_white, evaluation }) {
   byId("r-black").textContent = decimal(r_black);
@@ -35,57 +41,49 @@ function renderCandidates(analysis) {
   );
 }
 
-function decisionLines(report) {
-  const mover = position().to_move;
-  const move = report.resigned ? t("resign") : moveName(report.move);
-  const told = t(insight.advice ? "wouldPlay" : "played", report.player ?? nameOf(mover), move);
-  const mostVisited = Object.entries(report.visits ?? {})
-    .sort(([, one], [, another]) => another - one)
-    .slice(0, MOST_VISITED_SHOWN)
-    .map(([cell, visits]) => `${moveName(cell)} ${whole(visits)}`)
-    .join(" · ");
-  const noVisits = state.view.marks === "visits" && t("noVisits");
-  return [
-    html("p", {}, dot(mover), html("b", {}, told)),
-    html("p", {}, describe(report)),
-    html("p", { class: "note" }, mostVisited ? t("mostVisited", mostVisited) : noVisits),
-  ];
+function proofText({ winner, move, must_play }) {
+  if (winner) return t("proved", t(winner), move && moveName(move));
+  return must_play ? t("mustPlayCount", must_play.length) : t("nothingProved");
 }
 
-function renderDecision() {
-  const over = Boolean(position().winner);
-  const invitation = html("p", { class: "note" }, !over && t("noSearch"));
-  byId("decision").replaceChildren(...(decision() ? decisionLines(decision()) : [invitation]));
-  const previous = !state.game.reports[state.cursor] && state.game.reports[state.cursor - 1];
-  byId("why").hidden = !previous;
-  if (previous) byId("why").textContent = t("why", moveName(previous.move));
-  byId("ask").disabled = over;
-  byId("ask").classList.toggle("waiting", advising());
+function renderButtons() {
+  const { move } = shown().steps[state.cursor];
+  byId("why").disabled = !move;
+  byId("why").textContent = live.explaining || !move ? t("nextMove") : t("why", moveName(move));
+  byId("review").classList.toggle("waiting", isReviewing());
+}
+
+function waitingText() {
+  if (live.compiling) return t("compiling");
+  return state.view.analysis && live.explaining ? t("beforeMove", state.cursor) : "";
 }
 
 export function renderAnalysis() {
   const on = state.view.analysis;
   byId("analyse").checked = on;
   byId("analysis-body").hidden = !on;
-  byId("analysis-wait").textContent = live.compiling ? t("compiling") : "";
+  document.body.classList.toggle("analysing", on);
+  byId("analysis-wait").textContent = waitingText();
   byId("analysis-wait").classList.toggle("waiting", live.compiling || analysing());
   if (!on) return;
   for (const radio of radios) radio.checked = state.view[radio.name] === radio.value;
   byId("analysis-body").classList.toggle("stale", !insight.fresh);
-  renderGraph(insight.evaluations, state.cursor, byId("graph").clientWidth);
-  renderDecision();
+  const width = byId("graph").clientWidth;
+  renderGraph(insight.evaluations, analysedPly(), width, insight.reviews, state.view.championship);
+  byId("proof").hidden = state.view.exact === "none";
+  byId("proof").textContent = insight.exact ? proofText(insight.exact) : t("proving");
+  renderAnswers();
+  renderButtons();
   if (!insight.analysis) return;
   renderValues(insight.analysis);
   renderCandidates(insight.analysis);
 }
 
 export function wireAnalysis() {
-  const adviser = byId("adviser");
-  adviser.append(...live.catalogue.players.map(({ name }) => option(name)));
-  adviser.value = live.catalogue.adviser;
+  wireAnswers();
   byId("analyse").onchange = (event) => setView({ analysis: event.target.checked });
   for (const radio of radios) radio.onchange = () => setView({ [radio.name]: radio.value });
-  byId("ask").onclick = () => askAdvice(adviser.value);
-  byId("why").onclick = () => goBy(-1);
+  byId("why").onclick = () => (live.explaining ? goTo : explain)(state.cursor);
+  byId("review").onclick = reviewLine;
   addEventListener("resize", changed);
 }

@@ -1,6 +1,6 @@
 // Requests to the hexlab server, which knows the rules and holds no game.
 
-import { t } from "./language.js";
+import { t, translated } from "./language.js";
 
 async function request(route, options) {
   let answer;
@@ -9,7 +9,7 @@ async function request(route, options) {
   } catch (error) {
     throw options?.signal?.aborted ? error : new Error(t("noServer"));
   }
-  if (answer.error) throw new Error(answer.error);
+  if (answer.error) throw new Error(translated(answer.error));
   return answer;
 }
 

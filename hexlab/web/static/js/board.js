@@ -12,12 +12,13 @@ import {
   rounded,
 } from "./geometry.js";
 import { t } from "./language.js";
+import { columnName, moveName, rowNumber } from "./notation.js";
 import { playMove } from "./play.js";
 import { COLOURS, humanToMove, live, position, state } from "./state.js";
 
 const STONE = 14.2;
-const FRAME_CELLS = 1.22;
-const COORDINATE_CELLS = 0.86;
+// In cells from the outer ones. A large board is drawn small, so its coordinates need more room.
+const MARGINS = { usual: { frame: 1.22, labels: 0.86 }, large: { frame: 1.6, labels: 1.08 } };
 const SMALLEST_FILLING_SIZE = 7;
 const LARGE_SIZE = 14;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -38,18 +39,19 @@ let hovered = null;
 const range = (length) => [...Array(length).keys()];
 const holder = (name) => COLOURS.find((colour) => position()[colour].includes(name));
 
-function coordinates(size) {
+function coordinates(size, margin) {
   const label = (text, [x, y], edge) => svg("text", { x, y, class: `coordinate on-${edge}` }, text);
-  return [-COORDINATE_CELLS, size - 1 + COORDINATE_CELLS].flatMap((outside) =>
+  return [-margin, size - 1 + margin].flatMap((outside) =>
     range(size).flatMap((index) => [
-      label(letter(index), centre(index, outside), "black"),
-      label(index + 1, centre(outside, index), "white"),
+      label(columnName(letter(index)), centre(index, outside), "black"),
+      label(rowNumber(index + 1), centre(outside, index), "white"),
     ]),
   );
 }
 
 const drawEmptyBoard = whenChanged((size) => {
-  const [near, far] = [-FRAME_CELLS, size - 1 + FRAME_CELLS];
+  const margins = MARGINS[size >= LARGE_SIZE ? "large" : "usual"];
+  const [near, far] = [-margins.frame, size - 1 + margins.frame];
   const corners = [centre(near, near), centre(far, near), centre(far, far), centre(near, far)];
   const middle = centre((size - 1) / 2, (size - 1) / 2);
   const outline = rounded(corners, [44, 18, 44, 18]);
@@ -63,7 +65,7 @@ const drawEmptyBoard = whenChanged((size) => {
     svg("clipPath", { id: "frame" }, svg("path", { d: outline })),
     svg("g", { "clip-path": "url(#frame)" }, edges),
     svg("path", { class: "outline", d: outline }),
-    ...coordinates(size),
+    ...coordinates(size, margins.labels),
   );
   const names = range(size).flatMap((row) => range(size).map((column) => cellName(column, row)));
   cells.replaceChildren(
@@ -77,7 +79,7 @@ const drawEmptyBoard = whenChanged((size) => {
     ),
   );
   // A tiny board gets a margin instead of giant stones. The rounded corners save some width.
-  const span = Math.max(size, (size + SMALLEST_FILLING_SIZE) / 2) - 1 + 2 * FRAME_CELLS;
+  const span = Math.max(size, (size + SMALLEST_FILLING_SIZE) / 2) - 1 + 2 * margins.frame;
   const [fullWidth, fullHeight] = centre(span, span);
   const [width, height] = [fullWidth - RADIUS, fullHeight + 2];
   board.setAttribute("viewBox", [middle[0] - width / 2, middle[1] - height / 2, width, height]);
@@ -121,7 +123,7 @@ function drawGhost() {
 }
 
 export function renderBoard() {
-  drawEmptyBoard(state.game.size);
+  drawEmptyBoard(state.game.size, state.view.championship);
   drawStones(live.positions, state.cursor, state.view.numbers);
   board.classList.toggle("playable", humanToMove());
   drawGhost();
@@ -131,7 +133,7 @@ function moveFocus(steps) {
   focused = focused.map((at, axis) => Math.max(0, Math.min(at + steps[axis], state.game.size - 1)));
   const name = cellName(...focused);
   focus.setAttribute("transform", moveTo(name));
-  byId("spoken").textContent = `${name} ${t(holder(name) ?? "empty")}`;
+  byId("spoken").textContent = `${moveName(name)} ${t(holder(name) ?? "empty")}`;
 }
 
 export function wireBoard() {
@@ -145,6 +147,8 @@ export function wireBoard() {
     event.preventDefault();
     document.activeElement.blur();
   };
+  board.onfocus = () => moveFocus([0, 0]);
+  board.onblur = () => byId("spoken").replaceChildren();
   board.onkeydown = (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key in ARROWS) moveFocus(ARROWS[event.key]);

@@ -12,8 +12,11 @@ export const decimal = (value) => (value === null ? "∞" : value.toFixed(3));
 
 const rule = (x1, y1, x2, y2) => svg("line", { class: "rule", x1, y1, x2, y2 });
 
-/** E along the game, on a log scale that fits it. The top edge stands for 0, the bottom for ∞. */
-export function drawGraph(evaluations, cursor) {
+/**
+ * E along the game, on a log scale that fits it. The top edge stands for 0, the bottom for ∞.
+ * `chances` are [ply, Black's chance to win], with 100% at the top.
+ */
+export function drawGraph(evaluations, chances, cursor) {
   const graph = byId("graph");
   const { width, height } = graph.getBoundingClientRect();
   const pad = 5;
@@ -24,6 +27,8 @@ export function drawGraph(evaluations, cursor) {
   const share = (e) => Math.max(-1, Math.min(Math.log(e ?? Infinity) / reach, 1));
   const y = (e) => height / 2 + (height / 2 - pad) * share(e);
   const points = evaluations.map((e, ply) => [x(ply), y(e)]);
+  const chancePoint = ([ply, chance]) => [x(ply), pad + (height - 2 * pad) * (1 - chance)];
+  const key = { class: "chance-key", x: width - 8, y: height / 2 - 4, "text-anchor": "end" };
   const area = [[x(0), y(1)], ...points, [x(evaluations.length - 1), y(1)]].join(" ");
   const lead = (colour, top) => [
     svg("clipPath", { id: `lead-${colour}` }, svg("rect", { y: top, width, height: height / 2 })),
@@ -42,6 +47,8 @@ export function drawGraph(evaluations, cursor) {
     ...lead("black", 0),
     ...lead("white", height / 2),
     svg("polyline", { class: "curve", points: points.join(" ") }),
+    svg("polyline", { class: "chance", points: chances.map(chancePoint).join(" ") }),
+    svg("text", key, chances.length > 0 && t("zerosChance")),
     svg(
       "g",
       { class: "now" },

@@ -2,6 +2,8 @@
 
 import { byId, dot, html, whenChanged } from "./dom.js";
 import { t } from "./language.js";
+import { makerOf, nameOf } from "./names.js";
+import { moveName } from "./notation.js";
 import * as play from "./play.js";
 import { describe, result } from "./report.js";
 import {
@@ -11,14 +13,16 @@ import {
   humanToMove,
   humans,
   live,
-  nameOf,
   outcome,
   playable,
   position,
   seatToMove,
   setView,
+  shown,
   state,
 } from "./state.js";
+
+const SWITCHES = ["numbers", "championship"];
 
 const thinking = () => play.running() && Boolean(seatToMove());
 
@@ -26,13 +30,24 @@ function status() {
   const mover = t(position().to_move);
   if (outcome()) return result(outcome());
   if (thinking()) return live.compiling ? t("compiling") : t("thinking", mover);
-  if (!atEnd()) return t("moveOf", state.cursor, state.game.moves.length, mover);
+  if (!atEnd()) return t("moveOf", state.cursor, shown().moves.length, mover);
   return t(seatToMove() ? "paused" : "toMove", mover);
 }
 
+const stepsSoFar = () => shown().steps.slice(1, state.cursor + 1);
+
+/** Of that side's last move, if the player who has the side now made it. */
 function latestReport(colour) {
-  const moved = (_, ply) => ply < state.cursor && live.positions[ply].to_move === colour;
-  return state.game.reports.findLast(moved);
+  const step = stepsSoFar().findLast((each) => each.colour === colour);
+  return step && makerOf(step) === nameOf(colour) ? step.report : null;
+}
+
+/** For the operator at a championship, who has to call the move out. */
+function renderCall() {
+  const step = stepsSoFar().findLast(({ by }) => by.seat && !by.recorded);
+  byId("call").hidden = !state.view.championship;
+  byId("call-move").textContent = step ? moveName(step.move) : "–";
+  byId("call").classList.toggle("answered", step !== stepsSoFar().at(-1));
 }
 
 function plate(colour) {
@@ -65,19 +80,23 @@ function renderButtons() {
   byId("run").disabled = byId("step").disabled = !playable() || !seatToMove();
   byId("run").textContent = t(play.running() ? "pause" : atEnd() ? "run" : "runFromHere");
   byId("run").classList.toggle("primary", !play.running());
-  byId("swap").hidden = !(position().can_swap && humanToMove());
+  // It keeps its place, or Resign would slide under a double click.
+  byId("swap").hidden = !state.game.swap || humans().length === 0;
+  byId("swap").disabled = !(position().can_swap && humanToMove());
   byId("resign").hidden = humans().length === 0;
   byId("resign").disabled = over;
-  byId("numbers").checked = state.view.numbers;
+  for (const name of SWITCHES) byId(name).checked = state.view[name];
 }
 
 export function renderTable() {
-  const { size, swap, header } = state.game;
+  const { size, swap, record } = state.game;
+  const header = shown().tip === record ? state.game.header : {};
   const facts = [header.event, header.place, header.date, `${size}×${size}`, swap && t("swapRule")];
   byId("about").textContent = facts.filter(Boolean).join(" · ");
   announce(status());
   byId("status").classList.toggle("waiting", thinking());
   for (const renderPlate of plates) renderPlate();
+  renderCall();
   renderButtons();
 }
 
@@ -95,5 +114,5 @@ export function wireTable() {
     resign: play.resign,
   };
   for (const [id, click] of Object.entries(clicks)) byId(id).onclick = () => click();
-  byId("numbers").onchange = (event) => setView({ numbers: event.target.checked });
+  for (const name of SWITCHES) byId(name).onchange = () => setView({ [name]: byId(name).checked });
 }

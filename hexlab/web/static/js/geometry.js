@@ -10,7 +10,8 @@ export const centre = (column, row) => [
 
 export const letter = (column) => String.fromCharCode(97 + column);
 export const cellName = (column, row) => `${letter(column)}${row + 1}`;
-export const centreOf = (name) => centre(name.charCodeAt(0) - 97, Number(name.slice(1)) - 1);
+export const placeOf = (name) => [name.charCodeAt(0) - 97, Number(name.slice(1)) - 1];
+export const centreOf = (name) => centre(...placeOf(name));
 export const moveTo = (name) => `translate(${centreOf(name)})`;
 
 export function hexagon(radius = RADIUS) {

@@ -9,10 +9,22 @@ const language = [sessionStorage.getItem("language"), ...navigator.languages, "e
   .map((tag) => tag?.split("-")[0])
   .find((code) => code in WORDS);
 
+let vocabulary = WORDS[language];
+
 export function t(key, ...values) {
-  const words = WORDS[language][key];
+  const words = vocabulary[key];
   return typeof words === "function" ? words(...values) : words;
 }
+
+/** In a championship, the colours are red and blue. */
+export function useRedAndBlue(wanted) {
+  vocabulary = { ...WORDS[language], ...(wanted && WORDS[language].redAndBlue) };
+  translatePage();
+}
+
+/** The server writes English. Its commonest messages are translated here. */
+export const translated = (message) =>
+  t("serverMessages").reduce((text, [english, own]) => text.replace(english, own), message);
 
 /** For words that a player or a record supplies, such as a phase: unknown ones stay as they are. */
 export const term = (kind, word) => (Object.hasOwn(t(kind), word) ? t(kind)[word] : word);

@@ -1,20 +1,43 @@
-// The list of a run's or a file's games, and its filters.
+// Lists of games, with their filters: the server's, an opened file's, and those played earlier.
 
 import { get } from "./api.js";
 import { byId, html, option } from "./dom.js";
 import { t, whole } from "./language.js";
 import { showMessage } from "./message.js";
-import { openGame } from "./play.js";
+import { openGame, reopen } from "./play.js";
 import { result } from "./report.js";
-import { COLOURS, setView } from "./state.js";
+import { COLOURS, live, setView, state } from "./state.js";
+import { keptGames } from "./storage.js";
 
 const PAGE = 200;
 
 const dialog = byId("games-dialog");
 const filters = { pairing: byId("filter-pairing"), winner: byId("filter-winner") };
+
+/** Each has `title`, `rows` and `open(index)`, and may have a `notice` of {text, action}. */
+const sources = { server: null, file: null, earlier: null };
+let source = "earlier";
 let library = null;
 let shown = PAGE;
-let chosen = null;
+
+function serversGames(listing) {
+  const open = async (index) => {
+    await openGame(await get(`games/${index}?library=${listing.id}`));
+    if (listing.is_run) setView({ analysis: true });
+  };
+  return { ...listing, open };
+}
+
+export function setCollection(listing) {
+  sources.file = { ...listing, open: (index) => openGame(listing.games[index]) };
+  source = "file";
+}
+
+function earlierGames() {
+  const kept = keptGames().filter(({ game }) => game.id !== state.game.id);
+  const rows = kept.map(({ row, time }) => ({ ...row, note: new Date(time).toLocaleString("sv") }));
+  return { title: t("earlierGames"), notes: "date", rows, open: (index) => reopen(kept[index]) };
+}
 
 function pairingOf({ black, white, note }) {
   const players = t("versus", ...[black || "?", white || "?"].sort());
@@ -25,16 +48,14 @@ function pairingOf({ black, white, note }) {
 const winnersOf = ({ ending, ...names }) =>
   ending ? [ending.winner, `name:${names[ending.winner]}`] : [];
 
-/** An uploaded file's games are all here; the server has those that it was started with. */
 async function chooseGame(index) {
   dialog.close();
   try {
-    await openGame(library.games?.[index] ?? (await get(`games/${index}`)));
+    await library.open(index);
+    library.chosen = index;
   } catch (error) {
-    return showMessage(t("openFailed", error.message));
+    showMessage(t("openFailed", error.message));
   }
-  chosen = index;
-  if (library.is_run) setView({ analysis: true });
 }
 
 function tableRow(row) {
@@ -42,7 +63,7 @@ function tableRow(row) {
     html("td", { class: row.ending?.winner === colour && "won", title: row[colour] }, row[colour]);
   return html(
     "tr",
-    { onclick: () => chooseGame(row.index), "aria-current": row.index === chosen },
+    { onclick: () => chooseGame(row.index), "aria-current": row.index === library.chosen },
     html("td", {}, html("button", { class: "quiet" }, row.index + 1)),
     COLOURS.map(name),
     html("td", {}, row.ending ? result(row.ending) : t("unfinished")),
@@ -70,9 +91,18 @@ function fillFilter(select, choices) {
   for (const [value, text] of choices) select.append(option(value, text));
 }
 
-export function setLibrary(listing) {
-  [library, shown, chosen] = [listing, PAGE, null];
-  const { rows, is_run, title } = library;
+function renderNotice({ text, action } = {}) {
+  const run = () => {
+    dialog.close();
+    action.run();
+  };
+  const button = action ? [" ", html("button", { onclick: run }, action.label)] : [];
+  byId("games-notice").replaceChildren(...(text ? [text, ...button] : []));
+}
+
+function setLibrary(listing) {
+  [library, shown] = [listing, PAGE];
+  const { rows, is_run, notes = is_run ? "condition" : "event" } = library;
   rows.forEach((row, index) => Object.assign(row, { index, pairing: pairingOf(row) }));
   const names = [...new Set(rows.flatMap(({ black, white }) => [black, white]))].filter(Boolean);
   fillFilter(filters.pairing, new Map(rows.map(({ pairing }) => [pairing, pairing])));
@@ -80,23 +110,35 @@ export function setLibrary(listing) {
     ...COLOURS.map((colour) => [colour, t(colour)]),
     ...names.sort().map((name) => [`name:${name}`, name]),
   ]);
-  byId("games").hidden = false;
-  byId("games-title").textContent = title;
-  byId("games-notes").textContent = rows.some(({ note }) => note)
-    ? t(is_run ? "condition" : "event")
-    : "";
+  byId("games-notes").textContent = rows.some(({ note }) => note) ? t(notes) : "";
+  renderNotice(library.notice ?? undefined);
 }
 
-function openList() {
+function showSource(name) {
+  source = name;
+  sources.earlier = earlierGames();
+  const present = Object.entries(sources).filter(([, listing]) => listing);
+  byId("games-source").replaceChildren(...present.map(([key, { title }]) => option(key, title)));
+  byId("games-source").value = source;
+  if (library !== sources[source]) setLibrary(sources[source]);
   renderRows();
-  dialog.showModal();
 }
 
 /** A single game needs no list. */
-export const browse = () => (library.rows.length === 1 ? chooseGame(0) : openList());
+export function browse(name) {
+  showSource(name);
+  return library.rows.length === 1 ? chooseGame(0) : dialog.showModal();
+}
 
 export function wireLibrary() {
-  byId("games").onclick = openList;
+  if (live.catalogue.library) {
+    [sources.server, source] = [serversGames(live.catalogue.library), "server"];
+  }
+  byId("games").onclick = () => {
+    showSource(source);
+    dialog.showModal();
+  };
+  byId("games-source").onchange = (event) => showSource(event.target.value);
   filters.pairing.onchange = filters.winner.onchange = () => {
     shown = PAGE;
     renderRows();

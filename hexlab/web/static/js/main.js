@@ -3,27 +3,32 @@
 import { renderAnalysis, wireAnalysis } from "./analysis.js";
 import { get, post } from "./api.js";
 import { renderBoard, wireBoard } from "./board.js";
-import { byId } from "./dom.js";
-import { wireFiles } from "./files.js";
-import { refreshInsight } from "./position_analysis.js";
+import { renderClocks, wireClocks } from "./clock_controls.js";
+import { renderTable, wireTable } from "./controls.js";
+import { byId, whenChanged } from "./dom.js";
 import { wireKeys } from "./keys.js";
-import { switchLanguage, translatePage } from "./language.js";
-import { browse, setLibrary, wireLibrary } from "./library.js";
+import { switchLanguage, t, translatePage, useRedAndBlue } from "./language.js";
+import { browse, wireLibrary } from "./library.js";
 import { clearMessage, showMessage } from "./message.js";
 import { renderMoves, wireMoves } from "./moves.js";
+import { reopenCollection, wireOpening } from "./opening.js";
 import { renderOverlay } from "./overlay.js";
 import { newGame, resume } from "./play.js";
+import { refreshInsight } from "./position_analysis.js";
+import { wireSaving } from "./saving.js";
 import { wireSetup } from "./setup.js";
 import { changed, live, onChange, state, storedState } from "./state.js";
-import { renderTable, wireTable } from "./controls.js";
+import { store } from "./storage.js";
 
 function wirePage() {
   wireBoard();
   wireTable();
+  wireClocks();
   wireMoves();
   wireAnalysis();
   wireSetup();
-  wireFiles();
+  wireOpening();
+  wireSaving();
   wireLibrary();
   wireKeys();
   byId("language").onclick = switchLanguage;
@@ -33,11 +38,18 @@ function wirePage() {
   }
 }
 
+const renderColours = whenChanged((championship) => {
+  document.body.classList.toggle("championship", championship);
+  useRedAndBlue(championship);
+});
+
 function render() {
+  renderColours(state.view.championship);
   refreshInsight();
   renderBoard();
   renderOverlay();
   renderTable();
+  renderClocks();
   renderAnalysis();
   renderMoves();
 }
@@ -50,20 +62,23 @@ async function compile() {
   changed();
 }
 
+/** If a request fails here, nothing is stored, so the next try finds the game as it was. */
 async function start() {
   live.catalogue = await get("catalogue");
   const { adviser, library, size } = live.catalogue;
   const stored = storedState();
-  wirePage();
   onChange(render);
-  if (library) setLibrary(library);
+  onChange(store);
   if (stored) await resume(stored);
-  const opponent = { player: adviser, settings: {} };
-  if (!state.game) await newGame(size, false, { black: null, white: opponent });
-  if (library && !stored) await browse();
+  else await newGame(size, false, { black: null, white: { player: adviser, settings: {} } });
+  wirePage();
+  if (library && !stored) await browse("server");
+  await reopenCollection();
   await compile();
 }
 
 translatePage();
 byId("message-close").onclick = clearMessage;
-start().catch((error) => showMessage(error.message));
+start().catch((error) =>
+  showMessage(error.message, { action: { label: t("tryAgain"), run: () => location.reload() } }),
+);

@@ -1,10 +1,17 @@
-// The one notice at the foot of the page.
+// The page's one notice.
 
 import { byId } from "./dom.js";
 
-/** `action` is an optional {label, run} for a button beside the text. */
-export function showMessage(text, action) {
+let isPassing = false;
+
+/**
+ * `action` is a {label, run} for a button beside the text. A `calm` notice is no fault, and a
+ * `passing` one holds only until the next move.
+ */
+export function showMessage(text, { action, calm = false, passing = false } = {}) {
+  isPassing = passing;
   byId("message").hidden = false;
+  byId("message").classList.toggle("calm", calm);
   byId("message-text").textContent = text;
   byId("message-action").hidden = !action;
   byId("message-action").textContent = action?.label;
@@ -14,3 +21,5 @@ export function showMessage(text, action) {
 export function clearMessage() {
   byId("message").hidden = true;
 }
+
+export const clearPassingMessage = () => isPassing && clearMessage();

@@ -1,54 +1,106 @@
-// The list of moves, and the box to type one in.
+// The list of moves with their variations, the last move's story, and the box to type a move in.
 
 import { byId, dot, html, whenChanged } from "./dom.js";
-import { term } from "./language.js";
-import { goTo, playMove, restoreLine } from "./play.js";
-import { describe } from "./report.js";
-import { SWAP, live, moveName, outcome, state } from "./state.js";
+import { t, term } from "./language.js";
+import { makerOf, settingsOf } from "./names.js";
+import { moveName } from "./notation.js";
+import { enter } from "./opening.js";
+import { explain, setComment, showVariation } from "./play.js";
+import { insight, reviewOf } from "./position_analysis.js";
+import { describe, mistake, result } from "./report.js";
+import { atEnd, outcome, shown, state } from "./state.js";
+import { childrenOf } from "./tree.js";
 
 const list = byId("moves");
+const comment = byId("comment");
 
-const drawMoves = whenChanged((game) => {
-  const item = (move, ply) => {
-    const report = game.reports[ply];
-    const button = html(
-      "button",
-      { onclick: () => goTo(ply + 1), title: report && describe(report), tabindex: -1 },
-      html("span", { class: "number" }, ply + 1),
-      dot(live.positions[ply].to_move),
-      html("span", { class: "move" }, moveName(move)),
-      report?.phase && html("span", { class: "note" }, term("shortPhases", report.phase)),
-    );
-    return html("li", {}, button);
+/** The nodes that could stand in the line in place of its node after `ply` moves. */
+function alternatives(ply) {
+  const { path, tip } = shown();
+  return childrenOf(state.game, path[ply - 1] ?? null).filter((each) => each !== (path[ply] ?? tip));
+}
+
+function variations(ply) {
+  const button = (index) => {
+    const { move, ending } = state.game.nodes[index];
+    const name = move ? moveName(move) : ending ? result(ending) : t("otherStart");
+    const attributes = { onclick: () => showVariation(index), title: t("showVariation") };
+    return html("button", { ...attributes, class: "variation" }, `↳ ${name}`);
   };
-  list.replaceChildren(...game.moves.map(item));
+  return alternatives(ply).map(button);
+}
+
+function item(step, ply) {
+  const { move, colour, report } = step;
+  const review = reviewOf(ply);
+  return html(
+    "button",
+    { class: "played", onclick: () => explain(ply), title: story(ply), tabindex: -1 },
+    html("span", { class: "number" }, ply),
+    dot(colour),
+    html("span", { class: "move" }, moveName(move)),
+    review?.is_mistake && html("b", { class: "mistake" }, review.proved ? "??" : "?"),
+    Boolean(step.comment) && html("span", { class: "note" }, "✎"),
+    report?.phase && html("span", { class: "note" }, term("shortPhases", report.phase)),
+  );
+}
+
+const drawMoves = whenChanged(() => {
+  const { steps } = shown();
+  const row = (ply) => (variations(ply).length ? [html("li", {}, variations(ply))] : []);
+  const moves = steps.slice(1).map((step, at) => html("li", {}, item(step, at + 1), variations(at + 1)));
+  list.replaceChildren(...moves, ...row(steps.length));
+  byId("starts").replaceChildren(...variations(0));
 });
 
-const markCursor = whenChanged((_game, cursor, _height) => {
-  const buttons = list.querySelectorAll("button");
+const markCursor = whenChanged((cursor) => {
+  const buttons = list.querySelectorAll(".played");
   buttons.forEach((button, ply) => {
     button.classList.toggle("ahead", ply >= cursor);
     button.ariaCurrent = ply === cursor - 1 ? "step" : null;
   });
   // Not scrollIntoView, which in a narrow window would scroll the board away.
-  const { offsetTop: top = 0, offsetHeight: height = 0 } = buttons[cursor - 1] ?? {};
+  const item = atEnd() ? list.lastChild : buttons[cursor - 1]?.parentElement;
+  const { offsetTop: top = 0, offsetHeight: height = 0 } = item ?? {};
   list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + height - list.clientHeight));
 });
 
+/** Who made a move, with which settings and search, and what a review says of it. */
+function story(ply) {
+  const step = shown().steps[ply];
+  const who = [makerOf(step), settingsOf(step.by.seat)].filter(Boolean).join(" ");
+  const parts = [t("madeMove", who, moveName(step.move)), step.report && describe(step.report)];
+  return [...parts, reviewOf(ply)?.is_mistake && mistake(reviewOf(ply))].filter(Boolean).join("\n");
+}
+
+const fillComment = whenChanged((_game, index) => {
+  comment.value = state.game.nodes[index].comment ?? "";
+  comment.oninput = () => setComment(index, comment.value);
+});
+
 export function renderMoves() {
-  byId("detail").textContent = outcome()?.detail ?? "";
-  byId("restore").hidden = !state.shelved;
-  drawMoves(state.game);
-  markCursor(state.game, state.cursor, list.clientHeight);
+  const { game, cursor, view } = state;
+  const details = [cursor > 0 && story(cursor), outcome()?.detail];
+  byId("detail").textContent = details.filter(Boolean).join("\n");
+  const drawn = [game, view.championship, insight.reviews];
+  drawMoves(...drawn);
+  markCursor(cursor, list.clientHeight, ...drawn);
+  fillComment(game.id, shown().path[cursor]);
+}
+
+/** To the next or the previous of the moves that were tried in place of the last one. */
+export function switchVariation(direction) {
+  const { path } = shown();
+  const siblings = childrenOf(state.game, path[state.cursor - 1] ?? null);
+  const next = siblings[siblings.indexOf(path[state.cursor]) + direction];
+  if (next !== undefined) showVariation(next);
 }
 
 export function wireMoves() {
-  byId("restore").onclick = () => restoreLine();
   byId("typed").onsubmit = (event) => {
     event.preventDefault();
-    // NFKC: a Chinese input method types full-width letters and digits.
-    const move = byId("typed-move").value.normalize("NFKC").trim().toLowerCase();
-    if (move) playMove(["swap", moveName(SWAP)].includes(move) ? SWAP : move);
+    const text = byId("typed-move").value.trim();
     event.target.reset();
+    if (text) enter(text);
   };
 }

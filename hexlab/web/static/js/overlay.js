@@ -1,11 +1,17 @@
-// The analysis drawn on the board: the current under the stones, the candidates between them.
+// The analysis drawn on the board: the current under the stones, and the marks between them.
 
+import { chosenAnswer } from "./answers.js";
 import { overStones, underStones } from "./board.js";
 import { byId, svg, whenChanged } from "./dom.js";
-import { RADIUS, hexagon, moveTo } from "./geometry.js";
-import { decision, insight } from "./position_analysis.js";
-import { SWAP, state } from "./state.js";
+import { RADIUS, centre, centreOf, hexagon, moveTo, placeOf } from "./geometry.js";
+import { insight } from "./position_analysis.js";
+import { analysedPly, live, state } from "./state.js";
+import { other } from "./tree.js";
 
+const [proofs, candidates, expected] = [svg("g"), svg("g"), svg("g")];
+overStones.append(proofs, candidates, expected);
+
+const isCell = (move) => /^[a-s]\d\d?$/.test(move);
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 /** Relative to the busiest cell: on a large board, no cell carries much of the total. */
@@ -24,7 +30,7 @@ const drawCurrent = whenChanged((shares, colour) => {
 });
 
 const drawCandidates = whenChanged((values, measure, chosen) => {
-  const marked = Object.entries(values ?? {}).filter(([move]) => move !== SWAP);
+  const marked = Object.entries(values ?? {}).filter(([move]) => isCell(move));
   const most = Math.max(...marked.map(([, value]) => value));
   const mark = ([move, value]) =>
     svg(
@@ -37,18 +43,66 @@ const drawCandidates = whenChanged((values, measure, chosen) => {
         measure === "weight" ? value.toFixed(2).replace(/^0/, "") : compact.format(value),
       ),
     );
-  overStones.replaceChildren(...marked.map(mark));
-  if (chosen && chosen !== SWAP) {
+  candidates.replaceChildren(...marked.map(mark));
+  if (isCell(chosen)) {
     const points = hexagon(RADIUS - 1.5);
-    overStones.append(svg("polygon", { class: "chosen", points, transform: moveTo(chosen) }));
+    candidates.append(svg("polygon", { class: "chosen", points, transform: moveTo(chosen) }));
   }
 });
 
+const drawLine = whenChanged((line, mover) => {
+  const stone = (move, index) => {
+    const colour = index % 2 ? other(mover) : mover;
+    return svg(
+      "g",
+      { class: "expected", transform: moveTo(move) },
+      svg("circle", { class: `stone ${colour}`, r: 10 }),
+      svg("text", { class: `stone-number on-${colour}` }, index + 1),
+    );
+  };
+  expected.replaceChildren(...(line?.every(isCell) ? line.map(stone) : []));
+});
+
+/** A connection to a border ends beside its nearest cell. */
+function endPoint(end, carrier) {
+  if (isCell(end)) return centreOf(end);
+  const axis = Number(end === "top" || end === "bottom");
+  const edge = end === "top" || end === "left" ? 0 : state.game.size - 1;
+  const onEdge = carrier.map(placeOf).filter((place) => place[axis] === edge);
+  const along = onEdge.reduce((sum, place) => sum + place[1 - axis], 0) / onEdge.length;
+  return onEdge.length ? centre(...[along, along].with(axis, edge + (edge ? 0.6 : -0.6))) : null;
+}
+
+function connection({ colour, ends, carrier }) {
+  const points = ends.map((end) => endPoint(end, carrier));
+  return svg(
+    "g",
+    { class: `connection ${colour}` },
+    points.every(Boolean) && svg("polyline", { points: points.join(" ") }),
+    carrier.map((name) => svg("circle", { r: 2.6, cy: colour === "black" ? -12 : 12, transform: moveTo(name) })),
+  );
+}
+
+const drawProofs = whenChanged((exact, wanted) => {
+  const outline = (kind) => (name) =>
+    svg("polygon", { class: kind, points: hexagon(RADIUS - 3), transform: moveTo(name) });
+  const marks = {
+    cells: () => [
+      ...(exact.must_play ?? []).map(outline("must-play")),
+      ...[exact.move].filter(isCell).map(outline("winning")),
+    ],
+    connections: () => exact.connections.map(connection),
+  };
+  proofs.replaceChildren(...((exact && marks[wanted]?.()) ?? []));
+});
+
 export function renderOverlay() {
-  const { analysis: wanted, circuit, marks } = state.view;
+  const { analysis: wanted, circuit, marks, exact } = state.view;
   const analysis = wanted && insight.analysis?.size === state.game.size ? insight.analysis : null;
   drawCurrent(analysis?.currents[circuit], circuit);
   const weight = analysis && insight.fresh ? analysis.candidates : null;
-  const report = wanted ? decision() : null;
-  drawCandidates({ weight, visits: report?.visits }[marks], marks, report?.move);
+  const answer = wanted ? chosenAnswer() : null;
+  drawCandidates({ weight, visits: answer?.visits }[marks], marks, answer?.move);
+  drawLine(marks === "line" ? answer?.line : null, live.positions[analysedPly()].to_move);
+  drawProofs(wanted ? insight.exact : null, exact);
 }

@@ -1,31 +1,40 @@
 // Everything that changes the game: people's actions, and the players' turns.
 
 import { Latest, post } from "./api.js";
+import { addIncrement, changeClock, clockFor, runClock } from "./clocks.js";
+import { dialogsClosed } from "./dom.js";
 import { t } from "./language.js";
-import { clearMessage, showMessage } from "./message.js";
+import { clearMessage, clearPassingMessage, showMessage } from "./message.js";
+import { moveName } from "./notation.js";
 import {
+  COLOURS,
   HUMANS,
+  SWAP,
   atEnd,
   changed,
-  emptyGame,
+  endsAsRecorded,
   humanToMove,
   humans,
-  line,
   live,
-  other,
   outcome,
   playable,
   position,
+  request,
   seatToMove,
+  shown,
   state,
 } from "./state.js";
+import { forgetGame } from "./storage.js";
+import { commented, emptyGame, gameOf, grown, lineOf, other, through, withTip } from "./tree.js";
 
 // Two fast players would otherwise finish before the eye can follow.
 const WATCHING_MS_A_MOVE = 250;
+const AFTER_A_FAULT = "fault";
 
 const search = new Latest();
 let queue = Promise.resolve();
 let turn = 0;
+let askedTurn = null;
 let stepping = false;
 
 export const running = () => stepping || (!state.paused && atEnd() && !outcome());
@@ -53,72 +62,67 @@ const action =
 /** After this, no earlier search can land. */
 function interrupt() {
   search.cancel();
-  stepping = false;
+  stepping = live.explaining = false;
   turn += 1;
 }
 
 /** The server checks the game first, so a refusal leaves everything as it was. */
 async function adopt(next) {
-  const { positions } = await post("positions", line(next.game));
+  const { positions } = await post("positions", request(lineOf(next.game)));
   interrupt();
   live.positions = positions;
   Object.assign(state, next);
 }
 
-/** The game cut at the position shown. A line that this drops can be brought back. */
-function branch() {
-  const { game, cursor, shelved } = state;
-  if (atEnd() && !game.opened) return { game, shelved };
-  return {
-    shelved: shelved?.opened ? shelved : game,
-    game: {
-      ...game,
-      moves: game.moves.slice(0, cursor),
-      reports: game.reports.slice(0, cursor),
-      setup: game.setup && { ...game.setup, turns: game.setup.turns.slice(0, cursor + 1) },
-      swap_sides: game.swap_sides && cursor > 0,
-      ending: null,
-      opened: false,
-    },
-  };
+const here = () => shown().path[state.cursor];
+const withMove = (move, by, report) => {
+  const colour = position().to_move;
+  return grown(state.game, { parent: here(), move, colour, next: other(colour), by, report });
+};
+
+async function advance(game) {
+  const [mover, isNewMove] = [position().to_move, atEnd()];
+  await adopt({ game, cursor: state.cursor + 1 });
+  if (isNewMove) addIncrement(mover);
 }
 
-function append(move, report) {
-  const { game, shelved } = branch();
-  const longer = { ...game, moves: [...game.moves, move], reports: [...game.reports, report] };
-  return adopt({ game: longer, shelved, cursor: state.cursor + 1 });
+function concede(loser) {
+  const ending = { winner: other(loser), reason: "resign" };
+  return adopt({ game: grown(state.game, { parent: here(), ending }) });
 }
 
 function takeTurn() {
-  const seat = seatToMove();
-  if (!seat || !running()) return;
-  const asked = turn;
+  const [seat, colour] = [seatToMove(), position().to_move];
+  runClock((seat ? running() : atEnd() && !outcome()) ? colour : null);
+  if (!seat || !running() || askedTurn === turn) return;
+  const asked = (askedTurn = turn);
   const pace = humans().length || stepping ? 0 : WATCHING_MS_A_MOVE;
   const paced = new Promise((resolve) => setTimeout(resolve, pace));
   const ifStillWanted = (change) => enqueue(() => asked === turn && change());
   const fail = (error) => {
     interrupt();
-    state.paused = true;
+    state.paused = AFTER_A_FAULT;
     showMessage(t("playerFailed", seat.player, error.message));
   };
-  search.ask(
-    "move",
-    { line: line(state.game, state.cursor), seat },
-    (report) => paced.then(() => ifStillWanted(() => land(report).catch(fail))),
-    (error) => ifStillWanted(() => fail(error)),
+  const land = (report) => {
+    clearPassingMessage();
+    if (report.resigned) return concede(colour);
+    return advance(withMove(report.move, { name: seat.player, seat }, report));
+  };
+  const answered = async (report) => {
+    runClock(null);
+    await paced.then(dialogsClosed);
+    ifStillWanted(() => land(report).catch(fail));
+  };
+  const [line, side] = [request(shown(), state.cursor), `${state.game.id} ${colour}`];
+  search.ask("move", { line, seat, side, clock: clockFor(colour) }, answered, (error) =>
+    ifStillWanted(() => fail(error)),
   );
 }
 
-const land = (report) =>
-  report.resigned ? concede(position().to_move) : append(report.move, report);
-
-function concede(loser) {
-  const { game, shelved } = branch();
-  return adopt({ game: { ...game, ending: { winner: other(loser), reason: "resign" } }, shelved });
-}
-
 function moveCursor(ply) {
-  const cursor = Math.max(0, Math.min(ply, state.game.moves.length));
+  const cursor = Math.max(0, Math.min(ply, shown().moves.length));
+  live.explaining = false;
   if (cursor === state.cursor) return;
   interrupt();
   state.cursor = cursor;
@@ -128,7 +132,7 @@ function moveCursor(ply) {
 /** The nearest position in a direction where a person moves; with two programs, the next one. */
 function humanTurn(direction) {
   let ply = state.cursor + direction;
-  while (humans().length && ply > 0 && ply < state.game.moves.length && seatToMove(ply)) {
+  while (humans().length && ply > 0 && ply < shown().moves.length && seatToMove(ply)) {
     ply += direction;
   }
   return ply;
@@ -138,19 +142,38 @@ export const goTo = action(moveCursor);
 export const goBy = action((plies) => moveCursor(state.cursor + plies));
 export const redo = action(() => moveCursor(humanTurn(+1)));
 
-export const undo = action(() => {
-  const { game } = state;
-  if (atEnd() && game.ending && !game.opened) state.game = { ...game, ending: null };
-  else moveCursor(humanTurn(-1));
+export const explain = action((ply) => {
+  moveCursor(ply);
+  live.explaining = state.cursor > 0;
 });
 
+export const undo = action(async () => {
+  if (!atEnd() || !shown().ending || endsAsRecorded()) return moveCursor(humanTurn(-1));
+  const programResigned = state.seats[other(shown().ending.winner)];
+  await adopt({ game: withTip(state.game, here()) });
+  if (!programResigned) return;
+  state.paused = true; // or it would resign again
+  moveCursor(humanTurn(-1));
+});
+
+/** Show the line through a node, at that node. A program does not move until it is asked. */
+export const showVariation = action((index) => {
+  const game = through(state.game, index);
+  const ply = lineOf(game).path.indexOf(index);
+  return adopt({ game, cursor: ply < 0 ? lineOf(game).moves.length : ply, paused: true });
+});
+
+function refusal(move) {
+  if (!playable()) return t("gameOver");
+  if (seatToMove()) return t(running() ? "notYourTurn" : "programWaits");
+  if (move === SWAP) return !position().can_swap && t("noSwap");
+  return COLOURS.some((colour) => position()[colour].includes(move)) && t("taken", moveName(move));
+}
+
 export const playMove = action(async (move) => {
-  if (!humanToMove()) throw new Error(t(playable() ? "notYourTurn" : "gameOver"));
-  const next = state.game.moves[state.cursor];
-  if (move === next && humans().length === 2) return moveCursor(state.cursor + 1);
-  await append(move, null).catch((error) => {
-    throw new Error(t("illegalMove", error.message));
-  });
+  if (refusal(move)) return showMessage(refusal(move), { passing: true });
+  const game = withMove(move, {});
+  await advance(humans().length === 2 ? through(game, game.tips[0]) : game);
   state.paused = false;
 });
 
@@ -160,10 +183,10 @@ export const resign = action(() => {
 });
 
 export const toggleRunning = action(async () => {
-  if (!playable() || !seatToMove()) return;
+  if (!playable() || humanToMove()) return;
   const pausing = running();
   if (pausing) interrupt();
-  else await adopt(branch());
+  else await adopt({ game: withTip(state.game, here()) });
   state.paused = pausing;
 });
 
@@ -174,28 +197,37 @@ export const step = action(() => {
 
 export const setSeats = action((seats) => {
   interrupt();
-  Object.assign(state, { seats, paused: false });
+  Object.assign(state, { seats, paused: state.paused === true });
 });
 
-export const setHeader = action((header) => {
-  state.game = { ...state.game, header };
-});
+export const setClock = action(changeClock);
 
-export const newGame = action((size, swap, seats) =>
-  adopt({ game: emptyGame(size, swap), cursor: 0, shelved: null, seats, paused: false }),
+export const setComment = (index, text) =>
+  enqueue(() => (state.game = commented(state.game, index, text)));
+
+export const setSaved = action((change) => (state.game = { ...state.game, ...change }));
+
+async function replaceGame(next) {
+  const { game, seats, clock } = state;
+  const cursor = lineOf(next.game).moves.length;
+  await adopt({ cursor, seats: HUMANS, paused: false, clock: null, ...next });
+  const back = { label: t("goBack"), run: () => reopen({ game, seats, clock }) };
+  if (game?.edited) showMessage(t("gameKept"), { action: back, calm: true });
+}
+
+export const newGame = action((size, swap, seats, clock = null) =>
+  replaceGame({ game: emptyGame(size, swap), seats, clock }),
 );
 
-export const openGame = action((opened) => {
-  const game = { ...emptyGame(), ...opened, opened: true };
-  return adopt({ game, cursor: game.moves.length, shelved: null, seats: HUMANS, paused: false });
+export const openGame = action((opened) => replaceGame({ game: gameOf(opened) }));
+
+/** Under a new id, since another tab may still be playing it. */
+export const reopen = action(async ({ game, seats, clock }) => {
+  const stopped = clock && { ...clock, side: null, stopped: true };
+  const copy = { ...game, id: crypto.randomUUID() };
+  await replaceGame({ game: copy, seats, clock: stopped, paused: true });
+  changed();
+  forgetGame(game);
 });
 
-export const restoreLine = action(() => {
-  const { shelved, game } = state;
-  if (!shelved) return;
-  const fork = shelved.moves.findIndex((move, ply) => move !== game.moves[ply]);
-  const cursor = fork < 0 ? shelved.moves.length : fork;
-  return adopt({ game: shelved, cursor, shelved: null, paused: true });
-});
-
-export const resume = action(adopt);
+export const resume = (stored) => adopt(stored).then(() => enqueue(() => {}));

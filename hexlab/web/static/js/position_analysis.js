@@ -1,71 +1,75 @@
-// What the server says of the position shown, fetched while the analysis is on.
+// What the server says of the position and the game shown, fetched while the analysis is on.
 
 import { Latest } from "./api.js";
+import { chosenAnswer } from "./answers.js";
 import { t } from "./language.js";
 import { showMessage } from "./message.js";
-import { changed, line, live, other, position, state } from "./state.js";
+import { analysedPly, changed, live, request, shown, state } from "./state.js";
+import { other } from "./tree.js";
 
-const requests = { analysis: new Latest(), evaluations: new Latest(), advice: new Latest() };
+const requests = { analysis: new Latest(), evaluations: new Latest(), exact: new Latest() };
+const reviewing = new Latest();
 
-/** `analysis` stays until the next one arrives; `fresh` tells whether it fits the board. */
-export const insight = { analysis: null, fresh: false, evaluations: [], advice: null };
-let shownLine = null;
+/**
+ * `analysis` stays until the next one arrives; `fresh` tells whether it fits the board.
+ * `reviews` has what a review said of a move, by the game's id and the node.
+ */
+export const insight = { analysis: null, fresh: false, evaluations: [], exact: null, reviews: {} };
+let analysedLine = null;
 
-export const analysing = () => requests.analysis.waiting;
-export const advising = () => requests.advice.waiting;
-
-/** What a player told of its search from this position: when asked, or else in the game. */
-export const decision = () => insight.advice ?? state.game.reports[state.cursor] ?? null;
+export const analysing = () => requests.analysis.waiting || requests.exact.waiting;
+export const isReviewing = () => reviewing.waiting;
+export const reviewOf = (ply) => insight.reviews[`${state.game.id} ${shown().path[ply]}`];
 
 function seatRule(seat) {
   const entry = live.catalogue.players.find(({ name }) => name === seat?.player);
   return entry?.rule && { ...entry.rule, ...seat.settings, player: seat.player };
 }
 
-/** Whose cutoff and threshold apply: the mover's, else the opponent's, else the paper's. */
+/** Whose cutoff and threshold apply: the searcher's, the mover's, the opponent's, the paper's. */
 export function rule() {
-  const mover = position().to_move;
+  const mover = live.positions[analysedPly()].to_move;
   const ruleOf = (colour) => seatRule(state.seats[colour]) ?? state.game.rules[colour];
   const paper = { player: live.catalogue.adviser, settings: {} };
-  return decision()?.rule ?? ruleOf(mover) ?? ruleOf(other(mover)) ?? seatRule(paper);
+  const answer = chosenAnswer();
+  const searchers = answer?.recorded ? state.game.rules[mover] : answer?.rule;
+  return searchers ?? ruleOf(mover) ?? ruleOf(other(mover)) ?? seatRule(paper);
 }
 
-function fetchInto(name, route, body, keep) {
+/** Ask the server, and draw again when it has answered. */
+export function fetchWith(latest, route, body, keep) {
   const settle = (handle) => (outcome) => {
     handle(outcome);
     changed();
   };
   const fail = (error) => showMessage(t("analysisFailed", error.message));
-  requests[name].ask(route, body, settle(keep), settle(fail));
+  latest.ask(route, body, settle(keep), settle(fail));
 }
 
 export function refreshInsight() {
-  const shown = line(state.game, state.cursor);
-  if (JSON.stringify(shown) !== shownLine) {
-    shownLine = JSON.stringify(shown);
-    requests.advice.cancel();
-    Object.assign(insight, { advice: null, fresh: false });
+  const line = request(shown(), analysedPly());
+  if (JSON.stringify(line) !== analysedLine) {
+    analysedLine = JSON.stringify(line);
+    for (const name of ["analysis", "exact"]) requests[name].cancel();
+    Object.assign(insight, { exact: null, fresh: false });
   }
   if (!state.view.analysis) {
-    for (const request of Object.values(requests)) request.cancel();
+    for (const each of Object.values(requests)) each.cancel();
     return;
   }
-  fetchInto("analysis", "analysis", { line: shown, cutoff: rule().cutoff }, (analysis) =>
-    Object.assign(insight, { analysis, fresh: true }),
-  );
-  fetchInto("evaluations", "evaluations", line(state.game), ({ evaluations }) =>
-    Object.assign(insight, { evaluations }),
-  );
+  const fetchInto = (name, body, keep) =>
+    fetchWith(requests[name], name, body, (answer) => Object.assign(insight, keep(answer)));
+  fetchInto("analysis", { line, cutoff: rule().cutoff }, (analysis) => ({ analysis, fresh: true }));
+  fetchInto("evaluations", request(shown()), (answer) => answer);
+  if (state.view.exact !== "none") fetchInto("exact", line, (exact) => ({ exact }));
 }
 
-/** Let a player search the position shown, with its seat's settings if it has a seat. */
-export function askAdvice(player) {
-  const mover = position().to_move;
-  const seats = [state.seats[mover], state.seats[other(mover)], { player, settings: {} }];
-  const seat = seats.find((candidate) => candidate?.player === player);
-  requests.advice.cancel();
-  fetchInto("advice", "move", { line: line(state.game, state.cursor), seat }, (advice) =>
-    Object.assign(insight, { advice }),
-  );
+export function reviewLine() {
+  const [{ id }, { path }] = [state.game, shown()];
+  reviewing.cancel();
+  fetchWith(reviewing, "review", request(shown()), ({ moves }) => {
+    const judged = moves.map((move) => [`${id} ${path[move.number]}`, move]);
+    insight.reviews = { ...insight.reviews, ...Object.fromEntries(judged) };
+  });
   changed();
 }

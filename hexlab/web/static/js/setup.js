@@ -1,6 +1,7 @@
 // The dialog that starts a game, or changes the players of the present one.
 
 import { post } from "./api.js";
+import { newClock } from "./clocks.js";
 import { byId, html, onSubmit, option } from "./dom.js";
 import { t } from "./language.js";
 import { newGame, setSeats } from "./play.js";
@@ -65,6 +66,8 @@ function openSetup(forNewGame) {
   byId("setup-submit").textContent = t(forNewGame ? "start" : "apply");
   fields.size.value = state.game.size;
   fields.swap.checked = state.game.swap;
+  fields.minutes.value = state.clock ? state.clock.seconds / 60 : "";
+  fields.increment.value = state.clock?.increment || "";
   for (const colour of COLOURS) {
     const seat = state.seats[colour];
     fields[colour].value = entryOf(seat?.player)?.name ?? "";
@@ -76,12 +79,15 @@ function openSetup(forNewGame) {
 async function submit() {
   const seats = { black: seatOf("black"), white: seatOf("white") };
   for (const seat of Object.values(seats)) if (seat) await post("seat", seat);
-  if (byId("setup-board").hidden) await setSeats(seats);
-  else await newGame(Number(fields.size.value), fields.swap.checked, seats);
+  if (byId("setup-board").hidden) return setSeats(seats);
+  const seconds = 60 * Number(fields.minutes.value);
+  const clock = seconds ? newClock(seconds, Number(fields.increment.value)) : null;
+  return newGame(Number(fields.size.value), fields.swap.checked, seats, clock);
 }
 
 export function wireSetup() {
-  const { sizes, players } = live.catalogue;
+  const { sizes, players, max_clock } = live.catalogue;
+  fields.minutes.max = max_clock / 60;
   fields.size.append(...sizes.map((size) => option(size, `${size} × ${size}`)));
   for (const colour of COLOURS) {
     fields[colour].append(option("", t("human")), ...players.map(({ name }) => option(name)));

@@ -1,72 +1,76 @@
 // What this tab knows, and the questions that the views ask of it.
 
-import { t } from "./language.js";
+import { gameOf, lineOf } from "./tree.js";
 
 export const COLOURS = ["black", "white"];
 export const SWAP = "swap-pieces";
 export const HUMANS = { black: null, white: null };
-export const other = (colour) => (colour === "black" ? "white" : "black");
 
-/**
- * A game is replaced, never changed, so that views can tell by identity what to draw again.
- * `reports[i]` is what the player of `moves[i]` told of its search, or null. `ending` is a result
- * that the board need not show. `rules` has the cutoff and threshold of a run's players.
- * `opened` marks a game that is still as its record or run has it.
- */
-export const emptyGame = (size, swap) => ({
-  size,
-  swap,
-  setup: null,
-  moves: [],
-  reports: [],
-  swap_sides: false,
-  opened: false,
-  ending: null,
-  header: {},
-  rules: {},
-});
-
-const STORAGE_KEY = "hexlab-board-1";
+const STORAGE_KEY = "hexlab-board-2";
+const OLDER_STORAGE_KEY = "hexlab-board-1";
 
 /** The part that outlives a reload. A seat is {player, settings}, or null for a human. */
 export const state = {
   game: null,
   cursor: 0,
-  shelved: null,
   seats: HUMANS,
   paused: false,
-  view: { analysis: false, numbers: false, circuit: "black", marks: "weight" },
+  clock: null,
+  view: {
+    analysis: false,
+    numbers: false,
+    championship: false,
+    circuit: "black",
+    marks: "weight",
+    exact: "none",
+  },
 };
 
-/** The part that the server can tell again. `positions[i]` is the board after i moves. */
-export const live = { catalogue: null, positions: [], compiling: false };
+/**
+ * The part that does not. `positions[i]` is the board after i moves. While `explaining`, the
+ * analysis is of the position in which the last move was chosen.
+ */
+export const live = { catalogue: null, positions: [], compiling: false, explaining: false };
 
 const listeners = [];
 export const onChange = (listener) => listeners.push(listener);
 
 export function changed() {
   if (!state.game) return;
-  sessionStorage.setItem(STORAGE_KEY, JSON.stringify(state));
   for (const listener of listeners) listener();
 }
 
-export const storedState = () => JSON.parse(sessionStorage.getItem(STORAGE_KEY));
+export const storeState = () => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(state));
+
+export function storedState() {
+  const [stored, older] = [STORAGE_KEY, OLDER_STORAGE_KEY].map((key) =>
+    JSON.parse(sessionStorage.getItem(key)),
+  );
+  if (stored || !older) return stored;
+  const { game, shelved, view, ...rest } = older;
+  const tree = gameOf({ ...game, variations: shelved ? [shelved] : [] });
+  return { ...rest, game: tree, view: { ...state.view, ...view } };
+}
 
 export function setView(change) {
   state.view = { ...state.view, ...change };
   changed();
 }
 
-/** What the server needs to rebuild a game's first `length` moves. */
-export const line = ({ size, swap, setup, moves }, length = moves.length) => ({
+/** The variation in the move list. */
+export const shown = () => lineOf(state.game);
+
+/** What the server needs to rebuild a line's first `length` moves. */
+export const request = ({ size, swap, setup, moves }, length = moves.length) => ({
   size,
   swap,
-  setup,
+  setup: { ...setup, turns: setup.turns.slice(0, length + 1) },
   moves: moves.slice(0, length),
 });
 
 export const position = () => live.positions[state.cursor];
-export const atEnd = () => state.cursor === state.game.moves.length;
+export const analysedPly = () => state.cursor - Number(live.explaining);
+export const atEnd = () => state.cursor === shown().moves.length;
 export const seatToMove = (ply = state.cursor) => state.seats[live.positions[ply].to_move];
 export const humans = () => COLOURS.filter((colour) => !state.seats[colour]);
 export const humanToMove = () => playable() && !seatToMove();
@@ -74,14 +78,10 @@ export const humanToMove = () => playable() && !seatToMove();
 /** {winner, reason} if the game is over in the position shown. */
 export function outcome() {
   const { winner } = position();
-  if (winner) return { winner, reason: "connected" };
-  return atEnd() ? state.game.ending : null;
+  return (atEnd() && shown().ending) || (winner && { winner, reason: "connected" });
 }
 
+export const endsAsRecorded = () => Boolean(state.game.nodes[shown().tip].by?.recorded);
+
 /** A record's declared result does not keep anyone from playing on. */
-export const playable = () => !position().winner && (!outcome() || state.game.opened);
-
-export const nameOf = (colour) =>
-  state.seats[colour]?.player || state.game.header[colour] || t("human");
-
-export const moveName = (move) => (move === SWAP ? t("swap") : move);
+export const playable = () => !position().winner && (!outcome() || endsAsRecorded());

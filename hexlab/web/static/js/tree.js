@@ -1,0 +1,120 @@
+// A game as a tree of variations. A game is replaced, never changed, so that views can tell by
+// identity what to draw again.
+//
+// `nodes` only grow, and each names its `parent` by index. A node is one of three things:
+//   a start   {setup, next}, without a parent
+//   a move    {move, colour, next, by, report}, where `by` is {name, seat, recorded}
+//   an ending {ending}: a result that the board need not show
+// `next` is who moves then. `swap_sides` says that the players change colours after the node.
+// `tips` are the last nodes of the lines that were shown, the present one first.
+
+export const other = (colour) => (colour === "black" ? "white" : "black");
+
+const REMEMBERED_TIPS = 50;
+
+/** For a function of one object that is never changed. */
+function remembered(compute) {
+  const results = new WeakMap();
+  return (key) => results.get(key) ?? results.set(key, compute(key)).get(key);
+}
+
+const families = remembered((nodes) => Map.groupBy(nodes.keys(), (index) => nodes[index].parent));
+export const childrenOf = ({ nodes }, parent) => families(nodes).get(parent) ?? [];
+
+function pathTo(nodes, tip) {
+  const path = [];
+  for (let index = tip; index !== null; index = nodes[index].parent) path.push(index);
+  return path.reverse();
+}
+
+/** `path[i]` is the node after i moves, and `steps[i]` is that node itself. */
+export function lineTo({ size, swap, nodes }, tip) {
+  const path = pathTo(nodes, tip).filter((index) => !nodes[index].ending);
+  const steps = path.map((index) => nodes[index]);
+  const made = steps.slice(1);
+  const turns = [...made.map(({ colour }) => colour), steps.at(-1).next];
+  return {
+    size,
+    swap,
+    setup: { ...steps[0].setup, turns },
+    moves: made.map(({ move }) => move),
+    ending: nodes[tip].ending ?? null,
+    swap_sides: steps.some((step) => step.swap_sides),
+    tip,
+    path,
+    steps,
+  };
+}
+
+export const lineOf = remembered((game) => lineTo(game, game.tips[0]));
+
+export const leavesOf = (game) =>
+  [...game.nodes.keys()].filter((index) => !childrenOf(game, index).length);
+
+export function withTip(game, tip) {
+  const earlier = game.tips.filter((each) => each !== tip && each !== game.nodes[tip].parent);
+  return { ...game, tips: [tip, ...earlier].slice(0, REMEMBERED_TIPS) };
+}
+
+/** The line through a node that was shown last, or else its first one. */
+export function through(game, index) {
+  const passes = (tip) => tip !== index && pathTo(game.nodes, tip).includes(index);
+  let tip = game.tips.find(passes) ?? index;
+  while (tip !== game.record && childrenOf(game, tip).length) [tip] = childrenOf(game, tip);
+  return withTip(game, tip);
+}
+
+const identity = ({ parent, setup, move, colour, next, ending, swap_sides }) =>
+  JSON.stringify([parent, setup && [setup, next], move, colour, ending?.winner, !swap_sides]);
+
+/** The game with its line ending in that node. One that is there already keeps its maker. */
+export function grown(game, node) {
+  const isSame = (index) => identity(game.nodes[index]) === identity(node);
+  const known = childrenOf(game, node.parent).find(isSame);
+  if (known !== undefined) return withTip(game, known);
+  return withTip({ ...game, nodes: [...game.nodes, node], edited: true }, game.nodes.length);
+}
+
+export const commented = (game, index, comment) => ({
+  ...game,
+  nodes: game.nodes.with(index, { ...game.nodes[index], comment }),
+  edited: true,
+});
+
+/** The colour with which the maker of a line's move started the game. */
+export const startedAs = (colour, { steps }, ply) =>
+  steps.slice(0, ply).some((step) => step.swap_sides) ? other(colour) : colour;
+
+function nodesOf({ setup, moves, reports = [], comments = {}, ending, swap_sides }, makers) {
+  const { turns = [], black = [], white = [] } = setup ?? {};
+  const turn = (ply) => turns[ply] ?? (ply ? other(turn(ply - 1)) : "black");
+  const steps = [{ setup: { black, white }, next: turn(0) }];
+  moves.forEach((move, ply) =>
+    steps.push({ move, colour: turn(ply), next: turn(ply + 1), report: reports[ply] }),
+  );
+  if (swap_sides) steps[black.length + white.length ? 0 : 1].swap_sides = true;
+  steps.forEach((step, ply) => {
+    step.by = { ...makers[startedAs(step.colour, { steps }, ply)], recorded: true };
+    step.comment = comments[ply];
+  });
+  return ending ? [...steps, { ending, by: { recorded: true } }] : steps;
+}
+
+/** From the server's lines. `record` is the tip of the main one, to which the `header` belongs. */
+export function gameOf({ variations = [], header = {}, rules = {}, seats = {}, ...main }) {
+  const maker = (colour) => ({ name: header[colour], seat: seats[colour] });
+  const makers = { black: maker("black"), white: maker("white") };
+  const [nodes, indices] = [[], new Map()];
+  const add = (parent, step) => {
+    const node = { ...step, parent };
+    if (!indices.has(identity(node))) indices.set(identity(node), nodes.push(node) - 1);
+    return indices.get(identity(node));
+  };
+  const record = nodesOf(main, makers).reduce(add, null);
+  for (const variation of variations) nodesOf(variation, {}).reduce(add, null);
+  const swap = [main, ...variations].some((each) => each.swap);
+  const id = crypto.randomUUID();
+  return { id, size: main.size, swap, nodes, tips: [record], record, header, rules, seats };
+}
+
+export const emptyGame = (size, swap) => ({ ...gameOf({ size, swap, moves: [] }), record: null });
