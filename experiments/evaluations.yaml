@@ -1,13 +1,18 @@
-description: "Does the circuit beat the two distances, at equal depth and at equal time? (5 min)"
+description: "The circuit against two distances, and against itself with connections (10 min)"
 a: {player: alphabeta, label: resistance}
+b: {player: alphabeta, label: other}
 seed: 17
 games: 200
 sweep:
-  b:
-    - {player: alphabeta, evaluation: distance, label: distance}
-    - {player: alphabeta, evaluation: two_distance, label: two_distance}
-  limit:
-    depth 1: {a.depth: 1, b.depth: 1}
-    depth 2: {a.depth: 2, b.depth: 2}
-    depth 3: {a.depth: 3, b.depth: 3, games: 50}
-    0.02 s: {a.time: 0.02, b.time: 0.02, games: 100}
+  against:
+    distance, depth 1: {b.evaluation: distance, a.depth: 1, b.depth: 1}
+    distance, depth 2: {b.evaluation: distance, a.depth: 2, b.depth: 2}
+    distance, depth 3: {b.evaluation: distance, games: 50}
+    distance, 0.02 s: {b.evaluation: distance, a.time: 0.02, b.time: 0.02, games: 100}
+    two_distance, depth 1: {b.evaluation: two_distance, a.depth: 1, b.depth: 1}
+    two_distance, depth 2: {b.evaluation: two_distance, a.depth: 2, b.depth: 2}
+    two_distance, depth 3: {b.evaluation: two_distance, games: 50}
+    two_distance, 0.02 s: {b.evaluation: two_distance, a.time: 0.02, b.time: 0.02, games: 100}
+    connections, depth 1: {b.evaluation: connections, a.depth: 1, b.depth: 1, games: 100}
+    connections, depth 2: {b.evaluation: connections, a.depth: 2, b.depth: 2, games: 20}
+    connections, 0.1 s: {b.evaluation: connections, a.time: 0.1, b.time: 0.1, games: 50}

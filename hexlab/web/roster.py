@@ -134,7 +134,7 @@ def _settings(spec: PlayerSpec) -> Iterator[Setting]:
     assert isinstance(spec.factory, FromClass)
     cls = spec.factory.cls
     described = cls.model_json_schema()["properties"] if issubclass(cls, BaseModel) else {}
-    for name, value in spec.settings.items():
+    for name, value in sorted(spec.settings.items(), key=lambda item: item[0] in LATER_SETTINGS):
         field = described.get(name, {"type": _KINDS.get(type(value))})
         schema, *alternatives = field.get("anyOf", [field])
         kind: Any = "choice" if "enum" in schema else schema.get("type")

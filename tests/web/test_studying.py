@@ -178,7 +178,7 @@ def test_answers_proofs_and_a_review_stand_beside_the_move_that_was_played(tab):
     tab.press("review")
     expect(tab["#moves .played"].first).to_contain_text("a1??")
     tab.expect_text("detail", "Proved: this move loses")
-    expect(tab[".chance-key"]).to_have_text("zero's chance")
+    expect(tab[".chance-key"]).to_have_text("zero: Black's chance")
     tab.press("forward")
     tab["[name=exact][value=connections]"].check()
     expect(tab[".connection.white"].first).to_be_attached()

@@ -6,7 +6,14 @@ import { byId, whenChanged } from "./dom.js";
 import { t } from "./language.js";
 import { moveName } from "./notation.js";
 import { explain, goTo } from "./play.js";
-import { analysing, insight, isReviewing, reviewLine, reviewOf, rule } from "./position_analysis.js";
+import {
+  analysing,
+  insight,
+  isReviewing,
+  reviewLine,
+  reviewOf,
+  rule,
+} from "./position_analysis.js";
 import { analysedPly, changed, live, setView, shown, state } from "./state.js";
 
 const radios = document.querySelectorAll("#analysis [type=radio]");

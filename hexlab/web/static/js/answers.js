@@ -37,14 +37,18 @@ function advisers() {
   return new Map([
     ...live.catalogue.players.map(({ name }) => own(name)),
     ...sides.filter((colour) => seats[colour]).map((colour) => [header[colour], seats[colour]]),
-    ...sides.map((colour) => state.seats[colour]).flatMap((seat) => (seat ? [[seat.player, seat]] : [])),
+    ...sides
+      .map((colour) => state.seats[colour])
+      .flatMap((seat) => (seat ? [[seat.player, seat]] : [])),
   ]);
 }
 
 function ask() {
   const [key, { header, seats }] = [place(), state.game];
   const seat = advisers().get(adviser.value);
-  const differs = COLOURS.some((colour) => seats[colour] === null && header[colour] === seat.player);
+  const differs = COLOURS.some(
+    (colour) => seats[colour] === null && header[colour] === seat.player,
+  );
   const name = differs ? t("notAsInTheRun", adviser.value) : adviser.value;
   if (!questions.has(name)) questions.set(name, new Latest());
   questions.get(name).cancel();

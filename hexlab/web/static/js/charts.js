@@ -48,7 +48,7 @@ export function drawGraph(evaluations, chances, cursor) {
     ...lead("white", height / 2),
     svg("polyline", { class: "curve", points: points.join(" ") }),
     svg("polyline", { class: "chance", points: chances.map(chancePoint).join(" ") }),
-    svg("text", key, chances.length > 0 && t("zerosChance")),
+    svg("text", key, chances.length > 0 && t("zerosChance", t("black"))),
     svg(
       "g",
       { class: "now" },

@@ -53,7 +53,7 @@ export function onSubmit(dialog, submit) {
 
 /** Resolves when no dialog is open. */
 export async function dialogsClosed() {
-  for (let dialog; (dialog = document.querySelector("dialog[open]")); ) {
+  for (let dialog; (dialog = document.querySelector("dialog[open]"));) {
     await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   }
 }

@@ -34,7 +34,8 @@ function belongsElsewhere({ target, key, altKey, ctrlKey, metaKey, defaultPreven
 export function wireKeys() {
   addEventListener("keydown", (event) => {
     if (event.isComposing) return; // the keys are an input method's
-    if (event.key === "Escape" && event.target.matches("#typed-move, #comment")) event.target.blur();
+    if (event.key === "Escape" && event.target.matches("#typed-move, #comment"))
+      event.target.blur();
     if (belongsElsewhere(event)) return;
     if (event.key === "/") box.focus();
     else if (event.key in VARIATIONS) switchVariation(VARIATIONS[event.key]);

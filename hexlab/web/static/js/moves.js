@@ -17,7 +17,9 @@ const comment = byId("comment");
 /** The nodes that could stand in the line in place of its node after `ply` moves. */
 function alternatives(ply) {
   const { path, tip } = shown();
-  return childrenOf(state.game, path[ply - 1] ?? null).filter((each) => each !== (path[ply] ?? tip));
+  return childrenOf(state.game, path[ply - 1] ?? null).filter(
+    (each) => each !== (path[ply] ?? tip),
+  );
 }
 
 function variations(ply) {
@@ -48,7 +50,9 @@ function item(step, ply) {
 const drawMoves = whenChanged(() => {
   const { steps } = shown();
   const row = (ply) => (variations(ply).length ? [html("li", {}, variations(ply))] : []);
-  const moves = steps.slice(1).map((step, at) => html("li", {}, item(step, at + 1), variations(at + 1)));
+  const moves = steps
+    .slice(1)
+    .map((step, at) => html("li", {}, item(step, at + 1), variations(at + 1)));
   list.replaceChildren(...moves, ...row(steps.length));
   byId("starts").replaceChildren(...variations(0));
 });

@@ -5,7 +5,7 @@ import { overStones, underStones } from "./board.js";
 import { byId, svg, whenChanged } from "./dom.js";
 import { RADIUS, centre, centreOf, hexagon, moveTo, placeOf } from "./geometry.js";
 import { insight } from "./position_analysis.js";
-import { analysedPly, live, state } from "./state.js";
+import { analysedPly, live, position, state } from "./state.js";
 import { other } from "./tree.js";
 
 const [proofs, candidates, expected] = [svg("g"), svg("g"), svg("g")];
@@ -29,13 +29,15 @@ const drawCurrent = whenChanged((shares, colour) => {
   underStones.replaceChildren(...carrying.map(tint));
 });
 
-const drawCandidates = whenChanged((values, measure, chosen) => {
+const drawCandidates = whenChanged((values, measure, chosen, stone) => {
   const marked = Object.entries(values ?? {}).filter(([move]) => isCell(move));
   const most = Math.max(...marked.map(([, value]) => value));
+  const kinds = (move, value) =>
+    `${value === most ? "best" : ""} ${move === stone ? "on-stone" : ""}`;
   const mark = ([move, value]) =>
     svg(
       "g",
-      { class: `candidate ${value === most ? "best" : ""}`, transform: moveTo(move) },
+      { class: `candidate ${kinds(move, value)}`, transform: moveTo(move) },
       value === most && svg("rect", { x: -13.5, y: -7.5, width: 27, height: 15, rx: 4 }),
       svg(
         "text",
@@ -79,7 +81,9 @@ function connection({ colour, ends, carrier }) {
     "g",
     { class: `connection ${colour}` },
     points.every(Boolean) && svg("polyline", { points: points.join(" ") }),
-    carrier.map((name) => svg("circle", { r: 2.6, cy: colour === "black" ? -12 : 12, transform: moveTo(name) })),
+    carrier.map((name) =>
+      svg("circle", { r: 2.6, cy: colour === "black" ? -12 : 12, transform: moveTo(name) }),
+    ),
   );
 }
 
@@ -102,7 +106,7 @@ export function renderOverlay() {
   drawCurrent(analysis?.currents[circuit], circuit);
   const weight = analysis && insight.fresh ? analysis.candidates : null;
   const answer = wanted ? chosenAnswer() : null;
-  drawCandidates({ weight, visits: answer?.visits }[marks], marks, answer?.move);
+  drawCandidates({ weight, visits: answer?.visits }[marks], marks, answer?.move, position().placed);
   drawLine(marks === "line" ? answer?.line : null, live.positions[analysedPly()].to_move);
   drawProofs(wanted ? insight.exact : null, exact);
 }

@@ -19,7 +19,7 @@ export const mistake = ({ better, before, after, proved }) =>
 /** Such as "UCT · 41 candidates · 10,000 playouts · 12 ms". */
 export function describe({ phase, count, depth, playouts, seconds, ...opinion }) {
   const time =
-    seconds < 1 ? `${Math.round(seconds * 1000) || "<1"} ms` : `${seconds?.toFixed(1)} s`;
+    seconds < 1 ? `${Math.round(seconds * 1000) || "<1"}\u00a0ms` : `${seconds?.toFixed(1)}\u00a0s`;
   const parts = [
     phase && term("phases", phase),
     count && t("candidateCount", count),
