@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from dataclasses import replace
 from math import inf
-from time import perf_counter
 from typing import Any, Generic, Self, TypeVar
 
 from numpy.random import Generator
@@ -20,15 +19,17 @@ from hexlab.players.base import BuiltinPlayer
 from hexlab.players.settings import try_functions
 from hexlab.search.limit import Limit
 from hexlab.search.root import unsearched
-from hexlab.search.time_plan import planned_seconds
+from hexlab.search.time_plan import TimePlan
 
 Parts = TypeVar("Parts")
 
 
 class _Workspace:
-    """Holds a player's parts. It is no part of the player's value: a copy starts empty."""
+    """A player's parts and time plan. They are no part of its value: a copy starts empty."""
 
-    parts: Any = None
+    def __init__(self) -> None:
+        self.parts: Any = None
+        self.plan = TimePlan()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Workspace)
@@ -61,24 +62,22 @@ class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
             self._workspace.parts = self.build()
 
     def decide(self, board: Board, rng: Generator, clock: Clock | None) -> Decision:
+        """A clock replaces `playouts` and `depth`. `time` still holds."""
         self.prepare()
-        if clock and not board.can_swap and (forced := forced_move(board)):
+        seconds = getattr(self, "time", None)
+        if clock is None:
+            playouts, depth = getattr(self, "playouts", 0), getattr(self, "depth", 1)
+            limit = Limit(playouts=playouts, depth=depth, seconds=seconds)
+            return self.search_or_swap(board, limit, rng)
+        if not board.can_swap and (forced := forced_move(board)):
             return replace(unsearched(board, forced), phase="forced", playouts=None)
-        return self.search_or_swap(board, self._limit(board, clock), rng)
+        with self._workspace.plan.move(board, clock) as deadline:
+            return self.search_or_swap(board, Limit(seconds=seconds or inf, deadline=deadline), rng)
 
     def search_or_swap(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         if board.can_swap and is_worth_swapping(board.moves[0], board.size):
             return Decision(SWAP)
         return self.search(board, limit, rng)
-
-    def _limit(self, board: Board, clock: Clock | None) -> Limit:
-        """A clock replaces `playouts` and `depth`. `time` still holds."""
-        seconds = getattr(self, "time", None)
-        if clock:
-            planned = planned_seconds(board, clock)
-            return Limit(seconds=seconds or inf, deadline=perf_counter() + planned)
-        playouts, depth = getattr(self, "playouts", 0), getattr(self, "depth", 1)
-        return Limit(playouts=playouts, depth=depth, seconds=seconds)
 
     def prepare_for(self, size: int) -> None:
         if getattr(self, "evaluation", None) == "connections":

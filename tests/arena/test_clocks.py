@@ -7,7 +7,7 @@ import hexlab
 from hexlab import Board, Clock, HexlabError
 from hexlab.config.players import resolve_player
 from hexlab.players.asking import ask
-from hexlab.search.time_plan import planned_seconds
+from hexlab.search.time_plan import TimePlan
 
 SMALL = {"size": 3, "games": 2, "openings": "none", "jobs": 1, "progress": False}
 
@@ -55,9 +55,20 @@ def test_a_bad_clock_is_refused(clock):
 def test_the_plan_lasts_to_the_end_of_the_longest_game(seconds, increment, size):
     board = Board(size)
     for _ in range((size**2 + 1) // 2):
-        planned = planned_seconds(board, Clock(seconds, 0, increment))
+        planned = TimePlan().seconds(board, Clock(seconds, 0, increment))
         assert 0 <= planned <= seconds / 2
         seconds += increment - planned
+
+
+def test_the_plan_keeps_back_what_its_moves_run_over(monkeypatch):
+    now, plan, board = 0.0, TimePlan(), Board(11)
+    monkeypatch.setattr("hexlab.search.time_plan.perf_counter", lambda: now)
+    for move in board.legal_moves[:110]:  # all but the last row
+        if board.to_move == "black":
+            with plan.move(board, Clock(3 - now, 0)) as deadline:
+                now = deadline + 0.03
+        board = board.play(move)
+    assert 2 < now < 3
 
 
 @pytest.mark.parametrize("name", ["uct", "alphabeta", "phased", "phased_plus", "rave", "zero"])

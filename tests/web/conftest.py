@@ -115,7 +115,7 @@ def open_tab(browser, address):
                 options = {"viewport": {"width": 1366, "height": 768}, "locale": "en-GB"} | options
                 context = stack.enter_context(closing(browser.new_context(**options)))
             page = context.new_page()
-            page.on("pageerror", faults.append)
+            page.on("pageerror", lambda error: faults.append(error))
             page.on("request", lambda sent: sent.url.startswith(at) or faults.append(sent.url))
             return Tab(page, at)
 
