@@ -8,7 +8,7 @@ from hexlab.analysis.scores import Side
 #: The paper's two. They always have their columns in the summary.
 PAPERS = ("alphabeta", "uct")
 MOST_SHOWN = 6  # in a table or a plot
-_NAMES = {"alphabeta": "alpha-beta", "uct": "UCT", "puct": "PUCT"}
+_NAMES = {"alphabeta": "alpha-beta", "uct": "UCT", "puct": "PUCT", "forced": "forced move"}
 
 
 def phases_of(sides: Iterable[Side], at_most: int = MOST_SHOWN) -> list[str]:

@@ -9,7 +9,7 @@ from numpy.random import default_rng
 from hexlab.arena.crashes import Crash
 from hexlab.arena.journal import Elapsed, Game, MoveNotes, game_id
 from hexlab.arena.remote import remote_seat
-from hexlab.arena.seats import Seat, local_seat
+from hexlab.arena.seats import Mover, local_seat
 from hexlab.arena.study import Opening, Pairing, PlayerSpec
 from hexlab.errors import PlayerError
 from hexlab.game.board import Board
@@ -70,7 +70,7 @@ def play(fixture: Fixture) -> Played:
     return Played(game.ended("connected"))
 
 
-def _seat(fixture: Fixture, colour: Colour) -> AbstractContextManager[Seat]:
+def _seat(fixture: Fixture, colour: Colour) -> AbstractContextManager[Mover]:
     """Only hexlab's own players can be trusted to return before their clock runs out."""
     spec, pairing = fixture.spec(colour), fixture.pairing
     rng = default_rng([_COLOURS.index(colour), *fixture.entropy])
@@ -91,7 +91,7 @@ class _GameInPlay:
             if fixture.spec(colour).sources is not None
         }
 
-    def move(self, seat: Seat) -> None:
+    def move(self, seat: Mover) -> None:
         colour, control, left = self.board.to_move, self._fixture.pairing.clock, self._left
         clock = Clock(left[colour], left[opponent(colour)], control.increment) if control else None
         label, number = self._fixture.spec(colour).label, len(self.board.moves) + 1

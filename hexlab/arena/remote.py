@@ -14,7 +14,7 @@ from typing import IO, Any, cast
 import cloudpickle
 from numpy.random import Generator
 
-from hexlab.arena.seats import Moved, Seat, local_seat
+from hexlab.arena.seats import Moved, Mover, local_seat
 from hexlab.arena.study import PlayerSpec
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.board import Board
@@ -59,7 +59,7 @@ class _Host:
 
 
 @contextmanager
-def remote_seat(spec: PlayerSpec, size: int, rng: Generator, keeps_search: bool) -> Iterator[Seat]:
+def remote_seat(spec: PlayerSpec, size: int, rng: Generator, keeps_search: bool) -> Iterator[Mover]:
     host = _idle.pop() if _idle else _Host()
 
     def move(board: Board, clock: Clock | None, activity: str) -> Moved:
@@ -70,12 +70,16 @@ def remote_seat(spec: PlayerSpec, size: int, rng: Generator, keeps_search: bool)
             raise ForfeitError("timeout", "its clock ran out, and it was stopped") from None
 
     try:
-        host.call("start", spec, size, rng, keeps_search)
+        try:
+            host.call("start", spec, size, rng, keeps_search)
+        except EngineCrashError as error:
+            raise PlayerError(f"starting {spec.label} failed: {error}") from None
         yield move
     finally:
         if host.stop.alive:
-            host.call("close")
-            _idle.append(host)
+            with suppress(EngineCrashError):  # the game is finished all the same
+                host.call("close")
+                _idle.append(host)
 
 
 def stop_idle_hosts() -> None:
@@ -84,11 +88,12 @@ def stop_idle_hosts() -> None:
 
 
 def serve() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what the player prints goes to standard error
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # the player must not reach either pipe
+    os.dup2(2, 1)
     with ExitStack() as game, suppress(EOFError):
         while True:
-            folder, sys.path[:], request = pickle.load(sys.stdin.buffer)
+            folder, sys.path[:], request = pickle.load(requests)
             reply: object = None
             try:
                 kind, *arguments = cloudpickle.loads(request)
@@ -99,14 +104,16 @@ def serve() -> None:
                     reply = seat(*arguments)
                 else:
                     game.close()
-            except (HexlabError, PlayerError, ForfeitError) as error:
+            except ForfeitError as forfeit:  # a user's subclass might not unpickle
+                reply = ForfeitError(forfeit.reason, str(forfeit.detail))
+            except (HexlabError, PlayerError) as error:
                 reply = error
             pickle.dump(reply, replies)
             replies.flush()
 
 
 def _listen(pipe: IO[bytes], replies: SimpleQueue[Any]) -> None:
-    with pipe, suppress(EOFError, pickle.UnpicklingError):
+    with pipe, suppress(Exception):  # whatever ends the replies, the referee must hear of it
         while True:
             replies.put(pickle.load(pipe))
     replies.put(EngineCrashError("the player's process ended"))

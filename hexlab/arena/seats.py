@@ -28,7 +28,7 @@ class Moved(NamedTuple):
 
 
 #: Takes the board, the clock, and the words for this move in the message of a fault.
-Seat = Callable[[Board, Clock | None, str], Moved]
+Mover = Callable[[Board, Clock | None, str], Moved]
 
 
 @contextmanager
@@ -73,7 +73,7 @@ def fresh_player(spec: PlayerSpec, size: int | None = None) -> Iterator[Player]:
 
 
 @contextmanager
-def local_seat(spec: PlayerSpec, size: int, rng: Generator, keeps_search: bool) -> Iterator[Seat]:
+def local_seat(spec: PlayerSpec, size: int, rng: Generator, keeps_search: bool) -> Iterator[Mover]:
     is_first = True
 
     def move(board: Board, clock: Clock | None, activity: str) -> Moved:

@@ -83,7 +83,7 @@ def _print(moves: "DataFrame", games: int, *, with_sums: bool) -> None:
     tables = [costliest_table(mistakes)] if len(mistakes) else []
     top = f"{counted(len(mistakes), 'mistake')} in {counted(games, 'game')}"
     note = (
-        f"A mistake loses {MISTAKE:.0%} or more of the chance to win. "
+        f"A mistake loses {100 * MISTAKE:.0f} points or more of the chance to win. "
         "Unless it is proved, that is the opinion of zero's network."
     )
     sums = sum_tables(moves) if with_sums and len(moves) else []

@@ -21,7 +21,7 @@ class TimePlan:
     def seconds(self, board: Board, clock: Clock) -> float:
         """Most games are decided while half of the board is empty, so early moves get the most."""
         empties = len(board.legal_moves)
-        a_move = max(_RESERVE_A_MOVE + self._overrun - clock.increment, 0)
+        a_move = max(max(_RESERVE_A_MOVE, self._overrun) - clock.increment, 0)
         spare = max((1 - _RESERVE_SHARE) * clock.left - _RESERVE_SECONDS - a_move * empties / 2, 0)
         return min(spare / max(empties / 12, 4) + 0.9 * clock.increment, spare / 2)
 

@@ -64,6 +64,8 @@ def think(asked: MoveRequest, config_dir: Path | None) -> str:
     clock = Clock(**asked.clock.model_dump()) if asked.clock else None
     try:
         spec = resolve_player(asked.seat.player, asked.seat.settings, config_dir)
+        if clock and not clock.left and spec.player == "htp":
+            clock = None  # it would be stopped at once, and the page ends no game on time
         activity = f"{spec.label}'s move"
         with _player(asked, spec) as player, blamed_on(activity, own_errors=spec.is_builtin):
             report = _report(ask(player, board, default_rng(), clock)[1], board)
@@ -88,7 +90,11 @@ def _player(asked: MoveRequest, spec: PlayerSpec) -> Iterator[Player]:
         yield player
         if asked.side:
             _kept[asked.side] = _Kept(player, asked, closing.pop_all())
-    if len(_kept) > _MOST_KEPT:
+    close_kept_players(but=_MOST_KEPT)
+
+
+def close_kept_players(but: int = 0) -> None:
+    while len(_kept) > but:
         _kept.pop(next(iter(_kept))).closing.close()
 
 

@@ -17,11 +17,12 @@ from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError
 from hexlab.guard import Guard, start_worker
 from hexlab.web.roster import ADVISER
-from hexlab.web.thinking import MoveRequest, think
+from hexlab.web.thinking import MoveRequest, close_kept_players, think
 
 MAX_SECONDS = 180
 MAX_WORKERS = 4
 _HEARTBEAT_SECONDS = 0.5
+_IDLE_SECONDS = 3600
 
 Job = Callable[[], str]
 
@@ -77,9 +78,16 @@ class Workers:
         self._guard.kill_all()
 
     def _take(self, side: str | None) -> _Worker:
-        """The worker that has this side's player, or else the one that has the fewest."""
+        """A game's move goes to the worker that has its player. Other jobs keep away from those
+        workers, since a job that is cancelled ends its worker."""
         with self._lock:
-            ranked = sorted(self._idle, key=lambda each: (side not in each.sides, len(each.sides)))
+            if side:
+                ranked = sorted(
+                    self._idle, key=lambda each: (side not in each.sides, not each.sides)
+                )
+            else:
+                is_crowded = len(self._idle) >= MAX_WORKERS
+                ranked = [each for each in self._idle if is_crowded or not each.sides]
             if ranked:
                 self._idle.remove(ranked[0])
         worker = ranked[0] if ranked else _Worker(self._guard)
@@ -114,4 +122,6 @@ def _serve(pipe: Connection, guard_folder: str) -> None:
         pass
     with suppress(EOFError, BrokenPipeError):
         while True:
+            if not pipe.poll(_IDLE_SECONDS):
+                close_kept_players()
             pipe.send(pipe.recv()())

@@ -21,19 +21,62 @@ def test_a_timed_game_in_the_records_coordinates(tab):
     tab["#clock-dialog [name=white]"].fill("2:03")
     tab.press("clock-submit")
     tab.expect_text("clock-white", "2:03")
+    tab.type("B(K,1)")
+    tab.expect_text("message", "Red to move")
     tab.type("R(K,1)")
     tab.expect_text("plate-white", "depth 2 · 123 playouts")  # the same player, told its time
     tab.page.reload()
     tab.expect_text("clock-white", "2:03")
 
     tab.press("save")
-    tab["[name=format][value=ccgc]"].check()
+    tab["[name=winner]"].select_option("white")
     tab["[name=date]"].fill("May Day")
     tab.press("save-submit")
     tab.expect_text("save-dialog", "will be read back as part of the place")
     with tab.page.expect_download() as download:
         tab.press("save-submit")
-    assert download.value.path().read_bytes().endswith(b";R(E,7);B(A,11);R(K,1);B(B,11)}")
+    saved = download.value.path().read_text("gb2312")
+    assert saved.endswith("[后手胜][May Day][];R(E,7);B(A,11);R(K,1);B(B,11)}")
+
+
+def test_a_corrected_move_gets_no_second_increment_and_an_earlier_game_keeps_its_time(tab):
+    tab.press("new")
+    tab["[name=minutes]"].fill("5")
+    tab["[name=increment]"].fill("600")
+    tab.seat(white="nth")
+    tab.play("c3")
+    tab.expect_moves("c3 a1")
+    tab.press("undo")
+    tab.play("d4")
+    tab.expect_moves("d4 a1")
+    expect(tab["#clock-white"]).to_have_text(re.compile("1[2-5]:"))
+    tab.press("clock-white")
+    tab["#clock-dialog [name=white]"].fill("0:07")
+    tab.press("clock-submit")
+    tab.new_game(5)
+    tab.page.reload()
+    tab.expect_text("status", "Black to move")
+    tab.press("games")
+    tab["#game-rows tr"].click()
+    tab.expect_text("clock-white", "0:07")
+
+
+def test_a_timed_game_goes_on_behind_an_earlier_move(tab, gate):
+    tab.new_game(11, white="gated", minutes=15)
+    tab.play("c3")
+    tab.expect_text("status", "White is thinking")
+    tab.press("back")
+    expect(tab["#clock-white"]).to_have_class("clock running")
+    (gate / "go").touch()
+    tab.expect_moves("c3 a1")
+    tab.expect_stones(black="", white="")
+    expect(tab["#clock-black"]).to_have_class("clock running")
+    tab.press("championship")
+    tab.type("E,7 f6")
+    tab.expect_text("message", "one move at a time")
+    tab.press("clock-stop")
+    tab.type("E,7 f6")
+    tab.expect_stones(black="e5", white="f6")
 
 
 def test_an_outside_engine_plays_at_the_board(tab):

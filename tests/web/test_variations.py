@@ -68,9 +68,21 @@ def test_a_change_of_sides_keeps_its_result_and_another_line_gets_its_own_header
     tab.press("back")
     tab.play("e5")
     tab.expect_moves("c3 a1 e5")
-    record = parse_trees(tab.save("sgf")[1], "saved")[0][0].record
+    (((record, _), recorded),) = parse_trees(tab.save("sgf")[1], "saved")
     assert (record.black_name, record.white_name, record.place) == ("one", "Human", "")
     assert (record.result, record.swap_sides) == (None, True)
+    assert recorded.comments == {3: "one vs two, Pamplona, White wins as declared"}
+
+
+def test_a_program_that_repeats_a_recorded_move_is_its_maker_and_comments_add_up(tab):
+    tab.open_file("a.sgf", b"(;SZ[5]PW[two];B[c3]C[good](;W[a1])(;C[why not b1];W[b1]))")
+    tab.expect_moves("c3 a1")
+    tab.press("back")
+    expect(tab["#comment"]).to_have_value("good\nwhy not b1")
+    tab.press("plate-white")
+    tab.seat(white="nth")
+    tab.press("run")
+    tab.expect_text("detail", "nth played a1")
 
 
 def test_a_side_that_changes_hands_keeps_the_pause_and_its_moves_makers(tab):

@@ -112,7 +112,7 @@ class Engine:
     def _tell_time(self, clock: Clock, to_move: Colour, deadline: float) -> None:
         """In whole seconds, as GTP has it. An engine may refuse; Benzene takes two arguments."""
         if not self._knows_clock:
-            self._process.ask(f"time_settings {int(clock.left)} 0 0", deadline)
+            self._process.ask(f"time_settings {max(int(clock.left), 1)} 0 0", deadline)
             self._knows_clock = True
         for colour, left in (opponent(to_move), clock.opponent_left), (to_move, clock.left):
             if not self._process.ask(f"time_left {colour} {int(left)} 0", deadline).ok:

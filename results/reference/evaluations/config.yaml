@@ -1,9 +1,17 @@
 name: evaluations
-description: Does the circuit beat the two distances, at equal depth and at equal
-  time? (5 min)
+description: The circuit against two distances, and against itself with connections
+  (10 min)
 a:
   player: alphabeta
   label: resistance
+  depth: 3
+  time: null
+  cutoff: 0.25
+  max_candidates: null
+  evaluation: resistance
+b:
+  player: alphabeta
+  label: other
   depth: 3
   time: null
   cutoff: 0.25
@@ -16,39 +24,58 @@ openings: balanced
 openings_order: file
 seed: 17
 sprt: null
+clock: null
 keep: moves
 on_crash: replay
 sweep:
-  b:
-  - player: alphabeta
-    label: distance
-    depth: 3
-    time: null
-    cutoff: 0.25
-    max_candidates: null
-    evaluation: distance
-  - player: alphabeta
-    label: two_distance
-    depth: 3
-    time: null
-    cutoff: 0.25
-    max_candidates: null
-    evaluation: two_distance
-  limit:
-    depth 1:
+  against:
+    distance, depth 1:
+      b.evaluation: distance
       a.depth: 1
       b.depth: 1
-    depth 2:
+    distance, depth 2:
+      b.evaluation: distance
       a.depth: 2
       b.depth: 2
-    depth 3:
-      a.depth: 3
-      b.depth: 3
+    distance, depth 3:
+      b.evaluation: distance
       games: 50
-    0.02 s:
+    distance, 0.02 s:
+      b.evaluation: distance
       a.time: 0.02
       b.time: 0.02
       games: 100
+    two_distance, depth 1:
+      b.evaluation: two_distance
+      a.depth: 1
+      b.depth: 1
+    two_distance, depth 2:
+      b.evaluation: two_distance
+      a.depth: 2
+      b.depth: 2
+    two_distance, depth 3:
+      b.evaluation: two_distance
+      games: 50
+    two_distance, 0.02 s:
+      b.evaluation: two_distance
+      a.time: 0.02
+      b.time: 0.02
+      games: 100
+    connections, depth 1:
+      b.evaluation: connections
+      a.depth: 1
+      b.depth: 1
+      games: 100
+    connections, depth 2:
+      b.evaluation: connections
+      a.depth: 2
+      b.depth: 2
+      games: 20
+    connections, 0.1 s:
+      b.evaluation: connections
+      a.time: 0.1
+      b.time: 0.1
+      games: 50
 jobs: 1
 backend: local
 scheduler: null

@@ -6,14 +6,7 @@ import { byId, whenChanged } from "./dom.js";
 import { t } from "./language.js";
 import { moveName } from "./notation.js";
 import { explain, goTo } from "./play.js";
-import {
-  analysing,
-  insight,
-  isReviewing,
-  reviewLine,
-  reviewOf,
-  rule,
-} from "./position_analysis.js";
+import { analysing, known, isReviewing, reviewLine, reviewOf, rule } from "./position_analysis.js";
 import { analysedPly, changed, live, setView, shown, state } from "./state.js";
 
 const radios = document.querySelectorAll("#analysis [type=radio]");
@@ -74,16 +67,18 @@ export function renderAnalysis() {
   byId("analysis-wait").classList.toggle("waiting", live.compiling || analysing());
   if (!on) return;
   for (const radio of radios) radio.checked = state.view[radio.name] === radio.value;
-  byId("analysis-body").classList.toggle("stale", !insight.fresh);
+  byId("analysis-body").classList.toggle("stale", !known.fresh);
   const width = byId("graph").clientWidth;
-  renderGraph(insight.evaluations, analysedPly(), width, insight.reviews, state.view.championship);
+  renderGraph(known.evaluations, analysedPly(), width, state.reviews, state.view.championship);
+  byId("chance-key").hidden = !blacksChances().length;
+  byId("chance-key").textContent = t("zerosChance", t("black"));
   byId("proof").hidden = state.view.exact === "none";
-  byId("proof").textContent = insight.exact ? proofText(insight.exact) : t("proving");
+  byId("proof").textContent = known.exact ? proofText(known.exact) : t("proving");
   renderAnswers();
   renderButtons();
-  if (!insight.analysis) return;
-  renderValues(insight.analysis);
-  renderCandidates(insight.analysis);
+  if (!known.analysis) return;
+  renderValues(known.analysis);
+  renderCandidates(known.analysis);
 }
 
 export function wireAnalysis() {

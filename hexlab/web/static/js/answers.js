@@ -7,7 +7,7 @@ import { makerOf, settingsOf } from "./names.js";
 import { moveName } from "./notation.js";
 import { fetchWith } from "./position_analysis.js";
 import { chance, describe } from "./report.js";
-import { COLOURS, analysedPly, changed, live, request, shown, state } from "./state.js";
+import { COLOURS, analysedPly, changed, live, placeAt, request, shown, state } from "./state.js";
 import { other } from "./tree.js";
 
 const MOST_VISITED_SHOWN = 3;
@@ -15,18 +15,23 @@ const LONGEST_LINE_SHOWN = 8;
 
 const adviser = byId("adviser");
 const questions = new Map(); // one for each player that was asked
-const asked = new Map(); // by position: {answers, chosen}
 
-const place = () => `${state.game.id} ${shown().path[analysedPly()]}`;
+const place = () => placeAt(analysedPly());
+
+/** The `answers` that were asked for, and the name of the `chosen` one. */
+const askedAt = (key) => state.asked[key] ?? { answers: [], chosen: null };
 
 /** Each is a player's report with its `name`. */
 function answers() {
   const step = shown().steps[analysedPly() + 1];
   const played = step && { ...step.report, ...step.by, name: makerOf(step), move: step.move };
-  return [...(played ? [{ ...played, played: true }] : []), ...(asked.get(place())?.answers ?? [])];
+  return [...(played ? [{ ...played, played: true }] : []), ...askedAt(place()).answers];
 }
 
-export const chosenAnswer = () => asked.get(place())?.chosen ?? answers()[0] ?? null;
+export function chosenAnswer() {
+  const asked = askedAt(place());
+  return asked.answers.find(({ name }) => name === asked.chosen) ?? answers()[0] ?? null;
+}
 
 /** By name: the configured players, and over them those of this game with their own settings. */
 function advisers() {
@@ -54,9 +59,8 @@ function ask() {
   questions.get(name).cancel();
   const body = { line: request(shown(), analysedPly()), seat };
   fetchWith(questions.get(name), "move", body, (report) => {
-    const chosen = { ...report, name, seat };
-    const others = asked.get(key)?.answers.filter((answer) => answer.name !== name) ?? [];
-    asked.set(key, { answers: [...others, chosen], chosen });
+    const others = askedAt(key).answers.filter((answer) => answer.name !== name);
+    state.asked[key] = { answers: [...others, { ...report, name, seat }], chosen: name };
   });
   changed();
 }
@@ -64,7 +68,7 @@ function ask() {
 function row(answer) {
   const { name, played, resigned, move, seat } = answer;
   const choose = () => {
-    asked.set(place(), { answers: [], ...asked.get(place()), chosen: played ? null : answer });
+    state.asked[place()] = { ...askedAt(place()), chosen: played ? null : name };
     changed();
   };
   const isChosen = played ? chosenAnswer().played : answer === chosenAnswer();
@@ -110,7 +114,7 @@ const drawAnswers = whenChanged(() => {
 
 export function renderAnswers() {
   offerAdvisers(JSON.stringify([...advisers().keys()].sort()));
-  drawAnswers(state.game, state.view, place(), asked.get(place()));
+  drawAnswers(state.game, state.view, place(), state.asked[place()]);
   const isWaiting = [...questions.values()].some((question) => question.waiting);
   byId("ask").classList.toggle("waiting", isWaiting);
 }

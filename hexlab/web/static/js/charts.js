@@ -28,7 +28,6 @@ export function drawGraph(evaluations, chances, cursor) {
   const y = (e) => height / 2 + (height / 2 - pad) * share(e);
   const points = evaluations.map((e, ply) => [x(ply), y(e)]);
   const chancePoint = ([ply, chance]) => [x(ply), pad + (height - 2 * pad) * (1 - chance)];
-  const key = { class: "chance-key", x: width - 8, y: height / 2 - 4, "text-anchor": "end" };
   const area = [[x(0), y(1)], ...points, [x(evaluations.length - 1), y(1)]].join(" ");
   const lead = (colour, top) => [
     svg("clipPath", { id: `lead-${colour}` }, svg("rect", { y: top, width, height: height / 2 })),
@@ -48,7 +47,6 @@ export function drawGraph(evaluations, chances, cursor) {
     ...lead("white", height / 2),
     svg("polyline", { class: "curve", points: points.join(" ") }),
     svg("polyline", { class: "chance", points: chances.map(chancePoint).join(" ") }),
-    svg("text", key, chances.length > 0 && t("zerosChance", t("black"))),
     svg(
       "g",
       { class: "now" },

@@ -3,7 +3,7 @@
 import { state } from "./state.js";
 import { other } from "./tree.js";
 
-/** `side` is the colour whose time has been running `since` then. */
+/** `side` is the colour whose time has been running `since` then. `moves` have had their increment. */
 export const newClock = (seconds, increment) => ({
   seconds,
   increment,
@@ -11,6 +11,7 @@ export const newClock = (seconds, increment) => ({
   stopped: false,
   side: null,
   since: 0,
+  moves: 0,
 });
 
 export function secondsLeft(colour) {
@@ -27,9 +28,11 @@ export function changeClock(change) {
 
 export const runClock = (side) => changeClock({ side: state.clock?.stopped ? null : side });
 
-export function addIncrement(colour) {
-  if (!state.clock) return;
-  changeClock({ left: { ...bothLeft(), [colour]: secondsLeft(colour) + state.clock.increment } });
+/** Once for each move's number, however often that move is corrected. */
+export function addIncrement(colour, moves) {
+  if (!state.clock || moves <= state.clock.moves) return;
+  const left = { ...bothLeft(), [colour]: secondsLeft(colour) + state.clock.increment };
+  changeClock({ left, moves });
 }
 
 /** The clock as a player is told it. */

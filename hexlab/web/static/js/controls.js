@@ -85,10 +85,11 @@ function renderButtons() {
   byId("swap").disabled = !(position().can_swap && humanToMove());
   byId("resign").hidden = humans().length === 0;
   byId("resign").disabled = over;
+  byId("resign").textContent = t("resigns", t(play.whoResigns()));
   for (const name of SWITCHES) byId(name).checked = state.view[name];
 }
 
-export function renderTable() {
+export function renderControls() {
   const { size, swap, record } = state.game;
   const header = shown().tip === record ? state.game.header : {};
   const facts = [header.event, header.place, header.date, `${size}×${size}`, swap && t("swapRule")];
@@ -100,7 +101,7 @@ export function renderTable() {
   renderButtons();
 }
 
-export function wireTable() {
+export function wireControls() {
   const clicks = {
     first: () => play.goTo(0),
     back: () => play.goBy(-1),

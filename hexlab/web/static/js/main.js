@@ -4,7 +4,7 @@ import { renderAnalysis, wireAnalysis } from "./analysis.js";
 import { get, post } from "./api.js";
 import { renderBoard, wireBoard } from "./board.js";
 import { renderClocks, wireClocks } from "./clock_controls.js";
-import { renderTable, wireTable } from "./controls.js";
+import { renderControls, wireControls } from "./controls.js";
 import { byId, whenChanged } from "./dom.js";
 import { wireKeys } from "./keys.js";
 import { switchLanguage, t, translatePage, useRedAndBlue } from "./language.js";
@@ -14,7 +14,7 @@ import { renderMoves, wireMoves } from "./moves.js";
 import { reopenCollection, wireOpening } from "./opening.js";
 import { renderOverlay } from "./overlay.js";
 import { newGame, resume } from "./play.js";
-import { refreshInsight } from "./position_analysis.js";
+import { refreshAnalysis } from "./position_analysis.js";
 import { wireSaving } from "./saving.js";
 import { wireSetup } from "./setup.js";
 import { changed, live, onChange, state, storedState } from "./state.js";
@@ -22,7 +22,7 @@ import { store } from "./storage.js";
 
 function wirePage() {
   wireBoard();
-  wireTable();
+  wireControls();
   wireClocks();
   wireMoves();
   wireAnalysis();
@@ -45,10 +45,10 @@ const renderColours = whenChanged((championship) => {
 
 function render() {
   renderColours(state.view.championship);
-  refreshInsight();
+  refreshAnalysis();
   renderBoard();
   renderOverlay();
-  renderTable();
+  renderControls();
   renderClocks();
   renderAnalysis();
   renderMoves();

@@ -6,7 +6,7 @@ import { makerOf, settingsOf } from "./names.js";
 import { moveName } from "./notation.js";
 import { enter } from "./opening.js";
 import { explain, setComment, showVariation } from "./play.js";
-import { insight, reviewOf } from "./position_analysis.js";
+import { reviewOf } from "./position_analysis.js";
 import { describe, mistake, result } from "./report.js";
 import { atEnd, outcome, shown, state } from "./state.js";
 import { childrenOf } from "./tree.js";
@@ -86,10 +86,11 @@ export function renderMoves() {
   const { game, cursor, view } = state;
   const details = [cursor > 0 && story(cursor), outcome()?.detail];
   byId("detail").textContent = details.filter(Boolean).join("\n");
-  const drawn = [game, view.championship, insight.reviews];
+  const drawn = [game, view.championship, state.reviews];
   drawMoves(...drawn);
   markCursor(cursor, list.clientHeight, ...drawn);
-  fillComment(game.id, shown().path[cursor]);
+  // A program's move must not take the box away from someone who is writing in it.
+  if (document.activeElement !== comment) fillComment(game.id, shown().path[cursor]);
 }
 
 /** To the next or the previous of the moves that were tried in place of the last one. */
@@ -101,6 +102,7 @@ export function switchVariation(direction) {
 }
 
 export function wireMoves() {
+  comment.onblur = () => fillComment(state.game.id, shown().path[state.cursor]);
   byId("typed").onsubmit = (event) => {
     event.preventDefault();
     const text = byId("typed-move").value.trim();

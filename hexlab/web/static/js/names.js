@@ -28,3 +28,10 @@ export function makersOf(line) {
   };
   return Object.fromEntries(COLOURS.map((colour) => [colour, names(colour)]));
 }
+
+/** The record's header for its own line; for another, what was typed for the same makers. */
+export function headerOf(line) {
+  const { record, header, saved } = state.game;
+  if (line.tip === record) return header;
+  return JSON.stringify(saved?.makers) === JSON.stringify(makersOf(line)) ? saved.header : null;
+}

@@ -6,9 +6,11 @@ import { t, translated } from "./language.js";
 import { browse, setCollection } from "./library.js";
 import { showMessage } from "./message.js";
 import { typedMove } from "./notation.js";
-import { openGame, playMove } from "./play.js";
-import { live, state } from "./state.js";
+import { openGame, playMove, resign } from "./play.js";
+import { live, position, state } from "./state.js";
 import { keepFile, keptFile } from "./storage.js";
+
+const LISTED_MOVE = /[rb]\([a-z],\d+\)|\b[a-z],?\d+/gi;
 
 /** {text, action}, or null. */
 function noticeOf(warnings, file, rows) {
@@ -52,9 +54,23 @@ export async function reopenCollection() {
 export function enter(text) {
   try {
     const move = typedMove(text);
+    const colour = { r: "black", b: "white" }[
+      text
+        .normalize("NFKC")
+        .toLowerCase()
+        .match(/^(.) *\(/)?.[1]
+    ];
+    const mover = position().to_move;
+    if (move && colour && colour !== mover) throw new Error(t("toMove", t(mover)));
     if (move) return playMove(move);
+    if (text === "resign") return resign();
     if (!/\d\D+\d/.test(text.normalize("NFKC"))) throw new Error(t("notAMove", text));
-    return openFile(new File([text], t("pastedText")));
+    if (state.clock?.side) throw new Error(t("oneMoveOnly"));
+    const isList = !/[#[]/.test(text);
+    const cells = isList
+      ? text.normalize("NFKC").replace(LISTED_MOVE, (each) => typedMove(each))
+      : text;
+    return openFile(new File([cells], t("pastedText")));
   } catch (error) {
     return showMessage(error.message, { passing: true });
   }

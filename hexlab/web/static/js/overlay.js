@@ -4,7 +4,7 @@ import { chosenAnswer } from "./answers.js";
 import { overStones, underStones } from "./board.js";
 import { byId, svg, whenChanged } from "./dom.js";
 import { RADIUS, centre, centreOf, hexagon, moveTo, placeOf } from "./geometry.js";
-import { insight } from "./position_analysis.js";
+import { known } from "./position_analysis.js";
 import { analysedPly, live, position, state } from "./state.js";
 import { other } from "./tree.js";
 
@@ -102,11 +102,11 @@ const drawProofs = whenChanged((exact, wanted) => {
 
 export function renderOverlay() {
   const { analysis: wanted, circuit, marks, exact } = state.view;
-  const analysis = wanted && insight.analysis?.size === state.game.size ? insight.analysis : null;
+  const analysis = wanted && known.analysis?.size === state.game.size ? known.analysis : null;
   drawCurrent(analysis?.currents[circuit], circuit);
-  const weight = analysis && insight.fresh ? analysis.candidates : null;
+  const weight = analysis && known.fresh ? analysis.candidates : null;
   const answer = wanted ? chosenAnswer() : null;
   drawCandidates({ weight, visits: answer?.visits }[marks], marks, answer?.move, position().placed);
   drawLine(marks === "line" ? answer?.line : null, live.positions[analysedPly()].to_move);
-  drawProofs(wanted ? insight.exact : null, exact);
+  drawProofs(wanted ? known.exact : null, exact);
 }

@@ -24,7 +24,7 @@ import {
   shown,
   state,
 } from "./state.js";
-import { forgetGame } from "./storage.js";
+import { forgetGame, store } from "./storage.js";
 import { commented, emptyGame, gameOf, grown, lineOf, other, through, withTip } from "./tree.js";
 
 // Two fast players would otherwise finish before the eye can follow.
@@ -75,26 +75,35 @@ async function adopt(next) {
 }
 
 const here = () => shown().path[state.cursor];
-const withMove = (move, by, report) => {
-  const colour = position().to_move;
-  return grown(state.game, { parent: here(), move, colour, next: other(colour), by, report });
-};
 
-async function advance(game) {
-  const [mover, isNewMove] = [position().to_move, atEnd()];
-  await adopt({ game, cursor: state.cursor + 1 });
-  if (isNewMove) addIncrement(mover);
+function withMove(ply, move, by, report) {
+  const [parent, colour] = [shown().path[ply], live.positions[ply].to_move];
+  return grown(state.game, { parent, move, colour, next: other(colour), by, report });
 }
 
-function concede(loser) {
+/** To a game that has a new move after `ply` moves. */
+async function advance(ply, game) {
+  const mover = live.positions[ply].to_move;
+  await adopt({ game, cursor: state.cursor === ply ? ply + 1 : state.cursor });
+  addIncrement(mover, ply + 1);
+}
+
+function concede(ply, loser) {
   const ending = { winner: other(loser), reason: "resign" };
-  return adopt({ game: grown(state.game, { parent: here(), ending }) });
+  return adopt({ game: grown(state.game, { parent: shown().path[ply], ending }) });
 }
+
+/** A timed game goes on while someone looks at its earlier moves. */
+const goesOnUnseen = () => Boolean(state.clock) && !stepping && !state.paused;
 
 function takeTurn() {
-  const [seat, colour] = [seatToMove(), position().to_move];
-  runClock((seat ? running() : atEnd() && !outcome()) ? colour : null);
-  if (!seat || !running() || askedTurn === turn) return;
+  const { moves, ending } = shown();
+  const ply = goesOnUnseen() ? moves.length : state.cursor;
+  const [seat, { to_move: colour, winner }] = [seatToMove(ply), live.positions[ply]];
+  const isLive = ply === moves.length && !winner && !ending;
+  const mayMove = stepping || (isLive && !state.paused);
+  runClock((seat ? mayMove : isLive) ? colour : null);
+  if (!seat || !mayMove || askedTurn === turn) return;
   const asked = (askedTurn = turn);
   const pace = humans().length || stepping ? 0 : WATCHING_MS_A_MOVE;
   const paced = new Promise((resolve) => setTimeout(resolve, pace));
@@ -106,15 +115,15 @@ function takeTurn() {
   };
   const land = (report) => {
     clearPassingMessage();
-    if (report.resigned) return concede(colour);
-    return advance(withMove(report.move, { name: seat.player, seat }, report));
+    if (report.resigned) return concede(ply, colour);
+    return advance(ply, withMove(ply, report.move, { name: seat.player, seat }, report));
   };
   const answered = async (report) => {
     runClock(null);
     await paced.then(dialogsClosed);
     ifStillWanted(() => land(report).catch(fail));
   };
-  const [line, side] = [request(shown(), state.cursor), `${state.game.id} ${colour}`];
+  const [line, side] = [request(shown(), ply), `${state.game.id} ${colour}`];
   search.ask("move", { line, seat, side, clock: clockFor(colour) }, answered, (error) =>
     ifStillWanted(() => fail(error)),
   );
@@ -124,9 +133,9 @@ function moveCursor(ply) {
   const cursor = Math.max(0, Math.min(ply, shown().moves.length));
   live.explaining = false;
   if (cursor === state.cursor) return;
-  interrupt();
-  state.cursor = cursor;
   if (!humans().length) state.paused = true;
+  if (!goesOnUnseen()) interrupt();
+  state.cursor = cursor;
 }
 
 /** The nearest position in a direction where a person moves; with two programs, the next one. */
@@ -172,14 +181,16 @@ function refusal(move) {
 
 export const playMove = action(async (move) => {
   if (refusal(move)) return showMessage(refusal(move), { passing: true });
-  const game = withMove(move, {});
-  await advance(humans().length === 2 ? through(game, game.tips[0]) : game);
+  const game = withMove(state.cursor, move, {});
+  await advance(state.cursor, humans().length === 2 ? through(game, game.tips[0]) : game);
   state.paused = false;
 });
 
+export const whoResigns = () => (humans().length === 1 ? humans()[0] : position().to_move);
+
 export const resign = action(() => {
   if (outcome() || !humans().length) return;
-  return concede(humans().length === 1 ? humans()[0] : position().to_move);
+  return concede(state.cursor, whoResigns());
 });
 
 export const toggleRunning = action(async () => {
@@ -208,9 +219,12 @@ export const setComment = (index, text) =>
 export const setSaved = action((change) => (state.game = { ...state.game, ...change }));
 
 async function replaceGame(next) {
+  changeClock({});
+  if (state.game) store();
   const { game, seats, clock } = state;
   const cursor = lineOf(next.game).moves.length;
   await adopt({ cursor, seats: HUMANS, paused: false, clock: null, ...next });
+  Object.assign(state, { reviews: {}, asked: {} });
   const back = { label: t("goBack"), run: () => reopen({ game, seats, clock }) };
   if (game?.edited) showMessage(t("gameKept"), { action: back, calm: true });
 }
@@ -226,8 +240,7 @@ export const reopen = action(async ({ game, seats, clock }) => {
   const stopped = clock && { ...clock, side: null, stopped: true };
   const copy = { ...game, id: crypto.randomUUID() };
   await replaceGame({ game: copy, seats, clock: stopped, paused: true });
-  changed();
-  forgetGame(game);
+  if (store()) forgetGame(game);
 });
 
 export const resume = (stored) => adopt(stored).then(() => enqueue(() => {}));

@@ -4,22 +4,19 @@ import { Latest } from "./api.js";
 import { chosenAnswer } from "./answers.js";
 import { t } from "./language.js";
 import { showMessage } from "./message.js";
-import { analysedPly, changed, live, request, shown, state } from "./state.js";
+import { analysedPly, changed, live, placeAt, request, shown, state } from "./state.js";
 import { other } from "./tree.js";
 
 const requests = { analysis: new Latest(), evaluations: new Latest(), exact: new Latest() };
 const reviewing = new Latest();
 
-/**
- * `analysis` stays until the next one arrives; `fresh` tells whether it fits the board.
- * `reviews` has what a review said of a move, by the game's id and the node.
- */
-export const insight = { analysis: null, fresh: false, evaluations: [], exact: null, reviews: {} };
+/** `analysis` stays until the next one arrives; `fresh` tells whether it fits the board. */
+export const known = { analysis: null, fresh: false, evaluations: [], exact: null };
 let analysedLine = null;
 
 export const analysing = () => requests.analysis.waiting || requests.exact.waiting;
 export const isReviewing = () => reviewing.waiting;
-export const reviewOf = (ply) => insight.reviews[`${state.game.id} ${shown().path[ply]}`];
+export const reviewOf = (ply) => state.reviews[placeAt(ply)];
 
 function seatRule(seat) {
   const entry = live.catalogue.players.find(({ name }) => name === seat?.player);
@@ -46,30 +43,30 @@ export function fetchWith(latest, route, body, keep) {
   latest.ask(route, body, settle(keep), settle(fail));
 }
 
-export function refreshInsight() {
+export function refreshAnalysis() {
   const line = request(shown(), analysedPly());
   if (JSON.stringify(line) !== analysedLine) {
     analysedLine = JSON.stringify(line);
     for (const name of ["analysis", "exact"]) requests[name].cancel();
-    Object.assign(insight, { exact: null, fresh: false });
+    Object.assign(known, { exact: null, fresh: false });
   }
   if (!state.view.analysis) {
     for (const each of Object.values(requests)) each.cancel();
     return;
   }
   const fetchInto = (name, body, keep) =>
-    fetchWith(requests[name], name, body, (answer) => Object.assign(insight, keep(answer)));
+    fetchWith(requests[name], name, body, (answer) => Object.assign(known, keep(answer)));
   fetchInto("analysis", { line, cutoff: rule().cutoff }, (analysis) => ({ analysis, fresh: true }));
   fetchInto("evaluations", request(shown()), (answer) => answer);
   if (state.view.exact !== "none") fetchInto("exact", line, (exact) => ({ exact }));
 }
 
 export function reviewLine() {
-  const [{ id }, { path }] = [state.game, shown()];
+  const places = shown().path.map((_, ply) => placeAt(ply));
   reviewing.cancel();
   fetchWith(reviewing, "review", request(shown()), ({ moves }) => {
-    const judged = moves.map((move) => [`${id} ${path[move.number]}`, move]);
-    insight.reviews = { ...insight.reviews, ...Object.fromEntries(judged) };
+    const judged = moves.map((move) => [places[move.number], move]);
+    state.reviews = { ...state.reviews, ...Object.fromEntries(judged) };
   });
   changed();
 }

@@ -1,11 +1,12 @@
 // The dialog that saves the game as a record.
 
 import { post } from "./api.js";
-import { byId, html, onSubmit } from "./dom.js";
+import { byId, html, onSubmit, option } from "./dom.js";
 import { t, translated } from "./language.js";
-import { makersOf } from "./names.js";
+import { headerOf, makersOf } from "./names.js";
 import { setSaved } from "./play.js";
-import { request, shown, state } from "./state.js";
+import { result } from "./report.js";
+import { COLOURS, request, shown, state } from "./state.js";
 import { leavesOf, lineTo } from "./tree.js";
 
 const dialog = byId("save-dialog");
@@ -23,14 +24,13 @@ const now = () => new Date().toLocaleString("sv").slice(0, 16);
 const mainLine = () =>
   fields.main.value === "record" ? lineTo(state.game, state.game.record) : shown();
 
-/** A header belongs to those who played the line. */
 function fillHeader() {
-  const { record, header, saved } = state.game;
   const line = mainLine();
-  const makers = makersOf(line);
-  const wasSaved = JSON.stringify(saved?.makers) === JSON.stringify(makers);
-  const own = wasSaved ? saved.header : { ...makers, ...occasion, date: now() };
-  for (const name of HEADER) fields[name].value = (line.tip === record ? header : own)[name] ?? "";
+  const header = headerOf(line) ?? { ...makersOf(line), ...occasion, date: now() };
+  for (const name of HEADER) fields[name].value = header[name] ?? "";
+  const wins = COLOURS.map((colour) => option(colour, t("wins", t(colour))));
+  fields.winner.replaceChildren(option("", t("asOnTheBoard")), ...wins);
+  fields.winner.value = line.ending?.winner ?? "";
 }
 
 function forgetWarning() {
@@ -41,13 +41,24 @@ function forgetWarning() {
 function openDialog() {
   byId("save-main").hidden = [null, shown().tip].includes(state.game.record);
   fields.main.value = "shown";
+  if (state.view.championship && state.game.size === 11) fields.format.value = "ccgc";
   fillHeader();
   forgetWarning();
   dialog.showModal();
 }
 
+/** SGF has one header, so where the record's line is only a variation, a comment keeps its own. */
+function headerAsComment({ ending }) {
+  const { black, white, date, place, event } = state.game.header;
+  const players = (black || white) && t("versus", black || "?", white || "?");
+  return [players, date, place, event, ending && result(ending)].filter(Boolean).join(", ");
+}
+
 function savedLine(line) {
   const comments = line.steps.map(({ comment }, ply) => [ply, comment]);
+  if (line.tip === state.game.record && line.tip !== mainLine().tip) {
+    comments.at(-1)[1] = [comments.at(-1)[1], headerAsComment(line)].filter(Boolean).join("\n");
+  }
   return {
     line: request(line),
     winner: line.ending?.winner ?? null,
@@ -61,10 +72,12 @@ async function save() {
   const [{ game }, line, format] = [state, mainLine(), fields.format.value];
   const header = Object.fromEntries(HEADER.map((name) => [name, fields[name].value]));
   const others = format === "sgf" ? leavesOf(game).filter((tip) => tip !== line.tip) : [];
+  const winner = fields.winner.value || null;
   const as_recorded = line.tip === game.record;
   const { name, base64, warnings } = await post("save", {
     ...header,
     ...savedLine(line),
+    ...(winner !== (line.ending?.winner ?? null) && { winner, reason: null }),
     format,
     as_recorded,
     variations: others.map((tip) => savedLine(lineTo(game, tip))),

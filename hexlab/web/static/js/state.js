@@ -16,6 +16,8 @@ export const state = {
   seats: HUMANS,
   paused: false,
   clock: null,
+  reviews: {}, // these two are by `placeAt`
+  asked: {},
   view: {
     analysis: false,
     numbers: false,
@@ -49,7 +51,7 @@ export function storedState() {
   if (stored || !older) return stored;
   const { game, shelved, view, ...rest } = older;
   const tree = gameOf({ ...game, variations: shelved ? [shelved] : [] });
-  return { ...rest, game: tree, view: { ...state.view, ...view } };
+  return { ...rest, game: { ...tree, edited: Date.now() }, view: { ...state.view, ...view } };
 }
 
 export function setView(change) {
@@ -67,6 +69,9 @@ export const request = ({ size, swap, setup, moves }, length = moves.length) => 
   setup: { ...setup, turns: setup.turns.slice(0, length + 1) },
   moves: moves.slice(0, length),
 });
+
+/** A key for the position after so many moves of that variation. */
+export const placeAt = (ply) => `${state.game.id} ${shown().path[ply]}`;
 
 export const position = () => live.positions[state.cursor];
 export const analysedPly = () => state.cursor - Number(live.explaining);

@@ -3,11 +3,12 @@
 import { whenChanged } from "./dom.js";
 import { t } from "./language.js";
 import { showMessage } from "./message.js";
-import { makersOf } from "./names.js";
+import { headerOf, makersOf } from "./names.js";
 import { live, shown, state, storeState } from "./state.js";
 
 const PREFIX = "hexlab-game ";
 const MOST_GAMES = 100;
+const LARGEST_GAME = 1e6; // characters for which older games make room
 const FILES = "hexlab-files";
 const MOST_FILES = 8;
 
@@ -20,25 +21,41 @@ export const keptGames = () =>
 
 export const forgetGame = ({ id }) => localStorage.removeItem(PREFIX + id);
 
-const keepGame = whenChanged((game) => {
+const keepGame = whenChanged((game, clock) => {
   if (!game.edited) return;
   const { winner } = live.positions.at(-1);
   const ending = shown().ending ?? (winner && { winner, reason: "connected" });
-  const row = { ...makersOf(shown()), ending, length: shown().moves.length };
-  const kept = { game, seats: state.seats, clock: state.clock, row, time: Date.now() };
+  const { black, white } = headerOf(shown()) ?? makersOf(shown());
+  const names = shown().swap_sides ? { black: white, white: black } : { black, white };
+  const row = { ...names, ending, length: shown().moves.length };
+  const kept = { game, seats: state.seats, clock, row, time: game.edited };
   const isNew = !localStorage.getItem(PREFIX + game.id);
   if (isNew) for (const old of keptGames().slice(MOST_GAMES - 1)) forgetGame(old.game);
   // The visits would take most of the room.
   const withoutVisits = (key, value) => (key === "visits" ? undefined : value);
-  localStorage.setItem(PREFIX + game.id, JSON.stringify(kept, withoutVisits));
+  keepEvenIfFull(PREFIX + game.id, JSON.stringify(kept, withoutVisits));
 });
 
+function keepEvenIfFull(key, text) {
+  try {
+    localStorage.setItem(key, text);
+  } catch (error) {
+    const oldest = keptGames().at(-1)?.game;
+    if (!oldest || PREFIX + oldest.id === key || text.length > LARGEST_GAME) throw error;
+    forgetGame(oldest);
+    keepEvenIfFull(key, text);
+  }
+}
+
+/** Returns whether it could. */
 export function store() {
   try {
     storeState();
-    keepGame(state.game);
+    keepGame(state.game, state.clock);
+    return true;
   } catch {
     showMessage(t("storageFull"));
+    return false;
   }
 }
 

@@ -6,6 +6,7 @@
 //   a move    {move, colour, next, by, report}, where `by` is {name, seat, recorded}
 //   an ending {ending}: a result that the board need not show
 // `next` is who moves then. `swap_sides` says that the players change colours after the node.
+// `edited` is the time of the last change by a user or a program.
 // `tips` are the last nodes of the lines that were shown, the present one first.
 
 export const other = (colour) => (colour === "black" ? "white" : "black");
@@ -67,18 +68,19 @@ export function through(game, index) {
 const identity = ({ parent, setup, move, colour, next, ending, swap_sides }) =>
   JSON.stringify([parent, setup && [setup, next], move, colour, ending?.winner, !swap_sides]);
 
-/** The game with its line ending in that node. One that is there already keeps its maker. */
+/** The game with its line ending in that node. A program's move is never taken for another's. */
 export function grown(game, node) {
-  const isSame = (index) => identity(game.nodes[index]) === identity(node);
+  const key = (each) => identity(each) + JSON.stringify(node.by?.seat ? each.by : null);
+  const isSame = (index) => key(game.nodes[index]) === key(node);
   const known = childrenOf(game, node.parent).find(isSame);
   if (known !== undefined) return withTip(game, known);
-  return withTip({ ...game, nodes: [...game.nodes, node], edited: true }, game.nodes.length);
+  return withTip({ ...game, nodes: [...game.nodes, node], edited: Date.now() }, game.nodes.length);
 }
 
 export const commented = (game, index, comment) => ({
   ...game,
   nodes: game.nodes.with(index, { ...game.nodes[index], comment }),
-  edited: true,
+  edited: Date.now(),
 });
 
 /** The colour with which the maker of a line's move started the game. */
@@ -100,6 +102,13 @@ function nodesOf({ setup, moves, reports = [], comments = {}, ending, swap_sides
   return ending ? [...steps, { ending, by: { recorded: true } }] : steps;
 }
 
+/** Lines that share a move bring its comment again, and may add to it. */
+function joined(known = "", more = "") {
+  if (more.startsWith(known)) return more;
+  const lines = more.split("\n").filter((line) => !known.includes(line));
+  return [known, ...lines].join("\n");
+}
+
 /** From the server's lines. `record` is the tip of the main one, to which the `header` belongs. */
 export function gameOf({ variations = [], header = {}, rules = {}, seats = {}, ...main }) {
   const maker = (colour) => ({ name: header[colour], seat: seats[colour] });
@@ -108,7 +117,9 @@ export function gameOf({ variations = [], header = {}, rules = {}, seats = {}, .
   const add = (parent, step) => {
     const node = { ...step, parent };
     if (!indices.has(identity(node))) indices.set(identity(node), nodes.push(node) - 1);
-    return indices.get(identity(node));
+    const index = indices.get(identity(node));
+    nodes[index].comment = joined(nodes[index].comment, node.comment);
+    return index;
   };
   const record = nodesOf(main, makers).reduce(add, null);
   for (const variation of variations) nodesOf(variation, {}).reduce(add, null);
