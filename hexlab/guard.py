@@ -13,6 +13,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
+from typing import IO, cast
 
 import psutil
 
@@ -39,6 +40,15 @@ def put_under_guard(folder: str, pid: int) -> None:
     """The start time tells the process from a later one with the same id."""
     with suppress(psutil.NoSuchProcess):
         Path(folder, f"{pid} {_age(psutil.Process(pid))}").touch()
+
+
+def stop_guarded(process: Popen[bytes], guard: Guard) -> None:
+    """End a process that has a guard of its own and a pipe for its input, with its children."""
+    guard.kill_all()
+    process.kill()
+    process.wait()
+    with suppress(OSError):
+        cast(IO[bytes], process.stdin).close()
 
 
 def start_worker(folder: str) -> None:

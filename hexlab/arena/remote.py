@@ -19,7 +19,7 @@ from hexlab.arena.study import PlayerSpec
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.board import Board
 from hexlab.game.clock import Clock
-from hexlab.guard import Guard, put_under_guard
+from hexlab.guard import Guard, put_under_guard, stop_guarded
 from hexlab.players.protocol import EngineCrashError, ForfeitError
 
 _GRACE_SECONDS = 0.5  # for the answer to arrive; the move itself is timed where it is made
@@ -37,7 +37,7 @@ class _Host:
             command, stdin=PIPE, stdout=PIPE, env=os.environ | paths, start_new_session=True
         )
         put_under_guard(guard.folder, self._process.pid)
-        self.stop = weakref.finalize(self, _stop, self._process, guard)
+        self.stop = weakref.finalize(self, stop_guarded, self._process, guard)
         self._replies: SimpleQueue[Any] = SimpleQueue()
         Thread(target=_listen, args=(self._process.stdout, self._replies), daemon=True).start()
 
@@ -117,11 +117,3 @@ def _listen(pipe: IO[bytes], replies: SimpleQueue[Any]) -> None:
         while True:
             replies.put(pickle.load(pipe))
     replies.put(EngineCrashError("the player's process ended"))
-
-
-def _stop(process: Popen[bytes], guard: Guard) -> None:
-    guard.kill_all()
-    process.kill()
-    process.wait()
-    with suppress(OSError):
-        cast(IO[bytes], process.stdin).close()

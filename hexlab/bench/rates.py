@@ -2,6 +2,8 @@
 
 from functools import partial
 from importlib.util import find_spec
+from time import perf_counter
+from typing import cast
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -17,6 +19,7 @@ from hexlab.game.cells import STONE
 from hexlab.game.decision import as_decision
 from hexlab.kernels.circuit.candidates import Circuits
 from hexlab.kernels.playouts.uniform import count_black_wins
+from hexlab.players.base import BuiltinPlayer
 from hexlab.players.protocol import Player
 from hexlab.search.alphabeta import AlphaBetaSearch
 from hexlab.search.limit import Limit
@@ -67,7 +70,23 @@ def measure_position(board: Board, effort: float, rng: np.random.Generator) -> d
         "jitted_call": own_functions.added_microseconds(board, 0.3 * effort, jitted=True),
         "python_call": own_functions.added_microseconds(board, 0.3 * effort, jitted=False),
         **network_rates(board, 0.5 * effort, rng),
+        "rave_threads": _second_threads_gain("rave", board, 0.5 * effort, rng),
+        "zero_threads": _second_threads_gain("zero", board, 0.5 * effort, rng),
     }
+
+
+def _second_threads_gain(
+    name: str, board: Board, seconds: float, rng: np.random.Generator
+) -> float:
+    """Playouts in a second of wall time with two threads, over those with one."""
+    rates = []
+    for threads in 1, 2:
+        player = load_player(name, time=seconds, threads=threads)
+        cast(BuiltinPlayer, player).prepare_for(board.size)
+        started = perf_counter()
+        playouts = as_decision(player.choose(board, rng)).playouts or 1
+        rates.append(playouts / (perf_counter() - started))
+    return rates[1] / rates[0]
 
 
 def _scipy_rate(board: Board, seconds: float) -> float:

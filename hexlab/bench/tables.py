@@ -27,6 +27,8 @@ _LABELS = {
     "network": "network evaluations / s, alone",
     "zero": "network evaluations / s, in zero's search",
     "zero_share": "  the search's own share of the time, %",
+    "rave_threads": "rave on two threads, times one",
+    "zero_threads": "zero on two threads, times one",
     "memory_1k": "peak MB, 1,000 playouts",
     "memory_1m": "peak MB, 1,000,000 playouts",
 }

@@ -11,6 +11,7 @@ def test_the_figures_come_as_data_and_as_tables(capsys):
     results = json.loads(capsys.readouterr().out)
     assert [position["stage"] for position in results["positions"]] == ["opening", "middle"]
     figures = {name: each["median"] for name, each in results["positions"][1]["measures"].items()}
+    assert figures.pop("zero_share") < 100  # a difference of two timings, so it can be below 0
     assert all(figure > 0 for figure in figures.values())
     assert figures["evaluate_moves / scipy"] == figures["evaluate_moves"] / figures["scipy"]
     assert results["workers"][0]["speed_up"]["median"] == 1

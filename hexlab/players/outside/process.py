@@ -15,7 +15,7 @@ from typing import IO, NamedTuple, cast
 import psutil
 
 from hexlab.errors import HexlabError
-from hexlab.guard import Guard, put_under_guard
+from hexlab.guard import Guard, put_under_guard, stop_guarded
 from hexlab.players.protocol import EngineCrashError
 
 _MAX_REPLY_BYTES = 1_000_000
@@ -50,7 +50,7 @@ class EngineProcess:
             guard.kill_all()
             raise HexlabError(f"cannot start {command[0]}: {error.strerror}") from error
         put_under_guard(guard.folder, self._process.pid)
-        self.stop = weakref.finalize(self, _stop, self._process, guard)
+        self.stop = weakref.finalize(self, stop_guarded, self._process, guard)
         self._replies: SimpleQueue[Reply | _Broken] = SimpleQueue()
         self._last_command = "its start"
         self._log: deque[bytes] = deque(maxlen=_LOG_LINES)
@@ -125,14 +125,6 @@ def _write_line(process: Popen[bytes], line: str) -> None:
     with suppress(OSError):
         pipe.write(f"{line}\n".encode())
         pipe.flush()
-
-
-def _stop(process: Popen[bytes], guard: Guard) -> None:
-    guard.kill_all()
-    process.kill()
-    process.wait()
-    with suppress(OSError):
-        cast(IO[bytes], process.stdin).close()
 
 
 def _drain(pipe: IO[bytes], log: deque[bytes]) -> None:
