@@ -70,14 +70,12 @@ def measure_position(board: Board, effort: float, rng: np.random.Generator) -> d
         "jitted_call": own_functions.added_microseconds(board, 0.3 * effort, jitted=True),
         "python_call": own_functions.added_microseconds(board, 0.3 * effort, jitted=False),
         **network_rates(board, 0.5 * effort, rng),
-        "rave_threads": _second_threads_gain("rave", board, 0.5 * effort, rng),
-        "zero_threads": _second_threads_gain("zero", board, 0.5 * effort, rng),
+        "rave_threads": _threads_gain("rave", board, 0.5 * effort, rng),
+        "zero_threads": _threads_gain("zero", board, 0.5 * effort, rng),
     }
 
 
-def _second_threads_gain(
-    name: str, board: Board, seconds: float, rng: np.random.Generator
-) -> float:
+def _threads_gain(name: str, board: Board, seconds: float, rng: np.random.Generator) -> float:
     """Playouts in a second of wall time with two threads, over those with one."""
     rates = []
     for threads in 1, 2:
