@@ -1,6 +1,6 @@
 description: "Do proofs pay for their time? A tree search with one part, against itself (20 min)"
-a: {player: zero, time: 0.03, label: with}
-b: {player: zero, time: 0.03, label: without}
+a: {player: zero, time: 0.03, must_play: false, label: with}
+b: {player: zero, time: 0.03, must_play: false, label: without}
 openings: even
 seed: 18
 games: 300
@@ -15,3 +15,7 @@ sweep:
     rave, solver:
       a: {player: rave, time: 0.03, solver: 0.3, label: with}
       b: {player: rave, time: 0.03, label: without}
+    zero, solver below 30:
+      a: {player: zero, time: 0.1, must_play: true, solver: 0.3, solver_below: 30, label: with}
+      b: {player: zero, time: 0.1, must_play: true, label: without}
+      games: 200

@@ -37,11 +37,11 @@ def test_an_interrupt_keeps_the_finished_games_which_can_be_saved_and_extended(
     settings = {"size": 3, "games": 40, "jobs": 1, "openings": "none", "a.label": "<b>"}
     decide, games = Random.decide, []
 
-    def tiring(self, board, rng):
+    def tiring(self, board, rng, clock):
         games.extend([board] * (not board.moves))
         if len(games) > 30:
             raise KeyboardInterrupt
-        return decide(self, board, rng)
+        return decide(self, board, rng, clock)
 
     with (
         monkeypatch.context() as patch,

@@ -5,7 +5,7 @@ exploration: 0.8
 sharpness: 0.8
 caution: 0.15
 connections: false
-must_play: false
+must_play: true
 solver: 0.0
 solver_below: 362
 threads: 1

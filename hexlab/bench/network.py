@@ -1,5 +1,7 @@
 """How fast `zero` searches, and how much of that time is the search's own."""
 
+from typing import cast
+
 import numpy as np
 
 from hexlab.bench.timing import calls_a_second
@@ -7,8 +9,8 @@ from hexlab.config.players import load_player
 from hexlab.evaluation.network import load_network
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE
-from hexlab.game.decision import as_decision
 from hexlab.kernels.planes import planes_of, seen_by
+from hexlab.players.base import BuiltinPlayer
 from hexlab.timing import Stopwatch
 
 _POSITIONS_A_CALL = 20
@@ -18,10 +20,12 @@ def network_rates(board: Board, seconds: float, rng: np.random.Generator) -> dic
     """The search's share is all the time that the planes and the network do not take alone."""
     network = load_network(None)
     positions = np.repeat(seen_by(STONE[board.to_move], board.cells)[None], _POSITIONS_A_CALL, 0)
-    load_player("zero", playouts=1).choose(board, rng)  # compiles
+    player = cast(BuiltinPlayer, load_player("zero", time=seconds))
+    player.prepare_for(board.size)
+    planes_of(positions)  # compiles
     alone = _POSITIONS_A_CALL * calls_a_second(
         lambda: [network(planes[None]) for planes in planes_of(positions)], seconds
     )
-    player, watch = load_player("zero", time=seconds), Stopwatch()
-    searching = (as_decision(player.choose(board, rng)).playouts or 0) / watch.seconds
+    watch = Stopwatch()
+    searching = (player.choose(board, rng).playouts or 0) / watch.seconds
     return {"network": alone, "zero": searching, "zero_share": 100 * (1 - searching / alone)}

@@ -71,8 +71,9 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
         return decision
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
-        _, search = self.parts
-        return search.search(board, limit, rng)
+        tree, with_proofs = self.parts
+        is_policy_alone = limit.seconds is None and not limit.playouts
+        return (tree if is_policy_alone else with_proofs).search(board, limit, rng)
 
     def _most_even_first_move(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         """The opponent takes the better side, so the first stone should favour neither."""

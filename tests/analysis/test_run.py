@@ -56,8 +56,8 @@ def test_frames_do_not_depend_on_the_order_in_which_games_ended(forge):
 def test_moves(forge):
     run = forge.match("WL", openings="random")
     second = run.moves[run.moves["id"] == run.games["id"][1]].drop(columns="id")
-    assert second[["value", "score"]].isna().all(axis=None) and not second.proved.any()
-    second = second.drop(columns=["value", "score", "proved"])
+    assert second[["value", "score", "clock"]].isna().all(axis=None) and not second.proved.any()
+    second = second.drop(columns=["value", "score", "clock", "proved"])
     assert second.astype(object).where(second.notna(), None).to_numpy().tolist() == [
         [1, "black", "uct", "a0", None, None, None, None, None],
         [2, "white", "phased", "b1", None, None, None, None, None],

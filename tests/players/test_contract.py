@@ -85,10 +85,7 @@ def test_a_set_up_position_is_accepted(name):
 
 @thinkers
 @pytest.mark.parametrize("size", [5, 6, 7])
-def test_winning_first_moves_are_swapped(name, size, request):
-    if name == "zero" and size > 5:
-        reason = "the shipped network misjudges too many first moves, as docs/zero.md says"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_winning_first_moves_are_swapped(name, size):
     winning = json.loads((DATA / "first-moves.json").read_text(encoding="utf-8"))[str(size)]
     swapped = {
         cell
@@ -140,7 +137,7 @@ EXTREMES = {
 @given(st.data(), st.sampled_from([2, 3, 6, 19]), st.integers(0, 1000))
 def test_every_extreme_of_the_settings_gives_a_legal_move(name, data, size, seed):
     own = [key for key in EXTREMES if key in type(PLAYERS[name]).model_fields]
-    chosen = {key: data.draw(st.sampled_from(EXTREMES[key]), key) for key in own}
+    chosen = {key: data.draw(st.sampled_from(EXTREMES[key]), label=key) for key in own}
     if name == "zero":
         chosen["playouts"] = min(chosen["playouts"] - 1, 10)
     if size == 19 and "depth" in chosen:

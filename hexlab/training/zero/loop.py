@@ -148,7 +148,7 @@ class _Training:
     def _rate(self, generation: Generation, pool: Pool) -> float:
         """Play the generation's matches. Returns their CPU time."""
         settings, number = self._settings, generation.number
-        zero = {"player": "zero", "playouts": settings.rating_playouts}
+        zero = {"player": "zero", "playouts": settings.rating_playouts, "must_play": False}
         players: list[Any] = [
             zero | {"weights": str(self._folder.weights(each)), "label": str(each)}
             for each in (number, *opponents(number))

@@ -1,0 +1,151 @@
+name: proofs
+description: Do proofs pay for their time? A tree search with one part, against itself
+  (20 min)
+a:
+  player: zero
+  label: with
+  playouts: 100
+  time: 0.03
+  exploration: 0.8
+  sharpness: 0.8
+  caution: 0.15
+  connections: false
+  must_play: false
+  solver: 0.0
+  solver_below: 362
+  threads: 1
+  weights: null
+b:
+  player: zero
+  label: without
+  playouts: 100
+  time: 0.03
+  exploration: 0.8
+  sharpness: 0.8
+  caution: 0.15
+  connections: false
+  must_play: false
+  solver: 0.0
+  solver_below: 362
+  threads: 1
+  weights: null
+games: 300
+size: 11
+swap: false
+openings: even
+openings_order: file
+seed: 18
+sprt:
+  elo0: 0
+  elo1: 35
+clock: null
+keep: moves
+on_crash: replay
+sweep:
+  part:
+    zero, connections:
+      a.connections: true
+      b.connections: false
+    zero, must_play:
+      a.must_play: true
+      a.connections: false
+      b.connections: false
+    rave, must_play:
+      a:
+        player: rave
+        label: with
+        playouts: 10000
+        time: 0.03
+        exploration: 1.0
+        sharpness: 1.5
+        rave: 150.0
+        expand_after: 32
+        replies: true
+        keep_tree: true
+        must_play: true
+        solver: 0.0
+        solver_below: 362
+        threads: 1
+        weights: null
+      b:
+        player: rave
+        label: without
+        playouts: 10000
+        time: 0.03
+        exploration: 1.0
+        sharpness: 1.5
+        rave: 150.0
+        expand_after: 32
+        replies: true
+        keep_tree: true
+        must_play: false
+        solver: 0.0
+        solver_below: 362
+        threads: 1
+        weights: null
+    rave, solver:
+      a:
+        player: rave
+        label: with
+        playouts: 10000
+        time: 0.03
+        exploration: 1.0
+        sharpness: 1.5
+        rave: 150.0
+        expand_after: 32
+        replies: true
+        keep_tree: true
+        must_play: false
+        solver: 0.3
+        solver_below: 362
+        threads: 1
+        weights: null
+      b:
+        player: rave
+        label: without
+        playouts: 10000
+        time: 0.03
+        exploration: 1.0
+        sharpness: 1.5
+        rave: 150.0
+        expand_after: 32
+        replies: true
+        keep_tree: true
+        must_play: false
+        solver: 0.0
+        solver_below: 362
+        threads: 1
+        weights: null
+    zero, solver below 30:
+      a:
+        player: zero
+        label: with
+        playouts: 100
+        time: 0.1
+        exploration: 0.8
+        sharpness: 0.8
+        caution: 0.15
+        connections: false
+        must_play: true
+        solver: 0.3
+        solver_below: 30
+        threads: 1
+        weights: null
+      b:
+        player: zero
+        label: without
+        playouts: 100
+        time: 0.1
+        exploration: 0.8
+        sharpness: 0.8
+        caution: 0.15
+        connections: false
+        must_play: true
+        solver: 0.0
+        solver_below: 362
+        threads: 1
+        weights: null
+      games: 200
+jobs: null
+backend: local
+scheduler: null
