@@ -1,4 +1,4 @@
-description: "Is a second thread worth having? Two threads against one, on the same clock (6 min)"
+description: "Is a second thread worth having? Two threads against one, on the same clock (15 min)"
 openings: even
 clock: 1
 seed: 24
