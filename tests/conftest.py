@@ -11,6 +11,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not os.environ.get("HEXLAB_SLOW_TESTS"):
+        pytest.skip("slow; set HEXLAB_SLOW_TESTS=1 to run it")
+
+
 @pytest.fixture
 def no_report(monkeypatch):
     """For tests of what is played and stored: drawing the plots would take most of their time."""

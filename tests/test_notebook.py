@@ -9,6 +9,7 @@ import hexlab
 from hexlab import Board, HexlabError, Record
 
 
+@pytest.mark.slow
 def test_the_tour_runs_and_shows_its_results(tmp_path):
     notebook = nbformat.read(Path(__file__).parents[1] / "docs/tour.ipynb", as_version=4)
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()

@@ -6,6 +6,7 @@ from hexlab.bench.tables import print_benchmark
 from hexlab.cli.main import main
 
 
+@pytest.mark.slow
 def test_the_figures_come_as_data_and_as_tables(capsys):
     assert main(["bench", "--quick", "--json", "--sizes", "7", "--repeats", "1"]) == 0
     results = json.loads(capsys.readouterr().out)

@@ -61,7 +61,10 @@ def test_from_python_a_setting_is_the_function_itself_and_counts_in_the_identity
 @pytest.mark.parametrize(
     ("setting", "cause"),
     [
-        ("evaluation=resistence", "should be resistance, distance, two_distance, connections or your own"),
+        (
+            "evaluation=resistence",
+            "should be resistance, distance, two_distance, connections or your own",
+        ),
         ("evaluation=nowhere.f", "there is no module 'nowhere'"),
         ("evaluation=own_parts.center", "has no function 'center'; did you mean 'centre'"),
         ("evaluation=own_parts.one_argument", "own_parts.one_argument must take (cells, mover)"),

@@ -116,6 +116,7 @@ def test_the_winning_first_moves_are_found(size):
     assert set(hexlab.solve(Board(size), all_moves=True).winning_moves) == set(known)
 
 
+@pytest.mark.slow
 def test_middle_games_are_solved_even_with_a_full_table():
     solvers = {size: Solver(size, megabytes=0.05) for size in (8, 9, 11)}
     rows = read_positions("midgames.jsonl")

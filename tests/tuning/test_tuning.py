@@ -34,6 +34,7 @@ class Careless:
         return rng.choice(board.legal_moves) if rng.random() < self.slips else best
 
 
+@pytest.mark.slow
 def test_it_finds_the_best_value_and_quotes_only_fresh_games(capsys):
     run = hexlab.tune(
         {"a.care": (0, 1.0)}, a={"player": Careless, "care": 0.0}, games=600, **SMALL | {"size": 5}
@@ -44,6 +45,7 @@ def test_it_finds_the_best_value_and_quotes_only_fresh_games(capsys):
     assert capsys.readouterr() == ("", "") and not list(Path().iterdir())
 
 
+@pytest.mark.slow
 def test_the_retest_of_a_setting_without_effect_is_unbiased():
     class Coin:
         def __init__(self, idle=0.0):
@@ -58,6 +60,7 @@ def test_the_retest_of_a_setting_without_effect_is_unbiased():
     assert abs(np.sum(wins) - 200) < 2 * np.sqrt(400) / 2
 
 
+@pytest.mark.slow
 def test_it_loses_at_most_half_the_elo_of_random_search():
     with threadpool_limits(1):
         tuned = np.mean([elo_lost(seed, 1600, 16, "surface")[0] for seed in range(20)])
