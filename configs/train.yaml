@@ -3,11 +3,13 @@ size: 11  # or a list, from which each group of games draws its size
 minutes: 60
 seed: 0
 start_from: null  # nothing, `rave`, or a weights file
-channels: 48
-blocks: 6
+channels: null  # these three: as in the weights file, or else 48, 6 and true
+blocks: null
+circuit: null
 
 games: 200  # a generation
 playouts: 32
+play_on_gpu: false
 rave_games: 3000
 rave_playouts: 2000
 lookahead: 0.9
@@ -16,9 +18,11 @@ replay: 500000
 reuse: 3.0
 batch: 128
 learning_rate: 0.002
+cooldown: 0.0
 bfloat16: false
 quantise: true
 
+rate_every: 1
 rating_games: 20
 rating_playouts: 8
 

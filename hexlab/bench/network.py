@@ -24,7 +24,7 @@ def network_rates(board: Board, seconds: float, rng: np.random.Generator) -> dic
     player.prepare_for(board.size)
     planes_of(positions)  # compiles
     alone = _POSITIONS_A_CALL * calls_a_second(
-        lambda: [network(planes[None]) for planes in planes_of(positions)], seconds
+        lambda: [network(planes[None]) for planes in planes_of(positions, network.planes)], seconds
     )
     watch = Stopwatch()
     searching = (player.choose(board, rng).playouts or 0) / watch.seconds

@@ -15,9 +15,12 @@ from hexlab.kernels.planes import PLANES, planes_of, seen_by
 
 SHIPPED = Path(__file__).with_name("zero.onnx")
 INPUT, OUTPUTS = "planes", ["policy", "value"]
+IMPROPER_NUMBERS = "must give finite logits, and a value from 0 to 1"
 
 
 class Network:
+    """`planes` says how many of the planes it takes."""
+
     def __init__(self, file: LoadedFile) -> None:
         try:
             import onnxruntime  # slow to import, and only `zero` needs it
@@ -35,7 +38,7 @@ class Network:
             )
         except Exception as error:  # ONNX Runtime's errors have no common base
             raise self.fault(f"is damaged, or is not an ONNX network ({_cause(error)})") from error
-        self._planes = self._checked_planes()
+        self.planes = self._checked_planes()
         self._takes_one_position = self._session.get_inputs()[0].shape[0] == 1
 
     def __call__(self, planes: NDArray[np.float32]) -> tuple[NDArray[np.float32], Any]:
@@ -45,7 +48,7 @@ class Network:
             logits, values = zip(*(self(each[None]) for each in planes), strict=True)
             return np.concatenate(logits), np.concatenate(values)
         try:
-            policy, value = self._session.run(OUTPUTS, {INPUT: planes[:, : self._planes]})
+            policy, value = self._session.run(OUTPUTS, {INPUT: planes[:, : self.planes]})
         except Exception as error:
             raise self.fault(f"cannot play on {size}x{size} ({_cause(error)})") from error
         if policy.size != count * size * size or value.size != count:
@@ -59,7 +62,6 @@ class Network:
         return HexlabError(f"the weights file {self._path} {complaint}")
 
     def _checked_planes(self) -> int:
-        """How many of the planes the network takes."""
         inputs, outputs = self._session.get_inputs(), self._session.get_outputs()
         floats = {each.name for each in (*inputs, *outputs) if each.type == "tensor(float)"}
         if [each.name for each in inputs] != [INPUT] or not floats >= {INPUT, *OUTPUTS}:

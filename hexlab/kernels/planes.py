@@ -15,6 +15,7 @@ from hexlab.kernels.distances import FAR, PATHS, TWO_DISTANCE, find_distances, p
 from hexlab.kernels.layout import BLACK, EMPTY, WHITE, Struct
 
 PLANES = 16
+PLANES_WITHOUT_CIRCUIT = 9  # the first ones, which take a quarter of the time
 # Where a name has two planes, the mover's comes first. _NEARNESS has both borders of each.
 _STONES, _EMPTY, _NEARNESS, _ON_PATH, _VOLTAGE, _GAIN = 0, 2, 3, 7, 9, 11
 _WEIGHT, _CIRCUIT_LEAD, _DISTANCE_LEAD = 13, 14, 15
@@ -25,49 +26,68 @@ def seen_by(mover: int, cells: NDArray[np.int8]) -> NDArray[np.int8]:
     return cells if mover == BLACK else (-cells.T % 3).astype(np.int8)
 
 
-def planes_of(positions: NDArray[np.int8]) -> NDArray[np.float32]:
-    """(n, PLANES, size, size) for (n, size, size) unfinished positions with Black to move."""
+def new_planes(count: int, needed: int, size: int) -> NDArray[np.float32]:
+    """Room for the planes of `count` positions, of which a network takes the first `needed`."""
+    planes = PLANES if needed > PLANES_WITHOUT_CIRCUIT else PLANES_WITHOUT_CIRCUIT
+    return np.zeros((count, planes, size, size), np.float32)
+
+
+def planes_of(positions: NDArray[np.int8], needed: int = PLANES) -> NDArray[np.float32]:
+    """(n, planes, size, size) for (n, size, size) unfinished positions with Black to move."""
     compile_kernels(__name__)
     count, size, _ = positions.shape
-    planes = np.empty((count, PLANES, size, size), np.float32)
-    circuit, paths = new_struct(CIRCUIT), new_struct(PATHS)
-    for stones, target in zip(positions, planes, strict=True):
-        _fill_one(set_stones(circuit, stones), paths, target.reshape(-1))
+    planes = new_planes(count, needed, size)
+    circuit = set_stones(new_struct(CIRCUIT), np.zeros((size, size), np.int8))
+    _fill_each(circuit, new_struct(PATHS), positions.flatten(), planes.reshape(-1))
     return planes
 
 
 class PlaneMaker:
     """The planes of one position at a time, in an array that is used again."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, needed: int) -> None:
         compile_kernels(__name__)
-        self.planes = np.zeros((1, PLANES, size, size), np.float32)
-        self._circuit = set_stones(new_struct(CIRCUIT), np.zeros((size, size), np.int8))
-        self._stones = self._circuit["stones"][: size * size].reshape(size, size)
-        self._arguments = self._circuit, new_struct(PATHS), self.planes.reshape(-1)
+        self.planes, self._stones = new_planes(1, needed, size), np.zeros((size, size), np.int8)
+        workspaces = set_stones(new_struct(CIRCUIT), self._stones), new_struct(PATHS)
+        self._arguments = *workspaces, self._stones.reshape(-1), self.planes.reshape(-1)
 
     def __call__(self, stones: NDArray[np.int8], mover: int) -> NDArray[np.float32]:
         self._stones[:] = stones if mover == BLACK else _EXCHANGED[stones.T]
-        _fill_one(*self._arguments)
+        _fill_each(*self._arguments)
         return self.planes
 
 
-@entry_point(CIRCUIT, PATHS, [np.float32])
-def _fill_one(circuit: Struct, paths: Struct, planes: Struct) -> None:
-    fill_planes(circuit, paths, planes)
+@entry_point(CIRCUIT, PATHS, [np.int8], [np.float32])
+def _fill_each(circuit: Struct, paths: Struct, stones: Struct, planes: Struct) -> None:
+    area = circuit.size**2
+    count = len(stones) // area
+    for index in range(count):
+        for cell in range(area):
+            circuit.stones[cell] = stones[index * area + cell]
+        length = len(planes) // count
+        fill_planes(circuit, paths, planes[index * length : (index + 1) * length])
+
+
+@inlined
+def wins_at_once(planes: Struct, area: int, cell: int, colour: int) -> bool:
+    """Whether the cell is empty, and next to both of the colour's borders or their groups."""
+    first = (_NEARNESS + 2 * (colour - BLACK)) * area + cell
+    return planes[first] == 1 and planes[first + area] == 1  # type: ignore[no-any-return]
 
 
 @kernel
 def fill_planes(circuit: Struct, paths: Struct, planes: Struct) -> None:
-    """From `circuit.stones`, with Black to move. This also fills `circuit.wins`."""
+    """From `circuit.stones`, with Black to move."""
     area = circuit.size**2
-    for index in range(PLANES * area):
+    for index in range(len(planes)):
         planes[index] = 0
     for cell in range(area):
         stone = circuit.stones[cell]
         planes[(_EMPTY if stone == EMPTY else _STONES + stone - BLACK) * area + cell] = 1
     own = _add_paths(circuit, paths, planes, BLACK)
     opponents = _add_paths(circuit, paths, planes, WHITE)
+    if len(planes) < PLANES * area:
+        return
     for colour in range(BLACK, WHITE + 1):
         _add_circuit(circuit, planes, colour)
     _add_weights(circuit, planes)

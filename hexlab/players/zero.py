@@ -10,8 +10,7 @@ from hexlab.evaluation.network import load_network
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP
 from hexlab.game.decision import Decision
-from hexlab.kernels.compilation import compile_kernels
-from hexlab.kernels.trees.puct import PuctTree
+from hexlab.kernels.trees.puct import compile_tree
 from hexlab.players.proofs import ProofSettings
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import Seconds, Threads, WeightsFile
@@ -45,7 +44,7 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
         return puct, self.with_proofs(puct, cost=3)
 
     def new_puct(self) -> PuctSearch:
-        compile_kernels(PuctTree.__module__)
+        compile_tree()
         return PuctSearch(
             load_network(self.weights),
             exploration=self.exploration,

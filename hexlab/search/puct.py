@@ -10,13 +10,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from hexlab.evaluation.network import Network
+from hexlab.evaluation.network import IMPROPER_NUMBERS, Network
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, cell_names
 from hexlab.game.decision import Candidate, Decision
 from hexlab.kernels.connections.finder import ConnectionFinder
 from hexlab.kernels.connections.hsearch import IN_A_TREE
-from hexlab.kernels.trees.puct import ANY_MOVE, LOST, OPEN, PuctTree
+from hexlab.kernels.trees.descents import LOST, OPEN
+from hexlab.kernels.trees.puct import PuctTree
 from hexlab.search.limit import Limit
 from hexlab.search.threads import on_threads
 
@@ -85,18 +86,13 @@ class PuctSearch:
     def tree_at(self, board: Board, rng: Generator) -> PuctTree:
         """The tree, with the board as its root and that root evaluated."""
         if self._tree is None or self._tree.size != board.size:
-            self._tree = PuctTree(board.size, rng, **self._settings)
+            self._tree = PuctTree(board.size, self._network.planes, rng, **self._settings)
             self._forks = []
             self.prepare_for(board.size)
         self._tree.set_root(board.cells, STONE[board.to_move])
-        if self._tree.descend(ANY_MOVE, 0):
+        if self._tree.descend(tries=0):
             self._evaluate(self._tree)
         return self._tree
-
-    def simulate(self, tree: PuctTree, first: int) -> None:
-        """One descent, through the root's move of that index."""
-        if tree.descend(first, 1):
-            self._evaluate(tree)
 
     def _evaluate(self, tree: PuctTree) -> None:
         if self._uses_connections and not self._narrow(tree, nullcontext(), 0):
@@ -107,7 +103,7 @@ class PuctSearch:
     def _expand(self, tree: PuctTree, logits: NDArray[np.float32], value: float) -> None:
         self.evaluations += 1
         if not tree.expand(logits, float(value)):
-            raise self._network.fault("must give finite logits, and a value from 0 to 1")
+            raise self._network.fault(IMPROPER_NUMBERS)
 
     def _search_together(self, tree: PuctTree, limit: Limit) -> tuple[int, float]:
         """All threads in one tree. Returns their steps, and the other threads' CPU seconds."""

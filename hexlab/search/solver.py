@@ -29,7 +29,8 @@ class Solver:
 
     def __init__(self, size: int, *, megabytes: float, templates: bool = True) -> None:
         self._tree = ProofTree(size, int(megabytes * 1e6), templates=templates)
-        self._planes, self._network = PlaneMaker(size), load_network(None)
+        self._network = load_network(None)
+        self._planes = PlaneMaker(size, self._network.planes)
         self._names = cell_names(size)
 
     @property

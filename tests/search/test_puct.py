@@ -12,8 +12,8 @@ import hexlab
 from hexlab import Board, HexlabError, load_player
 from hexlab.evaluation.network import SHIPPED
 from hexlab.game.cells import STONE, cell_names
-from hexlab.kernels.planes import seen_by
-from hexlab.search.gumbel import gumbel_search
+from hexlab.kernels.planes import new_planes, seen_by
+from hexlab.kernels.trees.gumbel import GumbelGames
 from hexlab.search.limit import Limit
 from hexlab.search.puct import PuctSearch
 from tests.plain import distances, potential
@@ -34,6 +34,9 @@ def made_up(stones):
 def made_up_network(planes):
     logits, value = made_up((planes[0, 0] + 2 * planes[0, 1]).astype(np.int8))
     return logits.ravel(), np.array([value])
+
+
+made_up_network.planes = 2
 
 
 class PlainNode:
@@ -109,16 +112,44 @@ def test_a_full_tree_ends_the_search_and_is_emptied_for_the_next(monkeypatch):
         )
 
 
-def test_gumbel_search_moves_the_policy_to_the_better_moves():
-    board, rng = random_game(7, 0)[6], np.random.default_rng(0)
-    search = PuctSearch(made_up_network, **SETTINGS)
-    lesson = gumbel_search(search, board, 32, rng)
-    moves = search.tree_at(board, rng).branches()
-    tried = moves.visits > 0
-    assert sorted(moves.visits[tried]) == [1, 1, 1, 1, 3, 3, 8, 8]
-    assert moves.visits[moves.cells == lesson.cell] == 8 and lesson.policy.sum() == pytest.approx(1)
-    boosts = (lesson.policy / moves.priors)[tried]
-    assert list(boosts.argsort()) == list(moves.values[tried].argsort())
+def self_play(size, playouts, seed):
+    """The lessons of one game, and the positions that the network saw."""
+    planes, asked = new_planes(1, 2, size), []
+    games, answer = (
+        GumbelGames(planes, playouts),
+        (np.zeros(size**2, np.float32), np.zeros(1, "f4")),
+    )
+    games.start(0, np.random.default_rng(seed))
+    while games.advance(*answer) and not games.is_over[0]:
+        asked.append((planes[0, 0] + 2 * planes[0, 1]).astype(np.int8))
+        answer = made_up_network(planes)
+    return games.lessons(0), asked
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_gumbel_search_moves_the_policy_to_the_better_moves(seed):
+    (stones, policies, _), asked = self_play(7, 2, seed)
+    seen = {each.tobytes() for board in asked for each in (board, board[::-1, ::-1])}
+    cells = np.flatnonzero(stones[0] == 0)
+    boosts = np.log(policies[0].flat[cells]) - made_up(stones[0])[0].flat[cells]
+    tried, values = np.abs(boosts - np.median(boosts)) > 1e-3, []
+    for cell in cells[tried]:
+        after = stones[0].copy()
+        after.flat[cell] = 1
+        assert seen_by(2, after).tobytes() in seen
+        values.append(1 - made_up(seen_by(2, after))[1])
+    assert len(values) == 2 and policies[0].sum() == pytest.approx(1)
+    assert np.diff(boosts[tried]) == pytest.approx(20 * np.diff(values), rel=0.1)
+
+
+@given(st.integers(2, 6), st.sampled_from([2, 9, 32]), st.integers(0, 2**32))
+def test_a_game_of_self_play_is_legal_and_ends_with_the_winners_move(size, playouts, seed):
+    (stones, policies, values), asked = self_play(size, playouts, seed)
+    for before, policy, after in zip(stones, policies, stones[1:], strict=False):
+        added = seen_by(2, after) - before
+        assert sorted(added.flat)[-2:] == [0, 1] and added.min() == 0 and policy[added == 1] > 0
+    hexlab.network_inputs(stones, [1] * len(stones))  # refuses a finished game
+    assert values[-1] > 0.97 and len(asked) <= 4 + len(stones) * (playouts + 1)
 
 
 @given(st.integers(2, 7), st.integers())

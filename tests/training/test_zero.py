@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from hexlab.cli.main import main
 from hexlab.evaluation.network import Network, shipped_file
 from hexlab.files import LoadedFile
 from hexlab.game.cells import STONE
-from hexlab.kernels.planes import planes_of, seen_by
+from hexlab.kernels.planes import new_planes, planes_of, seen_by
 from hexlab.training.zero.replay import Replay
 from hexlab.training.zero.selfplay import Task, blend_with_later, example_layout, play_games
 from tests.positions import random_position
@@ -37,7 +38,8 @@ def some_planes(size, count=40):
 def test_onnx_runtime_gives_pytorchs_outputs(torch, size):
     from hexlab.training.zero.onnx_files import from_onnx, to_onnx
 
-    model, planes = from_onnx(shipped_file()), some_planes(size)
+    model = from_onnx(shipped_file())
+    planes = some_planes(size)[:, : model.planes]
     with torch.no_grad():
         logits, values = model(torch.from_numpy(planes))
     policy, value = Network(LoadedFile("exact", to_onnx(model, None)))(planes)
@@ -46,6 +48,33 @@ def test_onnx_runtime_gives_pytorchs_outputs(torch, size):
     policy, value = Network(shipped_file())(planes)  # with 8-bit numbers
     assert np.corrcoef(policy, logits.ravel())[0, 1] > 0.99
     assert np.abs(value - values.sigmoid().numpy()).mean() < 0.02
+
+
+def test_a_grown_network_computes_what_the_smaller_one_did(torch):
+    from hexlab.training.zero.model import Model
+
+    planes, small, grown = torch.from_numpy(some_planes(5)), Model(8, 1, 9), Model(12, 3, 16)
+    torch.nn.init.normal_(small.convolutions[2].weight, std=0.1)
+    grown.take_over(small)
+    for own, theirs in zip(grown(planes), small(planes[:, :9]), strict=True):
+        torch.testing.assert_close(own, theirs)
+
+
+def test_a_gpu_gives_pytorchs_outputs(torch):
+    if not torch.cuda.is_available():
+        pytest.skip("there is no GPU")
+    from hexlab.training.zero.gpu import Evaluator
+    from hexlab.training.zero.learner import Learner
+    from hexlab.training.zero.onnx_files import from_onnx
+
+    model = Learner(from_onnx(shipped_file())).average
+    evaluator = Evaluator(copy := Evaluator.copy_of(model), 11)
+    evaluator.planes[:] = some_planes(11, len(evaluator.planes))[:, : copy.planes]
+    evaluator.begin()
+    evaluator.wait()
+    logits, values = (each.cpu() for each in model(torch.from_numpy(evaluator.planes).cuda()))
+    np.testing.assert_allclose(evaluator.logits, logits, atol=0.1)
+    np.testing.assert_allclose(evaluator.values, values.sigmoid(), atol=0.01)
 
 
 def own_network(policy="Identity", value="Sigmoid", planes=1, size="size", name="planes"):
@@ -110,7 +139,7 @@ def test_a_value_is_blended_with_what_came_later():
 
 
 def test_the_replay_keeps_the_newest_examples_within_its_bound(tmp_path):
-    replay = Replay(tmp_path / "examples", 150, [])
+    replay = Replay(tmp_path / "examples", 150, [], planes=16)
     for generation in range(6):
         examples = np.zeros(100, example_layout(3))
         examples["value"], examples["stones"][:, 0, 0], examples["policy"][:, 0, 1] = (
@@ -165,6 +194,38 @@ def test_it_starts_from_raves_games_or_from_weights_and_on_any_workers(torch, mo
         assert train_to(1, monkeypatch, "start_from=first/best.onnx", f"out={out}", *more) == 0
     assert Path("one/weights/0000.onnx").read_bytes() == Path("first/best.onnx").read_bytes()
     assert len({Path(out, "best.onnx").read_bytes() for out in ("one", "two", "dask")}) == 1
+
+
+class EvaluatorWithoutGpu:
+    copy_of = deepcopy
+
+    def __init__(self, model, size):
+        self.model, self.planes = model, new_planes(4, model.planes, size)
+        self.begin()
+
+    def begin(self):
+        logits, values = self.model(self.model.value.weight.new_tensor(self.planes))
+        self.logits, self.values = logits.contiguous().numpy(), values.sigmoid().numpy()
+
+    def wait(self):
+        pass
+
+
+def test_games_in_batches_feed_a_grown_network(torch, monkeypatch, capsys):
+    from hexlab.training.zero.onnx_files import from_onnx
+
+    train_to(1, monkeypatch, "out=small")
+    words = ["start_from=small/best.onnx", "play_on_gpu=true", "circuit=false", "out=grown"]
+    if not torch.cuda.is_available():
+        assert train_to(1, monkeypatch, *words) == 2 and "needs a GPU" in capsys.readouterr().err
+        monkeypatch.setattr("hexlab.training.zero.loop._check_gpu", lambda: None)
+        monkeypatch.setattr("hexlab.training.zero.gpu.Evaluator", EvaluatorWithoutGpu)
+    assert train_to(1, monkeypatch, *words, "channels=8") == 2
+    assert "can grow, but not shrink" in capsys.readouterr().err
+    assert train_to(8, monkeypatch, *words, "blocks=2", "rate_every=4", "cooldown=0.5") == 0
+    history, model = pd.read_csv("grown/history.csv"), from_onnx(LoadedFile.read("grown/best.onnx"))
+    assert history.generation.tolist() == [4, 8] and history.games.tolist() == [50, 90]
+    assert (model.channels, model.blocks, model.planes) == (16, 2, 9)
 
 
 def test_a_diverging_loss_stops_and_keeps_the_last_good_weights(torch, monkeypatch, capsys):

@@ -1,5 +1,6 @@
 """What each generation of a training did, and the ratings that follow from its matches."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
@@ -26,9 +27,11 @@ class Generation:
     matches: dict[str, list[tuple[Any, ...]]] = field(default_factory=dict)
 
 
-def opponents(number: int) -> list[int]:
-    """Earlier generations that are far enough back to differ, and near enough to win games."""
-    return sorted({number // 2, 3 * number // 4} - {0})
+def opponents(history: list[Generation]) -> list[int]:
+    """Rated generations that are far enough back to differ, and near enough to win games."""
+    rated = [0, *(each.number for each in history if each.matches)]
+    wanted = len(history) // 2, 3 * len(history) // 4
+    return sorted({rated[bisect_right(rated, number) - 1] for number in wanted} - {0})
 
 
 def ratings(history: list[Generation]) -> dict[int, Rating]:

@@ -1,6 +1,7 @@
 """The loop of a training: play, learn, rate, save."""
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from math import ceil
 from pathlib import Path
 from time import monotonic, process_time
@@ -21,20 +22,24 @@ from hexlab.files import LoadedFile
 from hexlab.kernels.circuit.candidates import Circuits
 from hexlab.kernels.compilation import compile_kernels
 from hexlab.kernels.planes import planes_of
-from hexlab.kernels.trees.puct import PuctTree
+from hexlab.kernels.trees.descents import descend
+from hexlab.kernels.trees.gumbel import GumbelGames
 from hexlab.kernels.trees.rave import RaveTree
 from hexlab.training.zero.folder import TrainingFolder
+from hexlab.training.zero.gpu import GpuPlayers
 from hexlab.training.zero.history import ANCHOR, ANCHOR_PLAYOUTS, Generation, opponents
 from hexlab.training.zero.learner import Learner
 from hexlab.training.zero.model import Model
 from hexlab.training.zero.onnx_files import from_onnx, to_onnx
 from hexlab.training.zero.replay import Replay
-from hexlab.training.zero.selfplay import Played, Task, play_games
+from hexlab.training.zero.selfplay import Examples, Played, Task, play_games
 from hexlab.training.zero.settings import RAVE, TrainingSettings
 
 _GAMES_A_TASK = 5
 _TYPICAL_BATCHES = 4  # that set the ranges for quantising
 _LEARNERS_SHARE = 0.4  # of the cores: about its share of the work
+_BATCH_MAKERS_SHARE = 0.25  # of the cores: enough to keep a GPU learning
+_LEAST_RATE = 0.03  # of learning_rate, at the end of the cooldown
 _FIRST_RATING_SEED = 2**32  # above the seeds of any reported match
 
 Row = dict[str, Any]
@@ -45,9 +50,11 @@ def train(settings: TrainingSettings, announce: Callable[[Row, float], None]) ->
     is_file = settings.start_from not in (None, RAVE)
     start = LoadedFile.read(str(settings.start_from)) if is_file else None
     torch.manual_seed(settings.seed)
-    model = from_onnx(start) if start else Model(settings.channels, settings.blocks)
-    workers = settings.jobs or cpu_count()
-    torch.set_num_threads(ceil(_LEARNERS_SHARE * workers))
+    if settings.play_on_gpu:
+        _check_gpu()
+    model, workers = _first_model(settings, start), settings.jobs or cpu_count()
+    torch.set_num_threads(1 if settings.play_on_gpu else ceil(_LEARNERS_SHARE * workers))
+    torch.backends.cudnn.benchmark = True
     folder = TrainingFolder(
         Path(settings.folder).expanduser(), settings, start.digest if start else None
     )
@@ -56,17 +63,41 @@ def train(settings: TrainingSettings, announce: Callable[[Row, float], None]) ->
         training = _Training(settings, folder, learner, start)
         rows = folder.report(training.history)
         _prepare_players()
-        with open_pool(workers, settings.backend, settings.scheduler) as pool:
+        with ExitStack() as stack:
+            pool = stack.enter_context(open_pool(workers, settings.backend, settings.scheduler))
+            gpu = None
+            if settings.play_on_gpu:
+                players = GpuPlayers(learner.average, settings, workers, len(training.history))
+                gpu = stack.enter_context(players.playing())
             while not rows or training.has_time_for_another:
-                training.add_generation(pool)
-                if rows := folder.report(training.history):
+                if training.add_generation(pool, gpu).matches:
+                    rows = folder.report(training.history)
                     announce(rows[-1], training.seconds_left / 60)
     return rows
 
 
+def _check_gpu() -> None:
+    if not torch.cuda.is_available():
+        raise HexlabError("play_on_gpu needs a GPU, and PyTorch finds none")
+
+
+def _first_model(settings: TrainingSettings, start: LoadedFile | None) -> Model:
+    if not start:
+        return Model(*settings.network_shape())
+    given = from_onnx(start)
+    model = Model(*settings.network_shape((given.channels, given.blocks, given.planes)))
+    if model.channels < given.channels or model.blocks < given.blocks:
+        raise HexlabError(
+            f"start_from={start.path} has channels={given.channels} and blocks={given.blocks}. "
+            "A network can grow, but not shrink."
+        )
+    model.take_over(given)
+    return model
+
+
 def _prepare_players() -> None:
     """Compile here, once, and not in every worker or on the training's clock."""
-    for kernels in PuctTree, RaveTree, Circuits, planes_of:
+    for kernels in descend, GumbelGames, RaveTree, Circuits, planes_of:
         compile_kernels(kernels.__module__)
 
 
@@ -87,7 +118,9 @@ class _Training:
                 folder.weights(0), start.content if start else to_onnx(learner.average, None)
             )
         counts = [each.examples for each in self.history]
-        self._replay = Replay(folder.path / "examples", settings.replay, counts)
+        self._replay = Replay(
+            folder.path / "examples", settings.replay, counts, learner.average.planes
+        )
 
     @property
     def seconds_left(self) -> float:
@@ -95,29 +128,50 @@ class _Training:
 
     @property
     def has_time_for_another(self) -> bool:
-        return self.seconds_left > self.history[-1].wall_seconds
+        """A training ends with a rated generation."""
+        stretch = self.history[-self._settings.rate_every :]
+        needed = sum(each.wall_seconds for each in stretch)
+        return not self.history[-1].matches or self.seconds_left > needed
 
-    def add_generation(self, pool: Pool) -> None:
-        """This process learns while the workers play with the last generation's weights."""
+    @property
+    def _rate_now(self) -> float:
+        """During the cooldown, the learning rate falls in step with the time that is left."""
+        cooldown = 60 * self._settings.minutes * self._settings.cooldown
+        share = min(max(self.seconds_left / cooldown, _LEAST_RATE), 1) if cooldown else 1
+        return share * self._settings.learning_rate
+
+    def add_generation(self, pool: Pool, gpu: GpuPlayers | None) -> Generation:
+        """This thread learns while the games are played with the last generation's weights."""
         wall, cpu = monotonic(), process_time()
         generation = Generation(len(self.history), self._settings.games, examples=0)
-        tasks = (delayed(play_games)(task) for task in list(self._tasks(generation.number)))
-        try:
-            with pool.stream(tasks, ordered=True) as stream:
-                if generation.number:
-                    self._learn(generation)
-                played: list[Played] = list(stream)
-        except pool.deaths as error:
-            raise HexlabError("a worker died; the same command goes on from here") from error
-        self._replay.add([each.examples for each in played])
-        generation.examples = sum(len(each.examples) for each in played)
-        elsewhere = sum(each.cpu_seconds for each in played)
-        if generation.number:
+        if gpu:
+            self._learn(generation)
+            gpu.use(self._learner.average)
+            games, elsewhere = gpu.take_games(), 0.0
+        else:
+            games, elsewhere = self._learn_beside_workers(generation, pool)
+        self._replay.add(games)
+        generation.examples = sum(map(len, games))
+        if generation.number and generation.number % self._settings.rate_every == 0:
             elsewhere += self._rate(generation, pool)
         generation.cpu_seconds = process_time() - cpu + (0 if pool.is_this_process else elsewhere)
         generation.wall_seconds = monotonic() - wall
         self.history.append(generation)
         self._folder.save(self.history, self._learner.state())
+        return generation
+
+    def _learn_beside_workers(
+        self, generation: Generation, pool: Pool
+    ) -> tuple[list[Examples], float]:
+        """Returns the workers' examples, and their CPU time."""
+        tasks = (delayed(play_games)(task) for task in list(self._tasks(generation.number)))
+        try:
+            with pool.stream(tasks, ordered=True) as stream:
+                self._learn(generation)
+                played: list[Played] = list(stream)
+        except pool.deaths as error:
+            raise HexlabError("a worker died; the same command goes on from here") from error
+        return [each.examples for each in played], sum(each.cpu_seconds for each in played)
 
     def _tasks(self, number: int) -> Iterator[Task]:
         settings = self._settings
@@ -135,12 +189,15 @@ class _Training:
             yield Task(weights, size, games, playouts, settings.lookahead, seed)
 
     def _learn(self, generation: Generation) -> None:
+        if not generation.number:
+            return
         settings, replay = self._settings, self._replay
         rng = np.random.default_rng([settings.seed, generation.number, 0, 2])
         replay.load_window()
         steps = ceil(settings.reuse * self.history[-1].examples / settings.batch)
-        losses = self._learner.learn(replay, steps, settings.batch, settings.learning_rate, rng)
-        generation.policy_loss, generation.value_loss = losses
+        makers = ceil(_BATCH_MAKERS_SHARE * cpu_count())
+        batches = replay.batches(steps, settings.batch, rng, makers)
+        generation.policy_loss, generation.value_loss = self._learner.learn(batches, self._rate_now)
         typical = [replay.batch(64, rng)[0] for _ in range(_TYPICAL_BATCHES)]
         content = to_onnx(self._learner.average, typical if settings.quantise else None)
         replace_file(self._folder.weights(generation.number), content)
@@ -151,7 +208,7 @@ class _Training:
         zero = {"player": "zero", "playouts": settings.rating_playouts, "must_play": False}
         players: list[Any] = [
             zero | {"weights": str(self._folder.weights(each)), "label": str(each)}
-            for each in (number, *opponents(number))
+            for each in (number, *opponents(self.history))
         ]
         players.append({"player": ANCHOR, "playouts": ANCHOR_PLAYOUTS})
         terms = {"size": settings.main_size, "games": settings.rating_games}

@@ -16,7 +16,6 @@ from onnx import TensorProto, helper, numpy_helper
 from hexlab.errors import HexlabError
 from hexlab.evaluation.network import INPUT, OUTPUTS
 from hexlab.files import LoadedFile
-from hexlab.kernels.planes import PLANES
 from hexlab.training.zero.model import Model
 
 _STORED = "model."
@@ -51,7 +50,7 @@ def to_onnx(model: Model, typical: list[NDArray[np.float32]] | None) -> bytes:
         graph.constant(array.astype(np.float16), _STORED + name)
     layers = [
         (weights[f"convolutions.{index}.weight"], weights[f"convolutions.{index}.bias"])
-        for index in range(len(model.convolutions))
+        for index in range(len(model.layers))
     ]
     if typical is None:
         features = _tower(graph, layers)
@@ -60,7 +59,7 @@ def to_onnx(model: Model, typical: list[NDArray[np.float32]] | None) -> bytes:
         features = _quantised_tower(graph, layers, ranges)
     _heads(graph, features, weights)
     board: list[Any] = ["size", "size"]
-    shapes = {INPUT: ["n", PLANES, *board], OUTPUTS[0]: ["n", *board], OUTPUTS[1]: ["n"]}
+    shapes = {INPUT: ["n", model.planes, *board], OUTPUTS[0]: ["n", *board], OUTPUTS[1]: ["n"]}
     ends = [helper.make_tensor_value_info(n, TensorProto.FLOAT, s) for n, s in shapes.items()]
     whole = helper.make_graph(graph.nodes, "zero", ends[:1], ends[1:], graph.constants)
     opsets = [helper.make_opsetid("", 17)]
@@ -75,7 +74,8 @@ def from_onnx(file: LoadedFile) -> Model:
             if each.name.startswith(_STORED)
         }
         layers = sum(name.startswith("convolutions.") for name in weights) // 2
-        model = Model(len(weights["convolutions.0.bias"]), layers // 2)
+        channels, planes, *_ = weights["convolutions.0.weight"].shape
+        model = Model(channels, layers // 2, planes)
         model.load_state_dict(weights)
     except Exception as error:  # protobuf's, a missing name, or PyTorch's for a wrong shape
         raise HexlabError(

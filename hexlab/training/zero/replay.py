@@ -1,5 +1,8 @@
 """The recent examples, in memory and on disk."""
 
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +11,7 @@ from numpy.typing import NDArray
 
 from hexlab.errors import HexlabError
 from hexlab.kernels.planes import planes_of
-from hexlab.training.zero.selfplay import Examples
+from hexlab.training.zero.selfplay import Examples, example_layout
 
 Batch = tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]
 
@@ -20,8 +23,10 @@ _SMALLEST_WINDOW = 3  # generations
 class Replay:
     """Holds at most `limit` examples. `counts` has how many each generation so far has made."""
 
-    def __init__(self, folder: Path, limit: int, counts: list[int]) -> None:
+    def __init__(self, folder: Path, limit: int, counts: list[int], planes: int) -> None:
         self._folder, self._limit, self._counts = folder, limit, list(counts)
+        self._planes = planes
+        self._by_generation: dict[int, list[Examples]] = {}
         self._by_size: dict[int, Examples] = {}
         folder.mkdir(exist_ok=True)
 
@@ -31,7 +36,8 @@ class Replay:
     def add(self, parts: list[Examples]) -> None:
         """Write the next generation's examples."""
         arrays = {str(size): each for size, each in _joined(parts).items()}
-        np.savez_compressed(self._file(len(self._counts)), allow_pickle=False, **arrays)
+        np.savez(self._file(len(self._counts)), allow_pickle=False, **arrays)
+        self._by_generation[len(self._counts)] = list(arrays.values())
         self._counts.append(sum(map(len, parts)))
 
     def load_window(self) -> None:
@@ -44,30 +50,48 @@ class Replay:
             file = self._file(generation)
             if room <= 0:
                 file.unlink(missing_ok=True)
+                self._by_generation.pop(generation, None)
             elif file.exists():
-                share = min(room / self._counts[generation], 1)
-                parts += [each[: int(share * len(each))] for each in _read(file)]
+                if generation not in self._by_generation:
+                    self._by_generation[generation] = _read(file)
+                share, held = (
+                    min(room / self._counts[generation], 1),
+                    self._by_generation[generation],
+                )
+                parts += [each[: int(share * len(each))] for each in held]
                 room -= self._counts[generation]
         self._by_size = _joined(parts)
+
+    def batches(self, steps: int, count: int, rng: Generator, threads: int) -> Iterator[Batch]:
+        """Other threads make the next ones while the caller learns."""
+        with ThreadPoolExecutor(threads) as makers:
+            ahead: deque[Future[Batch]] = deque()
+            for _ in range(steps):
+                ahead.append(makers.submit(self.batch, count, *rng.spawn(1)))
+                if len(ahead) > 2 * threads:
+                    yield ahead.popleft().result()
+            yield from (each.result() for each in ahead)
 
     def batch(self, count: int, rng: Generator) -> Batch:
         """Planes, policies and values of one size. Half of the boards are turned round."""
         groups = list(self._by_size.values())
         group = groups[rng.choice(len(groups), p=[len(each) / len(self) for each in groups])]
-        drawn = group[rng.integers(len(group), size=count)]
+        drawn = group.take(rng.integers(len(group), size=count))
         for field in "stones", "policy":
             drawn[field][::2] = drawn[field][::2, ::-1, ::-1]
-        return planes_of(drawn["stones"]), drawn["policy"].astype(np.float32), drawn["value"].copy()
+        planes = planes_of(drawn["stones"], self._planes)
+        return planes, drawn["policy"].astype(np.float32), drawn["value"].copy()
 
     def _file(self, generation: int) -> Path:
         return self._folder / f"{generation:04}.npz"
 
 
 def _joined(parts: list[Examples]) -> dict[int, Examples]:
-    sizes = [each.dtype["stones"].shape[0] for each in parts]
+    by_size = defaultdict(list)
+    for each in parts:
+        by_size[each.dtype["stones"].shape[0]].append(each.view(np.uint8))  # bytes copy faster
     return {
-        size: np.concatenate([each for each, own in zip(parts, sizes, strict=True) if own == size])
-        for size in sorted(set(sizes))
+        size: np.concatenate(by_size[size]).view(example_layout(size)) for size in sorted(by_size)
     }
 
 

@@ -1,31 +1,38 @@
 """Games of `zero` or `rave` against itself, as examples to learn from. This runs on the workers."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, cast
+from functools import cache
+from math import isnan
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from hexlab.config.players import load_player
-from hexlab.evaluation.network import load_network
+from hexlab.evaluation.network import IMPROPER_NUMBERS, load_network
 from hexlab.files import LoadedFile
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, cell_index, cell_names
-from hexlab.kernels.planes import seen_by
+from hexlab.game.decision import Decision
+from hexlab.kernels.planes import new_planes, seen_by
+from hexlab.kernels.trees.gumbel import (
+    DECIDED,
+    OPENING_STONES,
+    PLAYED_TO_THE_END,
+    GumbelGames,
+    Lessons,
+)
 from hexlab.players.rave import Rave
-from hexlab.search.gumbel import Lesson, gumbel_search
-from hexlab.search.puct import PuctSearch
 from hexlab.timing import Stopwatch
 
-_DECIDED = 0.97  # most games stop once both sides give the same player this chance
-_PLAYED_TO_THE_END = 0.15  # the share of games that go on, and so teach how to finish
-_OPENINGS_DRAWN = 4  # of which the network takes the most even
 _RAVE_VARIED_MOVES = 10  # are drawn by their visits
 
 Examples = NDArray[np.void]
 
 
+@cache
 def example_layout(size: int) -> np.dtype[np.void]:
     """All from the mover's side, as a network sees it."""
     board = size, size
@@ -51,67 +58,64 @@ class Played(NamedTuple):
 
 def play_games(task: Task) -> Played:
     watch, rng = Stopwatch(), np.random.default_rng(task.seed)
-    games = [_play(task, rng) for _ in range(task.games)]
+    lessons = _by_network(task, rng) if task.weights else _by_rave(task, rng)
+    games = [examples_of(*each, task.lookahead) for each in lessons]
     return Played(np.concatenate(games), watch.seconds)
 
 
-class _NetworkTeacher:
-    def __init__(self, task: Task) -> None:
-        network = load_network(task.weights)
-        self._search = PuctSearch(network, exploration=0.8, caution=0.15, sharpness=1.0)
-        self._playouts = task.playouts
-
-    def opening(self, size: int, rng: Generator) -> Board:
-        def lead(board: Board) -> float:
-            return abs(float(self._search.tree_at(board, rng).root["mean"]) - 0.5)
-
-        drawn = rng.integers(1, _OPENINGS_DRAWN + 1)  # a few uneven ones are needed too
-        return min((_random_opening(size, rng) for _ in range(drawn)), key=lead)
-
-    def lesson(self, board: Board, rng: Generator) -> Lesson:
-        return gumbel_search(self._search, board, self._playouts, rng)
-
-
-class _RaveTeacher:
-    def __init__(self, task: Task) -> None:
-        self._rave = cast(Rave, load_player("rave", playouts=task.playouts))
-
-    def opening(self, size: int, rng: Generator) -> Board:
-        return _random_opening(size, rng)
-
-    def lesson(self, board: Board, rng: Generator) -> Lesson:
-        decision = self._rave.choose(board, rng)
-        cells = np.array([cell_index(each.move, board.size) for each in decision.candidates])
-        visits = np.array(
-            [1 if each.visits is None else each.visits for each in decision.candidates]
-        )
-        policy, cell = visits / visits.sum(), cell_index(decision.move, board.size)
-        if len(board.moves) < _RAVE_VARIED_MOVES:
-            cell = rng.choice(cells, p=policy)
-        return Lesson(cell, cells, policy, np.nan if decision.value is None else decision.value)
+def _by_network(task: Task, rng: Generator) -> Iterator[Lessons]:
+    network = load_network(task.weights)
+    planes = new_planes(task.games, network.planes, task.size)
+    logits = np.zeros((task.games, task.size**2), np.float32)
+    values = np.zeros(task.games, np.float32)
+    games = GumbelGames(planes, task.playouts)
+    for game in range(task.games):
+        games.start(game, rng)
+    while games.advance(logits, values):
+        waiting = ~games.is_over
+        if not waiting.any():
+            return map(games.lessons, range(task.games))
+        answers, values[waiting] = network(planes[waiting])
+        logits[waiting] = answers.reshape(-1, task.size**2)
+    raise network.fault(IMPROPER_NUMBERS)
 
 
-def _random_opening(size: int, rng: Generator) -> Board:
-    """Up to four stones, which are too few to end the game."""
-    stones = rng.integers(min(5, size))
-    return Board.from_moves(rng.choice(cell_names(size), stones, replace=False), size)
+def _by_rave(task: Task, rng: Generator) -> Iterator[Lessons]:
+    size, names = task.size, cell_names(task.size)
+    for _ in range(task.games):
+        rave = cast(Rave, load_player("rave", playouts=task.playouts))
+        opening = rng.choice(names, rng.integers(min(OPENING_STONES + 1, size)), replace=False)
+        board, may_stop = Board.from_moves(opening, size), rng.random() > PLAYED_TO_THE_END
+        stones, policies, values = [], [], [0.5]
+        while not board.winner:
+            decision = rave.choose(board, rng)
+            policy = _visit_shares(decision, size)
+            stones.append(seen_by(STONE[board.to_move], board.cells))
+            policies.append(policy if board.to_move == "black" else policy.T)
+            values.append(np.nan if decision.value is None else decision.value)
+            if may_stop and values[-1] > DECIDED and values[-2] < 1 - DECIDED:
+                break
+            is_varied = len(board.moves) < _RAVE_VARIED_MOVES
+            board = board.play(rng.choice(names, p=policy.ravel()) if is_varied else decision.move)
+        yield np.array(stones), np.array(policies), np.array(values[1:])
 
 
-def _play(task: Task, rng: Generator) -> Examples:
-    teacher = (_NetworkTeacher if task.weights else _RaveTeacher)(task)
-    board, may_stop = teacher.opening(task.size, rng), rng.random() > _PLAYED_TO_THE_END
-    rows: list[Any] = []
-    last_value = 0.5
-    while not board.winner:
-        lesson, policy = teacher.lesson(board, rng), np.zeros((task.size, task.size))
-        policy.flat[lesson.cells] = lesson.policy
-        stones = seen_by(STONE[board.to_move], board.cells)
-        rows.append((stones, policy if board.to_move == "black" else policy.T, lesson.value))
-        if may_stop and lesson.value > _DECIDED and last_value < 1 - _DECIDED:
-            break
-        board, last_value = board.play(cell_names(task.size)[lesson.cell]), lesson.value
-    examples = np.array(rows, example_layout(task.size))
-    blend_with_later(examples["value"], task.lookahead)
+def _visit_shares(decision: Decision, size: int) -> NDArray[np.float64]:
+    visits = np.zeros((size, size))
+    for each in decision.candidates:
+        visits.flat[cell_index(each.move, size)] = 1 if each.visits is None else each.visits
+    return visits / float(visits.sum())
+
+
+def examples_of(
+    stones: NDArray[np.int8],
+    policies: NDArray[np.float32],
+    values: NDArray[np.float32],
+    lookahead: float,
+) -> Examples:
+    examples = np.empty(len(stones), example_layout(stones.shape[1]))
+    examples["stones"], examples["policy"], examples["value"] = stones, policies, values
+    blend_with_later(examples["value"], lookahead)
     return examples
 
 
@@ -120,8 +124,8 @@ def blend_with_later(values: NDArray[np.float32], lookahead: float) -> None:
 
     The last mover is the winner. A move that was not searched has NaN, and takes the later value.
     """
-    later = 1.0
-    for ply in reversed(range(len(values))):
-        own = later if np.isnan(values[ply]) else values[ply]
-        values[ply] = (1 - lookahead) * own + lookahead * later
-        later = 1 - values[ply]
+    later, blended = 1.0, []
+    for value in reversed(values.tolist()):
+        blended.append(later if isnan(value) else (1 - lookahead) * value + lookahead * later)
+        later = 1 - blended[-1]
+    values[:] = blended[::-1]

@@ -1,8 +1,10 @@
 """The checked settings of a training."""
 
+from math import ceil
 from typing import Annotated, Any
 
 import psutil
+from joblib import cpu_count
 from pydantic import Field, ValidationError
 
 from hexlab.arena.study import digest
@@ -13,10 +15,15 @@ from hexlab.config.settings import Execution, checked_execution
 from hexlab.config.yaml_files import read_yaml
 from hexlab.errors import HexlabError
 from hexlab.game.cells import MAX_SIZE, MIN_SIZE
+from hexlab.kernels.planes import PLANES, PLANES_WITHOUT_CIRCUIT
+from hexlab.kernels.trees.descents import NODE
+from hexlab.kernels.trees.gumbel import nodes_a_game
 
 RAVE = "rave"
 #: These make a training what it is. Any other may change when it goes on.
-FIXED = ("seed", "start_from", "channels", "blocks")
+FIXED = ("seed", "start_from", "channels", "blocks", "circuit")
+GAMES_A_BATCH = 256  # that a GPU evaluates at once
+_NEW_NETWORK = 48, 6, PLANES
 
 
 class TrainingSettings(Execution):
@@ -24,10 +31,12 @@ class TrainingSettings(Execution):
     minutes: float = Field(gt=0, allow_inf_nan=False)
     seed: int = Field(ge=0, lt=2**32)
     start_from: str | None
-    channels: int = Field(ge=1, le=1024)
-    blocks: int = Field(ge=1, le=100)
+    channels: int | None = Field(ge=1, le=1024)
+    blocks: int | None = Field(ge=1, le=100)
+    circuit: bool | None
     games: int = Field(ge=1, le=100_000)
     playouts: int = Field(ge=2, le=10_000)
+    play_on_gpu: bool
     rave_games: int = Field(ge=1)
     rave_playouts: int = Field(ge=2, le=1_000_000)
     lookahead: float = Field(ge=0, le=1)
@@ -35,8 +44,10 @@ class TrainingSettings(Execution):
     reuse: float = Field(gt=0, le=1000)
     batch: int = Field(ge=1)
     learning_rate: float = Field(gt=0, allow_inf_nan=False)
+    cooldown: float = Field(ge=0, le=1)
     bfloat16: bool
     quantise: bool
+    rate_every: int = Field(ge=1, le=1000)
     rating_games: int = Field(ge=2, le=10_000, multiple_of=2)
     rating_playouts: int = Field(ge=0, le=10_000)
 
@@ -44,6 +55,15 @@ class TrainingSettings(Execution):
     def main_size(self) -> int:
         """The size that is played most, and on which the generations are rated."""
         return max(self.size, key=self.size.count)
+
+    def network_shape(self, start: tuple[int, int, int] = _NEW_NETWORK) -> tuple[int, int, int]:
+        """Channels, blocks and planes. What is not set is as in `start`."""
+        planes = {None: start[2], True: PLANES, False: PLANES_WITHOUT_CIRCUIT}[self.circuit]
+        return self.channels or start[0], self.blocks or start[1], planes
+
+    def sizes_of_batches(self, threads: int) -> list[int]:
+        """There are more batches than threads, so that none waits for the GPU."""
+        return self.size * ceil(1.5 * threads / len(self.size))
 
     @property
     def folder(self) -> str:
@@ -65,18 +85,25 @@ def training_settings(overrides: dict[str, Any]) -> TrainingSettings:
         checked = TrainingSettings(**settings | dict(checked_execution(settings)))
     except ValidationError as error:
         raise invalid(error) from error
+    if checked.play_on_gpu and checked.start_from == RAVE:
+        raise HexlabError("play_on_gpu cannot start from rave; start from nothing or from a file")
     _check_memory(checked)
     return checked
 
 
 def _check_memory(settings: TrainingSettings) -> None:
-    area, layers = max(settings.size) ** 2, 2 * settings.blocks + 1
+    channels, blocks, _ = settings.network_shape()
+    area, layers = max(settings.size) ** 2, 2 * blocks + 1
     needs = {
         f"replay={settings.replay}": 2 * settings.replay * (3 * area + 4),
         f"games={settings.games}": settings.games * area * (3 * area + 4),
-        f"batch={settings.batch}": 3 * 4 * settings.batch * area * settings.channels * layers,
-        f"channels={settings.channels}": 8 * 4 * 9 * settings.channels**2 * layers,
+        f"batch={settings.batch}": 3 * 4 * settings.batch * area * channels * layers,
+        f"channels={channels}": 8 * 4 * 9 * channels**2 * layers,
     }
+    if settings.play_on_gpu:
+        games = GAMES_A_BATCH * len(settings.sizes_of_batches(settings.jobs or cpu_count()))
+        tree = nodes_a_game(settings.playouts) * NODE.itemsize
+        needs[f"playouts={settings.playouts} with play_on_gpu"] = games * tree
     needed, present = sum(needs.values()), psutil.virtual_memory().total
     if needed > 0.8 * present:
         raise HexlabError(
