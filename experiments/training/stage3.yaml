@@ -1,21 +1,13 @@
-# The third stage of the network that comes with hexlab, for a GPU and 16 cores.
-size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 13, 13, 15, 9, 9, 8, 7, 6]
+# The third stage of the network that comes with hexlab. It learns to do without the circuit.
+size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 13, 13, 8, 7, 7, 7, 6, 6, 5]
 start_from: results/stage2/weights/0016.onnx
-channels: 64
-blocks: 10
 circuit: false
 seed: 3
-games: 2500
-playouts: 48
-play_on_gpu: true
-replay: 3000000
-batch: 1024
-learning_rate: 0.0015
-cooldown: 0.6
+games: 1000
+reuse: 4
+learning_rate: 0.001
 bfloat16: true
-rate_every: 8
-rating_games: 60
-rating_playouts: 0
-jobs: 14
-minutes: 24.5
+rate_every: 2
+rating_games: 40
+minutes: 600
 out: results/stage3

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hexlab.analysis.formatting import listing
 from hexlab.analysis.scores import Score, seconds_per_move
-from hexlab.arena.study import Condition
+from hexlab.arena.study import Condition, PlayerSpec
 from hexlab.errors import HexlabError
 from hexlab.stats.ratings import Rating, connected_groups, fit_ratings
 
@@ -17,6 +17,8 @@ class Standing(NamedTuple):
     games: int
     seconds_per_move: float
     crashes: int
+    #: The same for players that differ in their budget alone.
+    family: str
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,13 @@ def _standings(scores: list[Score], anchor: str | None) -> Standings:
         sides = [side for score in scores for side in (score.a, score.b) if side.label == label]
         wins, games = map(sum, zip(*own, strict=True))
         crashes = sum(side.crashes for side in sides)
-        players.append(Standing(label, rating, wins, games, seconds_per_move(sides), crashes))
+        seconds, family = seconds_per_move(sides), _family(sides[0].spec)
+        players.append(Standing(label, rating, wins, games, seconds, crashes, family))
     return Standings(
         scores[0].pairing.condition, players, ratings.leads, ratings.first_move, results, anchor
     )
+
+
+def _family(spec: PlayerSpec) -> str:
+    kept = {key: value for key, value in spec.settings.items() if key not in ("playouts", "time")}
+    return f"{spec.player} {sorted(kept.items())}"

@@ -10,7 +10,7 @@ from hexlab.config.players import load_player
 from hexlab.game.board import Board
 from hexlab.game.decision import as_decision
 
-PLAYERS = ("random", "greedy", "uct", "alphabeta", "phased", "phased_plus", "rave")
+PLAYERS = ("random", "greedy", "uct", "alphabeta", "phased", "phased_plus", "rave", "zero")
 
 
 def winning_moves_found(name: str, won: list[tuple[Board, list[str]]], seed: int) -> int:

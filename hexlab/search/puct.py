@@ -1,14 +1,10 @@
 """A tree search that a network's policy and value guide, as in AlphaZero."""
 
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from functools import partial
 from math import isnan
 from threading import Lock
 
-import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from hexlab.evaluation.network import IMPROPER_NUMBERS, Network
 from hexlab.game.board import Board
@@ -20,10 +16,6 @@ from hexlab.kernels.trees.descents import LOST, OPEN
 from hexlab.kernels.trees.puct import PuctTree
 from hexlab.search.limit import Limit
 from hexlab.search.threads import on_threads
-
-# With several threads, each takes a few positions at a time, so that they seldom wait for each
-# other. A small tree has too few good leaves for that.
-_BATCH, _VISITS_A_PLACE = 4, 16
 
 
 class PuctSearch:
@@ -49,6 +41,7 @@ class PuctSearch:
         self._threads = threads
         self._finders: dict[int, list[ConnectionFinder]] = {}  # for each size and thread
         self._forks: list[PuctTree] = []
+        self._lock = Lock()  # for the tree; the network runs outside it
         self._when_lost: PuctSearch | None = None
         self.evaluations = 0
 
@@ -63,15 +56,12 @@ class PuctSearch:
         tree = self.tree_at(board, rng)
         if among:
             tree.keep_only(among)
-        # A step that finds no new position counts too, or a small board's search would not end.
         steps, helper_seconds = self.evaluations - before, 0.0
         if self._threads > 1 and _has_choice(tree):
             made, helper_seconds = self._search_together(tree, limit.less(steps))
             steps += made
-        while limit.allows(steps) and _has_choice(tree) and not tree.is_full:
-            if tree.descend():
-                self._evaluate(tree)
-            steps += 1
+        else:
+            steps = self._grow(tree, limit, steps=steps)
         if self._uses_connections and tree.root["proof"] == LOST:
             # The proofs make all moves look alike, but the opponent may not know them.
             if self._when_lost is None:
@@ -94,52 +84,43 @@ class PuctSearch:
             self._evaluate(self._tree)
         return self._tree
 
-    def _evaluate(self, tree: PuctTree) -> None:
-        if self._uses_connections and not self._narrow(tree, nullcontext(), 0):
-            return
+    def _evaluate(self, tree: PuctTree, thread: int = 0) -> None:
+        if self._uses_connections:
+            matters = self._finders[tree.size][thread].moves_that_matter(*tree.leaf)
+            with self._lock:
+                if not tree.narrow(matters):
+                    return
         logits, values = self._network(tree.planes)
-        self._expand(tree, logits, values[0])
-
-    def _expand(self, tree: PuctTree, logits: NDArray[np.float32], value: float) -> None:
-        self.evaluations += 1
-        if not tree.expand(logits, float(value)):
-            raise self._network.fault(IMPROPER_NUMBERS)
+        with self._lock:
+            self.evaluations += 1
+            if not tree.expand(logits, float(values[0])):
+                raise self._network.fault(IMPROPER_NUMBERS)
 
     def _search_together(self, tree: PuctTree, limit: Limit) -> tuple[int, float]:
         """All threads in one tree. Returns their steps, and the other threads' CPU seconds."""
-        self._forks = self._forks or [tree.fork() for _ in range(self._threads * _BATCH)]
+        self._forks = self._forks or [tree.fork() for _ in range(self._threads)]
         for fork in self._forks:
             fork.follow(tree)
-        work = partial(self._take_batches, tree, Lock())
         try:
-            steps, helper_seconds = on_threads(self._threads, limit, work)
+            steps, helper_seconds = on_threads(
+                self._threads,
+                limit,
+                lambda thread, own: self._grow(self._forks[thread], own, thread),
+            )
         except BaseException:
             self._tree = None  # some of its moves still wait for the network
             raise
         return sum(steps), helper_seconds
 
-    def _take_batches(self, tree: PuctTree, lock: Lock, thread: int, limit: Limit) -> int:
-        forks, steps = self._forks[thread * _BATCH :][:_BATCH], 0
+    def _grow(self, tree: PuctTree, limit: Limit, thread: int = 0, steps: int = 0) -> int:
+        # A step that finds no new position counts too, or a small board's search would not end.
         while limit.allows(steps) and _has_choice(tree) and not tree.is_full:
-            batch = forks[: 1 + tree.root["total"] // _VISITS_A_PLACE]
-            batch = batch if limit.seconds else batch[: max(limit.playouts - steps, 1)]
-            steps += len(batch)
-            with lock:
-                batch = [fork for fork in batch if fork.descend()]
-            if self._uses_connections:
-                batch = [fork for fork in batch if self._narrow(fork, lock, thread)]
-            if batch:
-                logits, values = self._network(np.concatenate([fork.planes for fork in batch]))
-                answers = zip(batch, logits.reshape(len(batch), -1), values, strict=True)
-                with lock:
-                    for fork, own_logits, value in answers:
-                        self._expand(fork, own_logits, value)
+            with self._lock:
+                is_new = tree.descend()
+            if is_new:
+                self._evaluate(tree, thread)
+            steps += 1
         return steps
-
-    def _narrow(self, fork: PuctTree, lock: AbstractContextManager[object], thread: int) -> bool:
-        matters = self._finders[fork.size][thread].moves_that_matter(*fork.leaf)
-        with lock:
-            return fork.narrow(matters)
 
 
 def _has_choice(tree: PuctTree) -> bool:

@@ -1,10 +1,12 @@
 import re
 import sys
+from collections import Counter
 from itertools import combinations, product
 
 import matplotlib
 import pytest
 
+import hexlab
 from hexlab import HexlabError
 from hexlab.analysis import markup
 from hexlab.analysis.plots import plots
@@ -152,3 +154,11 @@ def test_an_unfinished_tournament(forge, tmp_path):
     write_report(forge.run("tournament", pairings, ["WWW", "L", "", "", "", ""]), tmp_path)
     assert {path.stem for path in tmp_path.glob("*.png")} == {"ratings", "ratings_by_time"}
     assert "| x | y | 0/0 | 0/0 | 0/0 | n/a |" in (tmp_path / "table.md").read_text("utf-8")
+
+
+def test_a_line_joins_the_budgets_of_one_player(no_report):
+    players = [{"player": "uct", "playouts": count} for count in (5, 50)]
+    players += [{"player": "uct", "playouts": 5, "exploration": 2}, "random"]
+    run = hexlab.tournament(players, size=3, games=2, jobs=1)
+    families = Counter(player.family for player in run.standings[0].players)
+    assert sorted(families.values()) == [1, 1, 2]

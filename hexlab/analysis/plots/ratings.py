@@ -10,7 +10,7 @@ from hexlab.analysis import formatting
 from hexlab.analysis.plots import parts
 from hexlab.analysis.plots.parts import GUIDE, Plot
 from hexlab.analysis.standings import Standing, Standings
-from hexlab.analysis.style import BLUE, MUTED
+from hexlab.analysis.style import BLUE, MUTED, ORANGE
 
 _ELO_AXIS = "Elo, with its 95% interval"
 
@@ -49,11 +49,17 @@ def against_time(tournaments: list[Standings], about: str) -> Plot:
         for time, (_, (elo, low, high), *_) in zip(times, players, strict=True):
             axes.plot([time, time], [low, high], color=BLUE, linewidth=1.3)
             axes.plot(time, elo, "o", color=BLUE, markersize=6)
+        for family in dict.fromkeys(player.family for player in players):
+            own = (pair for pair in zip(times, players, strict=True) if pair[1].family == family)
+            points = sorted((time, player.rating.elo) for time, player in own)
+            axes.plot(*zip(*points, strict=True), color=ORANGE, linewidth=1.3, zorder=1.5)
         parts.time_axis(axes.xaxis, times)
         axes.set_ylabel(_ELO_AXIS)
         _name_in_margin(axes, players, times, inches=height - 0.9)
     figure.suptitle(f"Ratings: {about}", size="medium")
     caption = "Ratings against CPU time a move: higher is stronger, and further left is cheaper."
+    if any(len({p.family for p in each.players}) < len(each.players) for each in tournaments):
+        caption += " A line joins the budgets of one player."
     return Plot("ratings_by_time", caption, figure)
 
 
