@@ -78,11 +78,16 @@ def _signature(arguments: Sequence[Any]) -> tuple[Any, ...]:
     )
 
 
-def new_struct(layout: np.dtype[Any]) -> Any:
-    """A zeroed struct that starts on a cache line."""
-    memory = np.zeros(layout.itemsize + 64, np.uint8)
+def new_structs(count: int, layout: np.dtype[Any]) -> Any:
+    """Zeroed structs that start on a cache line, and share their last one with nothing else."""
+    size = count * layout.itemsize
+    memory = np.zeros(size + 128, np.uint8)
     start = -memory.ctypes.data % 64
-    return memory[start : start + layout.itemsize].view(layout)[0]
+    return memory[start : start + size].view(layout)
+
+
+def new_struct(layout: np.dtype[Any]) -> Any:
+    return new_structs(1, layout)[0]
 
 
 @cache

@@ -27,7 +27,7 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
 
 
-def _instruction(typer: Callable[..., Any]) -> Callable[..., Any]:
+def instruction(typer: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], intrinsic(prefer_literal=True)(typer))
 
 
@@ -51,7 +51,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, lanes: 
     return builder.bitcast(pointer, context.get_value_type(lanes).as_pointer())
 
 
-@_instruction
+@instruction
 def load(_: Any, array: Any, start: Any, count: Any) -> Any:
     lanes = Lanes(array.dtype, count.literal_value)
 
@@ -61,7 +61,7 @@ def load(_: Any, array: Any, start: Any, count: Any) -> Any:
     return lanes(array, types.intp, count), emit
 
 
-@_instruction
+@instruction
 def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _address(context, builder, signature, arguments, lanes)
@@ -70,7 +70,7 @@ def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
     return types.void(array, types.intp, lanes), emit
 
 
-@_instruction
+@instruction
 def repeat(_: Any, number: Any, count: Any) -> Any:
     lanes = Lanes(types.unliteral(number), count.literal_value)
 
@@ -80,7 +80,7 @@ def repeat(_: Any, number: Any, count: Any) -> Any:
     return lanes(number, count), emit
 
 
-@_instruction
+@instruction
 def next_lanes(_: Any, lanes: Any) -> Any:
     """Lane i takes the value of lane i + 1, and the last that of the first."""
 
@@ -90,7 +90,7 @@ def next_lanes(_: Any, lanes: Any) -> Any:
     return lanes(lanes), emit
 
 
-@_instruction
+@instruction
 def first_lane(_: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.extract_element(arguments[0], ir.IntType(32)(0))
@@ -98,7 +98,7 @@ def first_lane(_: Any, lanes: Any) -> Any:
     return lanes.dtype(lanes), emit
 
 
-@_instruction
+@instruction
 def where_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     """`then if left > right else otherwise`, lane by lane, for floats."""
 
@@ -113,7 +113,7 @@ def where_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> A
 
 
 def _reduction(combine: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
-    @_instruction
+    @instruction
     def reduce(_: Any, lanes: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             vector, half = arguments[0], lanes.count // 2
@@ -131,7 +131,7 @@ lane_sum = _reduction(lambda builder, a, b: builder.fadd(a, b))
 lane_max = _reduction(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 
 
-@_instruction
+@instruction
 def count_bits(_: Any, number: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])

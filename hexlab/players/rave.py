@@ -15,7 +15,7 @@ from hexlab.players.searching import SearchingPlayer, forced_move
 from hexlab.players.settings import Playouts, Seconds, Threads, WeightsFile
 from hexlab.search.limit import Limit
 from hexlab.search.proofs import Search
-from hexlab.search.rave import RaveSearch, SeparateTrees
+from hexlab.search.rave import RaveSearch
 from hexlab.search.root import unsearched
 
 
@@ -34,12 +34,13 @@ class RaveSettings(Settings):
     keep_tree: Annotated[bool, Field(description="whether a search builds on the last one")]
     weights: WeightsFile = None
 
-    def new_rave(self) -> RaveSearch:
+    def new_rave(self, threads: int = 1) -> RaveSearch:
         tree = RaveTree(
             load_weights(self.weights, sharpness=self.sharpness, replies=self.replies),
             exploration=self.exploration,
             rave=self.rave,
             expand_after=self.expand_after,
+            threads=threads,
         )
         return RaveSearch(tree, keep_tree=self.keep_tree)
 
@@ -52,8 +53,7 @@ class Rave(ProofSettings, RaveSettings, SearchingPlayer[Search]):
     threads: Threads = 1
 
     def build(self) -> Search:
-        trees = [self.new_rave() for _ in range(self.threads)]
-        return self.with_proofs(SeparateTrees(trees) if trees[1:] else trees[0], cost=100)
+        return self.with_proofs(self.new_rave(self.threads), cost=100)
 
     def prepare_for(self, size: int) -> None:
         self.parts.prepare_for(size)

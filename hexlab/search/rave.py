@@ -1,13 +1,13 @@
 """The search of `rave`, which can keep its tree from one move of a game to the next."""
 
-from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
 from numpy.random import Generator
 
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, SWAP, cell_index
-from hexlab.game.decision import Candidate, Decision
+from hexlab.game.decision import Decision
 from hexlab.kernels.trees.rave import RaveTree
 from hexlab.search.limit import Limit
 from hexlab.search.root import tree_decision, unsearched
@@ -33,9 +33,20 @@ class RaveSearch:
         self._searched = board
         if among:
             self._tree.keep_only(among)
-        playouts = limit.spend(self._tree.run)
+        playouts, helper_seconds = self._spend(limit)
         moves = self._tree.root_moves()
-        return tree_decision(board, moves, self._tree.line(moves.most_visited()), playouts)
+        decision = tree_decision(board, moves, self._tree.line(moves.most_visited()), playouts)
+        return replace(decision, helper_seconds=helper_seconds)
+
+    def _spend(self, limit: Limit) -> tuple[int, float]:
+        """Returns the playouts of all threads, and the other threads' CPU seconds."""
+        tree = self._tree
+        if tree.threads == 1:
+            return limit.spend(tree.run), 0.0
+        playouts, helper_seconds = on_threads(
+            tree.threads, limit, lambda thread, share: share.spend(partial(tree.run, thread=thread))
+        )
+        return sum(playouts), helper_seconds
 
     def _moves_since_last_search(self, board: Board) -> int:
         """0 unless stones played on the last searched board lead to this one."""
@@ -47,42 +58,3 @@ class RaveSearch:
                 return 0
             earlier = earlier.play(move)
         return len(since) if earlier == board else 0
-
-
-class SeparateTrees:
-    """Each thread grows a tree of its own, and the move with the most visits in all is played."""
-
-    def __init__(self, trees: list[RaveSearch]) -> None:
-        self._trees = trees
-
-    def prepare_for(self, size: int) -> None:
-        """Its kernels serve every size."""
-
-    def search(
-        self, board: Board, limit: Limit, rng: Generator, among: list[int] | None = None
-    ) -> Decision:
-        rngs = rng.spawn(len(self._trees))
-        decisions, helper_seconds = on_threads(
-            len(rngs), limit, lambda n, share: self._trees[n].search(board, share, rngs[n], among)
-        )
-        by_move = defaultdict(list)
-        for candidate in (each for decision in decisions for each in decision.candidates):
-            by_move[candidate.move].append(candidate)
-        candidates = tuple(map(_summed, by_move.values()))
-        best = max(candidates, key=lambda each: (each.visits or 0, each.value or 0))
-        lines = (each.line for each in decisions if each.move == best.move)
-        return replace(
-            decisions[0],
-            move=best.move,
-            candidates=candidates,
-            playouts=sum(each.playouts or 0 for each in decisions),
-            value=best.value,
-            line=next(lines, (best.move,)),
-            helper_seconds=helper_seconds,
-        )
-
-
-def _summed(alike: list[Candidate]) -> Candidate:
-    visits = sum(each.visits or 0 for each in alike)
-    wins = sum((each.visits or 0) * (each.value or 0) for each in alike)
-    return alike[0]._replace(visits=visits, value=wins / visits if visits else alike[0].value)

@@ -1,9 +1,10 @@
 import pytest
 from numpy.random import default_rng
 
-import hexlab
+import hexlab.api
 from hexlab import Board
 from hexlab.config.players import resolve_player
+from hexlab.game.cells import cell_index
 from hexlab.search.limit import Limit
 from hexlab.search.threads import on_threads
 
@@ -22,9 +23,22 @@ def test_threads_share_the_playouts_and_their_time_is_reported(name, playouts):
     assert decision.helper_seconds > 0
 
 
-def test_rave_repeats_itself_on_any_number_of_threads():
-    first, second = (player("rave", threads=2).choose(BOARD, default_rng(0)) for _ in range(2))
-    assert first.candidates == second.candidates
+def test_raves_threads_build_on_the_tree_of_the_last_move():
+    rave = player("rave", threads=2, playouts=5000)
+    first = rave.choose(BOARD, default_rng(0))
+    assert sum(each.visits for each in first.candidates) == first.playouts == 5000
+    board = BOARD.play(first.line[0]).play(first.line[1])
+    second = rave.choose(board, default_rng(1))
+    assert sum(each.visits for each in second.candidates) > second.playouts == 5000
+    assert {each.move for each in second.candidates} <= set(board.legal_moves)
+
+
+def test_raves_threads_keep_to_the_cells_that_are_worth_playing():
+    search = player("rave", threads=2).new_rave(2)
+    among = [cell_index(move, BOARD.size) for move in ("c4", "e3")]
+    decision = search.search(BOARD, Limit(playouts=2000), default_rng(0), among)
+    assert {each.move for each in decision.candidates} == {"c4", "e3"}
+    assert sum(each.visits for each in decision.candidates) == 2000
 
 
 @pytest.mark.parametrize("settings", [{}, {"connections": True}])

@@ -7,14 +7,27 @@ A node keeps the WIDTH likeliest moves. It picks the one with the highest
 
 where amaf counts every playout in which the mover got that cell, and b = rave / (rave +
 amaf_visits) lets those playouts weigh as much as `rave` real visits at the most.
+
+Threads share one tree without a lock. They add visits on the way down and wins on the way up, so
+playouts under way count as lost (virtual loss). Those sums are atomic. The amaf counts are not:
+they are many, and are only used as a ratio, which a lost update hardly changes.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
+from hexlab.kernels.atomics import atomic_add, atomic_load, compare_and_swap
 from hexlab.kernels.circuit.conductance import CIRCUIT, set_stones
-from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, kernel, new_struct
+from hexlab.kernels.compilation import (
+    compile_kernels,
+    entry_point,
+    inlined,
+    kernel,
+    new_struct,
+    new_structs,
+)
 from hexlab.kernels.layout import BLACK, CELLS, WHITE, Stones, Struct, struct_layout
 from hexlab.kernels.playouts.grid import (
     GRID,
@@ -32,9 +45,13 @@ from hexlab.kernels.trees.rave_weights import KernelWeights
 from hexlab.kernels.trees.root import RootMoves
 
 WIDTH = 32
-_MAX_NODES = 250_000  # 210 MB; a full tree stops growing
+_MAX_NODES = 250_000  # 224 MB; a full tree stops growing
 _MOVER_WINS = -1  # a child in which the side to move wins at once
+_EXPANDING = -2  # a child that another thread is making
 _EXACT_COUNTS = 2**23  # float32 counts no further than twice this
+# Playouts from one leaf. Threads take more, since the nodes near the root have to move from one
+# core's cache to another's for every descent.
+_BATCH, _SHARED_BATCH = 2, 4
 
 _NODE = struct_layout(
     wins=(np.float32, WIDTH),
@@ -44,36 +61,63 @@ _NODE = struct_layout(
     prior=(np.float32, WIDTH),  # minus infinity where there is no move
     child=(np.int32, WIDTH),  # 0 for none
     point=(np.uint16, WIDTH),
-    total=np.float32,
+    total=(np.float32, 1),
+    padding=(np.float32, 15),  # to whole cache lines
 )
+_TREE = struct_layout(root=np.int64, nodes_used=(np.int64, 1))
 _SEARCH = struct_layout(
     lane=(np.float32, WIDTH),  # 0, 1, 2, ...
     owned=(np.float32, WIDTH),
     path=(np.uint32, (CELLS, 2)),  # the node and move of each step of this descent
+    winners=(np.int64, 17),  # [i] for the playout on the i-th grid
     exploration=np.float32,
     rave=np.float32,
     expand_after=np.float32,
-    root=np.int64,
-    nodes_used=np.int64,
+    batch=np.int64,
+    is_shared=np.bool_,
     seed=np.uint64,
 )
+
+
+class _Workspace:
+    """What each thread has of its own."""
+
+    def __init__(self, batch: int, **settings: float) -> None:
+        self.search = new_struct(_SEARCH)
+        self.search["lane"], self.search["batch"] = range(WIDTH), batch
+        for name, value in settings.items():
+            self.search[name] = value
+        self.grids = new_structs(1 + batch, GRID)  # the root, and the playouts
+        self.prior, self.circuit = new_struct(PRIOR), new_struct(CIRCUIT)
 
 
 class RaveTree:
     """A search that can be continued, and kept from move to move."""
 
     def __init__(
-        self, weights: KernelWeights, *, exploration: float, rave: float, expand_after: int
+        self,
+        weights: KernelWeights,
+        *,
+        exploration: float,
+        rave: float,
+        expand_after: int,
+        threads: int = 1,
     ) -> None:
         compile_kernels(__name__)
-        self._weights = weights
-        self._search = search = new_struct(_SEARCH)
-        search["lane"], search["expand_after"] = range(WIDTH), expand_after
-        # Never quite 0, which would turn a missing move's minus infinity into no number.
-        search["exploration"], search["rave"] = max(exploration, 1e-30), rave
-        self._grids, self._prior = np.zeros(3, GRID), new_struct(PRIOR)  # the root, two playouts
-        self._nodes = np.empty(_MAX_NODES, _NODE)  # costs only as far as it is used
-        self._circuit = new_struct(CIRCUIT)
+        self.threads, self._weights = threads, weights
+        self._workspaces = [
+            _Workspace(
+                _SHARED_BATCH if threads > 1 else _BATCH,
+                # Never quite 0, which would turn a missing move's minus infinity into no number.
+                exploration=max(exploration, 1e-30),
+                rave=rave,
+                expand_after=expand_after,
+                is_shared=threads > 1,
+            )
+            for _ in range(threads)
+        ]
+        self._tree = new_struct(_TREE)
+        self._nodes = new_structs(_MAX_NODES, _NODE)  # costs only as far as it is used
         self._stones: Stones = np.zeros((0, 0), np.int8)
 
     def set_root(
@@ -83,56 +127,61 @@ class RaveTree:
 
         The game must not be over, nor the mover able to win at once.
         """
-        search, root = self._search, 0
-        if keep and search["nodes_used"] < _MAX_NODES // 2:
-            root = search["root"]
+        root = 0
+        if keep and self._tree["nodes_used"][0] < _MAX_NODES // 2:
+            root = self._tree["root"]
             for cell in recent[-keep:]:
                 node = self._nodes[root]
                 children = node["child"][node["point"] == point_of(cell, len(stones))]
                 if not (root := children.max(initial=0)):
                     break
-        self._stones, search["seed"] = stones, rng.integers(2**63)
-        set_stones(self._circuit, stones)
-        set_grid(self._grids[0], stones, mover, recent)
-        search["root"] = root
+        self._stones, self._tree["root"] = stones, root
         if not root:
-            search["nodes_used"] = 1
+            self._tree["nodes_used"] = 1
+        for own in self._workspaces:
+            own.search["seed"] = rng.integers(2**63)
+            set_stones(own.circuit, stones)
+            set_grid(own.grids[0], stones, mover, recent)
         self.run(0)
 
     def keep_only(self, cells: list[int]) -> None:
         """Drop the root's other moves, unless that would leave none."""
-        root = self._nodes[self._search["root"]]
+        root = self._nodes[self._tree["root"]]
         wanted = np.isin(root["point"], [point_of(cell, len(self._stones)) for cell in cells])
         if (root["prior"][wanted] > 0).any():
             root["prior"][~wanted] = -math.inf
 
-    def run(self, playouts: int) -> None:
-        workspaces = self._grids, self._prior, self._circuit
-        _simulate(self._search, self._nodes, *workspaces, *self._weights, playouts)
+    def run(self, playouts: int, thread: int = 0) -> None:
+        """Threads with different numbers may call this at once, while nothing else is called."""
+        own = self._workspaces[thread]
+        workspaces = own.search, own.grids, own.prior, own.circuit
+        _simulate(self._tree, self._nodes, *workspaces, *self._weights, playouts)
 
     def root_moves(self) -> RootMoves:
-        root = self._nodes[self._search["root"]]
+        root = self._nodes[self._tree["root"]]
         moves = root["prior"] > 0
         visits = root["visits"][moves]
-        means = root["wins"][moves] / np.maximum(visits, 1)
+        # Counts that are halved while playouts are under way can end with more wins than visits.
+        means = np.minimum(root["wins"][moves] / np.maximum(visits, 1), 1)
         cells = cells_of(root["point"][moves], len(self._stones))
         return RootMoves(cells, visits.astype(np.int32), means, means, root["prior"][moves])
 
     def line(self, cell: int) -> list[int]:
         """The root's move on `cell`, and the most visited moves after it."""
-        size, root = len(self._stones), self._nodes[self._search["root"]]
+        size, root = len(self._stones), self._nodes[self._tree["root"]]
         points, index = [], root["child"][root["point"] == point_of(cell, size)].max(initial=0)
-        while index > 0 and (node := self._nodes[index])["total"] > 0:
+        while index > 0 and (node := self._nodes[index])["total"][0] > 0:
             best = node["visits"].argmax()
             points.append(node["point"][best])
             index = node["child"][best]
         return [cell, *cells_of(np.array(points, np.uint16), size).tolist()]
 
 
-@entry_point(_SEARCH, [_NODE], [GRID], PRIOR, CIRCUIT, NETWORK, REPLIES, int)
+@entry_point(_TREE, [_NODE], _SEARCH, [GRID], PRIOR, CIRCUIT, NETWORK, REPLIES, int)
 def _simulate(
-    search: Struct,
+    tree: Struct,
     nodes: Struct,
+    search: Struct,
     grids: Struct,
     prior: Struct,
     circuit: Struct,
@@ -140,27 +189,41 @@ def _simulate(
     replies: Struct,
     playouts: int,
 ) -> None:
-    start, grid, twin = grids[0], grids[1], grids[2]
-    if search.root == 0:
-        search.root = _expand(search, nodes, start, prior, circuit, network)
-    for done in range(0, playouts, 2):
+    start, grid = grids[0], grids[1]
+    if tree.root == 0:
+        tree.root = _expand(tree, nodes, start, prior, circuit, network)
+    root = tree.root
+    for done in range(0, playouts, search.batch):
+        count = min(search.batch, playouts - done)
         copy_grid(start, grid)
-        index, depth = search.root, 0
+        index, depth = root, 0
         while index > 0:
             node = nodes[index]
             move = _select(search, node)
             search.path[depth, 0], search.path[depth, 1], depth = index, move, depth + 1
             play(grid, node.point[move])
             is_due = node.child[move] == 0 and node.visits[move] >= search.expand_after
-            if is_due and search.nodes_used < len(nodes):
-                node.child[move] = _expand(search, nodes, grid, prior, circuit, network)
-            index = node.child[move]
+            if search.is_shared:
+                atomic_add(node.visits, move, count)
+                atomic_add(node.total, 0, count)
+            has_room = is_due and tree.nodes_used[0] < len(nodes)
+            if has_room and compare_and_swap(node.child, move, 0, _EXPANDING):
+                child = _expand(tree, nodes, grid, prior, circuit, network)
+                compare_and_swap(node.child, move, _EXPANDING, child)
+            index = atomic_load(node.child, move)
         mover = grid.mover
-        copy_grid(grid, twin)
-        play_out_both(grid, twin, replies, search)
-        for playout in range(1, 1 + min(2, playouts - done)):
+        for twin in range(2, 1 + search.batch):
+            copy_grid(grid, grids[twin])
+        for first in range(1, 1 + count, 2):
+            play_out_both(grids[first], grids[first + 1], replies, search)
+        for playout in range(1, 1 + count):
             winner = mover if index == _MOVER_WINS else winner_of(grids[playout])
-            _back_up(search, nodes, grids[playout], depth, start.mover, winner)
+            if search.is_shared:
+                search.winners[playout] = winner
+            else:
+                _back_up(search, nodes, grids[playout], depth, start.mover, winner)
+        if search.is_shared:
+            _back_up_shared(search, nodes, grids, count, depth)
 
 
 @inlined
@@ -168,7 +231,7 @@ def _select(search: Struct, node: Struct) -> int:
     visits, amaf_visits = load(node.visits, 0, WIDTH), load(node.amaf_visits, 0, WIDTH)
     amaf_weight = search.rave / (search.rave + amaf_visits)
     wins = load(node.wins, 0, WIDTH) + amaf_weight * load(node.amaf_wins, 0, WIDTH)
-    exploration = search.exploration * np.float32(math.sqrt(node.total + 1))
+    exploration = search.exploration * np.float32(math.sqrt(node.total[0] + 1))
     bonus = exploration * load(node.prior, 0, WIDTH) / (visits + 1)
     bounds = (wins + 0.01) / (visits + amaf_weight * amaf_visits + 0.02) + bonus
     highest = repeat(lane_max(bounds), WIDTH)
@@ -177,13 +240,15 @@ def _select(search: Struct, node: Struct) -> int:
 
 @kernel
 def _expand(
-    search: Struct, nodes: Struct, grid: Struct, prior: Struct, circuit: Struct, network: Struct
+    tree: Struct, nodes: Struct, grid: Struct, prior: Struct, circuit: Struct, network: Struct
 ) -> int:
     if not find_prior(prior, grid, circuit, network):
         return _MOVER_WINS
-    index, search.nodes_used = search.nodes_used, search.nodes_used + 1
+    index = atomic_add(tree.nodes_used, 0, 1)
+    if index >= len(nodes):  # another thread took the last one
+        return 0
     node = nodes[index]
-    node.total = 0
+    node.total[0] = 0
     for move in range(WIDTH):
         node.wins[move] = node.visits[move] = node.child[move] = node.point[move] = 0
         node.amaf_wins[move], node.amaf_visits[move], node.prior[move] = 4, 8, -math.inf
@@ -206,14 +271,50 @@ def _back_up(
         won = np.float32(winner == mover)
         node.wins[move] += won
         node.visits[move] += 1
-        node.total += 1
-        for other in range(WIDTH):
-            search.owned[other] = grid.code[node.point[other]] // PATTERNS == mover
-        owned = load(search.owned, 0, WIDTH)
-        store(node.amaf_visits, 0, load(node.amaf_visits, 0, WIDTH) + owned)
-        store(node.amaf_wins, 0, load(node.amaf_wins, 0, WIDTH) + owned * won)
-        if node.total > _EXACT_COUNTS:
-            node.total /= 2
-            for counts in node.wins, node.visits, node.amaf_wins, node.amaf_visits:
-                store(counts, 0, load(counts, 0, WIDTH) / 2)
+        node.total[0] += 1
+        owned = _owned(search, node, grid, mover)
+        _add_amaf(node, owned, owned * won)
+        _keep_exact(node)
         mover = BLACK + WHITE - mover
+
+
+@inlined
+def _back_up_shared(search: Struct, nodes: Struct, grids: Struct, count: int, depth: int) -> None:
+    """Sums the playouts first, to write each node only once. It has its visits already."""
+    mover = grids[0].mover
+    for step in range(depth):
+        node, move = nodes[search.path[step, 0]], search.path[step, 1]
+        wins = np.float32(0)
+        amaf_visits = amaf_wins = repeat(wins, WIDTH)
+        for playout in range(1, 1 + count):
+            won = np.float32(search.winners[playout] == mover)
+            owned = _owned(search, node, grids[playout], mover)
+            wins, amaf_visits, amaf_wins = wins + won, amaf_visits + owned, amaf_wins + owned * won
+        atomic_add(node.wins, move, wins)
+        _add_amaf(node, amaf_visits, amaf_wins)
+        _keep_exact(node)
+        mover = BLACK + WHITE - mover
+
+
+@inlined
+def _owned(search: Struct, node: Struct, grid: Struct, mover: int) -> Any:
+    """For each of the node's moves, 1 if the mover got that cell."""
+    for move in range(WIDTH):
+        search.owned[move] = grid.code[node.point[move]] // PATTERNS == mover
+    return load(search.owned, 0, WIDTH)
+
+
+@inlined
+def _add_amaf(node: Struct, visits: Any, wins: Any) -> None:
+    # Both are read first, so that two threads at once lose whole playouts.
+    visits, wins = load(node.amaf_visits, 0, WIDTH) + visits, load(node.amaf_wins, 0, WIDTH) + wins
+    store(node.amaf_visits, 0, visits)
+    store(node.amaf_wins, 0, wins)
+
+
+@inlined
+def _keep_exact(node: Struct) -> None:
+    if node.total[0] > _EXACT_COUNTS:
+        node.total[0] /= 2
+        for counts in node.wins, node.visits, node.amaf_wins, node.amaf_visits:
+            store(counts, 0, load(counts, 0, WIDTH) / 2)
