@@ -37,10 +37,10 @@ class RaveSettings(Settings):
     def new_rave(self, threads: int = 1) -> RaveSearch:
         tree = RaveTree(
             load_weights(self.weights, sharpness=self.sharpness, replies=self.replies),
+            threads,
             exploration=self.exploration,
             rave=self.rave,
             expand_after=self.expand_after,
-            threads=threads,
         )
         return RaveSearch(tree, keep_tree=self.keep_tree)
 

@@ -42,9 +42,7 @@ class Node:
 
 def tree_at(board, *, threads, exploration=1, rave=150, expand_after=3, most_nodes=None):
     weights = load_weights(None, sharpness=1.5, replies=True)
-    tree = RaveTree(
-        weights, exploration=exploration, rave=rave, expand_after=expand_after, threads=threads
-    )
+    tree = RaveTree(weights, threads, exploration=exploration, rave=rave, expand_after=expand_after)
     tree._nodes = tree._nodes[:most_nodes]
     tree.set_root(board.cells, STONE[board.to_move], [], np.random.default_rng(0), keep=0)
     return tree
@@ -117,4 +115,5 @@ def test_counts_are_halved_before_they_stop_growing(threads):
     root = tree._nodes[1]
     root["total"] = root["visits"][0] = _EXACT_COUNTS - 1000
     run_together(tree, 2000)
-    assert max(root["total"][0], root["visits"].sum()) < 0.6 * _EXACT_COUNTS
+    for count in root["total"][0], root["visits"].sum():
+        assert count == pytest.approx(_EXACT_COUNTS / 2, abs=2000 * threads)

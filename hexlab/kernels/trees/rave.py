@@ -61,15 +61,16 @@ _NODE = struct_layout(
     prior=(np.float32, WIDTH),  # minus infinity where there is no move
     child=(np.int32, WIDTH),  # 0 for none
     point=(np.uint16, WIDTH),
-    total=(np.float32, 1),
-    padding=(np.float32, 15),  # to whole cache lines
+    total=(np.float32, 1),  # arrays, as the atomic operations need
+    is_halving=(np.int32, 1),
+    padding=(np.int32, 14),  # to whole cache lines
 )
 _TREE = struct_layout(root=np.int64, nodes_used=(np.int64, 1))
 _SEARCH = struct_layout(
     lane=(np.float32, WIDTH),  # 0, 1, 2, ...
     owned=(np.float32, WIDTH),
     path=(np.uint32, (CELLS, 2)),  # the node and move of each step of this descent
-    winners=(np.int64, 17),  # [i] for the playout on the i-th grid
+    winners=(np.int64, 1 + _SHARED_BATCH),  # [i] for the playout on the i-th grid
     exploration=np.float32,
     rave=np.float32,
     expand_after=np.float32,
@@ -97,11 +98,12 @@ class RaveTree:
     def __init__(
         self,
         weights: KernelWeights,
+        threads: int = 1,
+        /,
         *,
         exploration: float,
         rave: float,
         expand_after: int,
-        threads: int = 1,
     ) -> None:
         compile_kernels(__name__)
         self.threads, self._weights = threads, weights
@@ -206,8 +208,8 @@ def _simulate(
             if search.is_shared:
                 atomic_add(node.visits, move, count)
                 atomic_add(node.total, 0, count)
-            has_room = is_due and tree.nodes_used[0] < len(nodes)
-            if has_room and compare_and_swap(node.child, move, 0, _EXPANDING):
+            is_due = is_due and tree.nodes_used[0] < len(nodes)
+            if is_due and compare_and_swap(node.child, move, 0, _EXPANDING):
                 child = _expand(tree, nodes, grid, prior, circuit, network)
                 compare_and_swap(node.child, move, _EXPANDING, child)
             index = atomic_load(node.child, move)
@@ -274,7 +276,8 @@ def _back_up(
         node.total[0] += 1
         owned = _owned(search, node, grid, mover)
         _add_amaf(node, owned, owned * won)
-        _keep_exact(node)
+        if node.total[0] > _EXACT_COUNTS:
+            _halve(node)
         mover = BLACK + WHITE - mover
 
 
@@ -292,7 +295,8 @@ def _back_up_shared(search: Struct, nodes: Struct, grids: Struct, count: int, de
             wins, amaf_visits, amaf_wins = wins + won, amaf_visits + owned, amaf_wins + owned * won
         atomic_add(node.wins, move, wins)
         _add_amaf(node, amaf_visits, amaf_wins)
-        _keep_exact(node)
+        if node.total[0] > _EXACT_COUNTS:
+            _halve(node)
         mover = BLACK + WHITE - mover
 
 
@@ -312,9 +316,15 @@ def _add_amaf(node: Struct, visits: Any, wins: Any) -> None:
     store(node.amaf_wins, 0, wins)
 
 
-@inlined
-def _keep_exact(node: Struct) -> None:
+@kernel
+def _halve(node: Struct) -> None:
+    """Only one thread may: two at once could halve the wins twice and the visits once."""
+    if not compare_and_swap(node.is_halving, 0, 0, 1):
+        return
     if node.total[0] > _EXACT_COUNTS:
-        node.total[0] /= 2
-        for counts in node.wins, node.visits, node.amaf_wins, node.amaf_visits:
-            store(counts, 0, load(counts, 0, WIDTH) / 2)
+        atomic_add(node.total, 0, -node.total[0] / 2)
+        for move in range(WIDTH):
+            atomic_add(node.wins, move, -node.wins[move] / 2)
+            atomic_add(node.visits, move, -node.visits[move] / 2)
+        _add_amaf(node, load(node.amaf_visits, 0, WIDTH) / -2, load(node.amaf_wins, 0, WIDTH) / -2)
+    compare_and_swap(node.is_halving, 0, 1, 0)
