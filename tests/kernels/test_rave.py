@@ -53,7 +53,7 @@ def run_together(tree, playouts):
         list(executor.map(lambda thread: tree.run(playouts, thread), range(tree.threads)))
 
 
-@pytest.mark.parametrize(("threads", "batch"), [(1, 1), (2, 1), (2, 4)])
+@pytest.mark.parametrize(("threads", "batch"), [(1, 1), (2, 1), (2, 2)])
 @pytest.mark.parametrize(("size", "exploration", "rave"), [(5, 1, 150), (7, 0.3, 5), (6, 2, 0)])
 def test_each_descent_and_each_count_is_that_of_the_formulas(
     size, exploration, rave, threads, batch

@@ -49,9 +49,6 @@ _MAX_NODES = 250_000  # 224 MB; a full tree stops growing
 _MOVER_WINS = -1  # a child in which the side to move wins at once
 _EXPANDING = -2  # a child that another thread is making
 _EXACT_COUNTS = 2**23  # float32 counts no further than twice this
-# Playouts from one leaf. Threads take more, since the nodes near the root have to move from one
-# core's cache to another's for every descent.
-_BATCH, _SHARED_BATCH = 2, 4
 
 _NODE = struct_layout(
     wins=(np.float32, WIDTH),
@@ -70,11 +67,10 @@ _SEARCH = struct_layout(
     lane=(np.float32, WIDTH),  # 0, 1, 2, ...
     owned=(np.float32, WIDTH),
     path=(np.uint32, (CELLS, 2)),  # the node and move of each step of this descent
-    winners=(np.int64, 1 + _SHARED_BATCH),  # [i] for the playout on the i-th grid
+    winners=(np.int64, 3),  # [i] for the playout on the i-th grid
     exploration=np.float32,
     rave=np.float32,
     expand_after=np.float32,
-    batch=np.int64,
     is_shared=np.bool_,
     seed=np.uint64,
 )
@@ -83,12 +79,12 @@ _SEARCH = struct_layout(
 class _Workspace:
     """What each thread has of its own."""
 
-    def __init__(self, batch: int, **settings: float) -> None:
+    def __init__(self, **settings: float) -> None:
         self.search = new_struct(_SEARCH)
-        self.search["lane"], self.search["batch"] = range(WIDTH), batch
+        self.search["lane"] = range(WIDTH)
         for name, value in settings.items():
             self.search[name] = value
-        self.grids = new_structs(1 + batch, GRID)  # the root, and the playouts
+        self.grids = new_structs(3, GRID)  # the root, two playouts
         self.prior, self.circuit = new_struct(PRIOR), new_struct(CIRCUIT)
 
 
@@ -109,7 +105,6 @@ class RaveTree:
         self.threads, self._weights = threads, weights
         self._workspaces = [
             _Workspace(
-                _SHARED_BATCH if threads > 1 else _BATCH,
                 # Never quite 0, which would turn a missing move's minus infinity into no number.
                 exploration=max(exploration, 1e-30),
                 rave=rave,
@@ -191,12 +186,12 @@ def _simulate(
     replies: Struct,
     playouts: int,
 ) -> None:
-    start, grid = grids[0], grids[1]
+    start, grid, twin = grids[0], grids[1], grids[2]
     if tree.root == 0:
         tree.root = _expand(tree, nodes, start, prior, circuit, network)
     root = tree.root
-    for done in range(0, playouts, search.batch):
-        count = min(search.batch, playouts - done)
+    for done in range(0, playouts, 2):
+        count = min(2, playouts - done)
         copy_grid(start, grid)
         index, depth = root, 0
         while index > 0:
@@ -214,10 +209,8 @@ def _simulate(
                 compare_and_swap(node.child, move, _EXPANDING, child)
             index = atomic_load(node.child, move)
         mover = grid.mover
-        for twin in range(2, 1 + search.batch):
-            copy_grid(grid, grids[twin])
-        for first in range(1, 1 + count, 2):
-            play_out_both(grids[first], grids[first + 1], replies, search)
+        copy_grid(grid, twin)
+        play_out_both(grid, twin, replies, search)
         for playout in range(1, 1 + count):
             winner = mover if index == _MOVER_WINS else winner_of(grids[playout])
             if search.is_shared:
