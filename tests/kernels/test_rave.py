@@ -9,7 +9,8 @@ import pytest
 from hexlab import Board
 from hexlab.game.cells import STONE
 from hexlab.kernels.playouts.grid import PATTERNS, cells_of, point_of
-from hexlab.kernels.trees.rave import _EXACT_COUNTS, _MOVER_WINS, RaveTree
+from hexlab.kernels.trees.rave import _MOVER_WINS, RaveTree
+from hexlab.kernels.trees.rave_counts import EXACT_COUNTS, TALLIES
 from hexlab.kernels.trees.rave_weights import load_weights
 from tests.positions import board_of, random_game
 
@@ -104,6 +105,16 @@ def test_threads_lose_no_playout_and_no_node(size, most_nodes):
     assert ((won_here >= 0) & (won_here <= stopped_here)).all()
 
 
+def test_a_thread_that_is_alone_in_a_shared_tree_searches_as_usual():
+    """It sees the counts that it has not yet handed in."""
+    plain, shared = (tree_at(Board(6), threads=threads) for threads in (1, 2))
+    for tree in plain, shared:
+        tree.run(50_001)
+    used = plain._tree["nodes_used"][0]
+    assert (plain._nodes[:used]["total"] > 128).sum() > 2 * TALLIES  # so they must take turns
+    assert (plain._nodes[:used] == shared._nodes[:used]).all()
+
+
 def test_threads_play_different_playouts():
     tree = tree_at(Board(7), threads=2)
     assert len({int(own.search["seed"]) for own in tree._workspaces}) == 2
@@ -113,7 +124,7 @@ def test_threads_play_different_playouts():
 def test_counts_are_halved_before_they_stop_growing(threads):
     tree = tree_at(Board(5), threads=threads)
     root = tree._nodes[1]
-    root["total"] = root["visits"][0] = _EXACT_COUNTS - 1000
+    root["total"] = root["visits"][0] = EXACT_COUNTS - 1000
     run_together(tree, 2000)
     for count in root["total"][0], root["visits"].sum():
-        assert count == pytest.approx(_EXACT_COUNTS / 2, abs=2000 * threads)
+        assert count == pytest.approx(EXACT_COUNTS / 2, abs=2000 * threads)

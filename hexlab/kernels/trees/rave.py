@@ -7,10 +7,6 @@ A node keeps the WIDTH likeliest moves. It picks the one with the highest
 
 where amaf counts every playout in which the mover got that cell, and b = rave / (rave +
 amaf_visits) lets those playouts weigh as much as `rave` real visits at the most.
-
-Threads share one tree without a lock. They add visits on the way down and wins on the way up, so
-playouts under way count as lost (virtual loss). Those sums are atomic. The amaf counts are not:
-they are many, and are only used as a ratio, which a lost update hardly changes.
 """
 
 import math
@@ -39,29 +35,29 @@ from hexlab.kernels.playouts.grid import (
     set_grid,
 )
 from hexlab.kernels.playouts.replies import REPLIES, play_out_both, winner_of
-from hexlab.kernels.simd import lane_max, load, repeat, store, where_greater
+from hexlab.kernels.simd import lane_max, load, repeat, where_greater
+from hexlab.kernels.trees.rave_counts import (
+    EXACT_COUNTS,
+    NODE,
+    TALLIES,
+    TALLY,
+    WIDTH,
+    add_amaf,
+    add_visits,
+    halve,
+    hand_in,
+    tally_for,
+)
 from hexlab.kernels.trees.rave_prior import NETWORK, PRIOR, find_prior
 from hexlab.kernels.trees.rave_weights import KernelWeights
 from hexlab.kernels.trees.root import RootMoves
 
-WIDTH = 32
+__all__ = ["WIDTH", "RaveTree"]
+
 _MAX_NODES = 250_000  # 224 MB; a full tree stops growing
 _MOVER_WINS = -1  # a child in which the side to move wins at once
 _EXPANDING = -2  # a child that another thread is making
-_EXACT_COUNTS = 2**23  # float32 counts no further than twice this
 
-_NODE = struct_layout(
-    wins=(np.float32, WIDTH),
-    visits=(np.float32, WIDTH),
-    amaf_wins=(np.float32, WIDTH),
-    amaf_visits=(np.float32, WIDTH),
-    prior=(np.float32, WIDTH),  # minus infinity where there is no move
-    child=(np.int32, WIDTH),  # 0 for none
-    point=(np.uint16, WIDTH),
-    total=(np.float32, 1),  # arrays, as the atomic operations need
-    is_halving=(np.int32, 1),
-    padding=(np.int32, 14),  # to whole cache lines
-)
 _TREE = struct_layout(root=np.int64, nodes_used=(np.int64, 1))
 _SEARCH = struct_layout(
     lane=(np.float32, WIDTH),  # 0, 1, 2, ...
@@ -71,7 +67,7 @@ _SEARCH = struct_layout(
     exploration=np.float32,
     rave=np.float32,
     expand_after=np.float32,
-    is_shared=np.bool_,
+    threads=np.int64,
     seed=np.uint64,
 )
 
@@ -85,6 +81,7 @@ class _Workspace:
         for name, value in settings.items():
             self.search[name] = value
         self.grids = new_structs(3, GRID)  # the root, two playouts
+        self.tallies = new_structs(TALLIES + 1, TALLY)
         self.prior, self.circuit = new_struct(PRIOR), new_struct(CIRCUIT)
 
 
@@ -109,12 +106,12 @@ class RaveTree:
                 exploration=max(exploration, 1e-30),
                 rave=rave,
                 expand_after=expand_after,
-                is_shared=threads > 1,
+                threads=threads,
             )
             for _ in range(threads)
         ]
         self._tree = new_struct(_TREE)
-        self._nodes = new_structs(_MAX_NODES, _NODE)  # costs only as far as it is used
+        self._nodes = new_structs(_MAX_NODES, NODE)  # costs only as far as it is used
         self._stones: Stones = np.zeros((0, 0), np.int8)
 
     def set_root(
@@ -151,7 +148,7 @@ class RaveTree:
     def run(self, playouts: int, thread: int = 0) -> None:
         """Threads with different numbers may call this at once, while nothing else is called."""
         own = self._workspaces[thread]
-        workspaces = own.search, own.grids, own.prior, own.circuit
+        workspaces = own.search, own.tallies, own.grids, own.prior, own.circuit
         _simulate(self._tree, self._nodes, *workspaces, *self._weights, playouts)
 
     def root_moves(self) -> RootMoves:
@@ -174,11 +171,12 @@ class RaveTree:
         return [cell, *cells_of(np.array(points, np.uint16), size).tolist()]
 
 
-@entry_point(_TREE, [_NODE], _SEARCH, [GRID], PRIOR, CIRCUIT, NETWORK, REPLIES, int)
+@entry_point(_TREE, [NODE], _SEARCH, [TALLY], [GRID], PRIOR, CIRCUIT, NETWORK, REPLIES, int)
 def _simulate(
     tree: Struct,
     nodes: Struct,
     search: Struct,
+    tallies: Struct,
     grids: Struct,
     prior: Struct,
     circuit: Struct,
@@ -189,20 +187,23 @@ def _simulate(
     start, grid, twin = grids[0], grids[1], grids[2]
     if tree.root == 0:
         tree.root = _expand(tree, nodes, start, prior, circuit, network)
-    root = tree.root
+    root, is_shared = tree.root, search.threads > 1
     for done in range(0, playouts, 2):
         count = min(2, playouts - done)
         copy_grid(start, grid)
         index, depth = root, 0
         while index > 0:
             node = nodes[index]
-            move = _select(search, node)
+            tally = (
+                tally_for(tallies, nodes, index, search.threads) if is_shared else tallies[TALLIES]
+            )
+            move = _select(search, node, tally)
             search.path[depth, 0], search.path[depth, 1], depth = index, move, depth + 1
             play(grid, node.point[move])
-            is_due = node.child[move] == 0 and node.visits[move] >= search.expand_after
-            if search.is_shared:
-                atomic_add(node.visits, move, count)
-                atomic_add(node.total, 0, count)
+            visits = node.visits[move] + tally.visits[move]
+            if is_shared:
+                add_visits(node, tally, move, count)
+            is_due = node.child[move] == 0 and visits >= search.expand_after
             is_due = is_due and tree.nodes_used[0] < len(nodes)
             if is_due and compare_and_swap(node.child, move, 0, _EXPANDING):
                 child = _expand(tree, nodes, grid, prior, circuit, network)
@@ -213,24 +214,34 @@ def _simulate(
         play_out_both(grid, twin, replies, search)
         for playout in range(1, 1 + count):
             winner = mover if index == _MOVER_WINS else winner_of(grids[playout])
-            if search.is_shared:
+            if is_shared:
                 search.winners[playout] = winner
             else:
                 _back_up(search, nodes, grids[playout], depth, start.mover, winner)
-        if search.is_shared:
-            _back_up_shared(search, nodes, grids, count, depth)
+        if is_shared:
+            _back_up_shared(search, nodes, tallies, grids, count, depth)
+    for slot in range(TALLIES):
+        hand_in(tallies[slot], nodes)
 
 
 @inlined
-def _select(search: Struct, node: Struct) -> int:
-    visits, amaf_visits = load(node.visits, 0, WIDTH), load(node.amaf_visits, 0, WIDTH)
+def _select(search: Struct, node: Struct, tally: Struct) -> int:
+    visits, amaf_visits = (
+        _both(node.visits, tally.visits),
+        _both(node.amaf_visits, tally.amaf_visits),
+    )
     amaf_weight = search.rave / (search.rave + amaf_visits)
-    wins = load(node.wins, 0, WIDTH) + amaf_weight * load(node.amaf_wins, 0, WIDTH)
-    exploration = search.exploration * np.float32(math.sqrt(node.total[0] + 1))
+    wins = _both(node.wins, tally.wins) + amaf_weight * _both(node.amaf_wins, tally.amaf_wins)
+    exploration = search.exploration * np.float32(math.sqrt(node.total[0] + tally.total + 1))
     bonus = exploration * load(node.prior, 0, WIDTH) / (visits + 1)
     bounds = (wins + 0.01) / (visits + amaf_weight * amaf_visits + 0.02) + bonus
     highest = repeat(lane_max(bounds), WIDTH)
     return int(lane_max(where_greater(highest, bounds, -1, load(search.lane, 0, WIDTH))))
+
+
+@inlined
+def _both(shared: Any, own: Any) -> Any:
+    return load(shared, 0, WIDTH) + load(own, 0, WIDTH)
 
 
 @kernel
@@ -268,28 +279,33 @@ def _back_up(
         node.visits[move] += 1
         node.total[0] += 1
         owned = _owned(search, node, grid, mover)
-        _add_amaf(node, owned, owned * won)
-        if node.total[0] > _EXACT_COUNTS:
-            _halve(node)
+        add_amaf(node, owned, owned * won)
+        if node.total[0] > EXACT_COUNTS:
+            halve(node)
         mover = BLACK + WHITE - mover
 
 
 @inlined
-def _back_up_shared(search: Struct, nodes: Struct, grids: Struct, count: int, depth: int) -> None:
+def _back_up_shared(
+    search: Struct, nodes: Struct, tallies: Struct, grids: Struct, count: int, depth: int
+) -> None:
     """Sums the playouts first, to write each node only once. It has its visits already."""
     mover = grids[0].mover
     for step in range(depth):
-        node, move = nodes[search.path[step, 0]], search.path[step, 1]
+        index, move = search.path[step, 0], search.path[step, 1]
+        node, tally = nodes[index], tallies[index % TALLIES]
         wins = np.float32(0)
         amaf_visits = amaf_wins = repeat(wins, WIDTH)
         for playout in range(1, 1 + count):
             won = np.float32(search.winners[playout] == mover)
             owned = _owned(search, node, grids[playout], mover)
             wins, amaf_visits, amaf_wins = wins + won, amaf_visits + owned, amaf_wins + owned * won
-        atomic_add(node.wins, move, wins)
-        _add_amaf(node, amaf_visits, amaf_wins)
-        if node.total[0] > _EXACT_COUNTS:
-            _halve(node)
+        if tally.node == index:
+            tally.wins[move] += wins
+            add_amaf(tally, amaf_visits, amaf_wins)
+        else:
+            atomic_add(node.wins, move, wins)
+            add_amaf(node, amaf_visits, amaf_wins)
         mover = BLACK + WHITE - mover
 
 
@@ -299,25 +315,3 @@ def _owned(search: Struct, node: Struct, grid: Struct, mover: int) -> Any:
     for move in range(WIDTH):
         search.owned[move] = grid.code[node.point[move]] // PATTERNS == mover
     return load(search.owned, 0, WIDTH)
-
-
-@inlined
-def _add_amaf(node: Struct, visits: Any, wins: Any) -> None:
-    # Both are read first, so that two threads at once lose whole playouts.
-    visits, wins = load(node.amaf_visits, 0, WIDTH) + visits, load(node.amaf_wins, 0, WIDTH) + wins
-    store(node.amaf_visits, 0, visits)
-    store(node.amaf_wins, 0, wins)
-
-
-@kernel
-def _halve(node: Struct) -> None:
-    """Only one thread may: two at once could halve the wins twice and the visits once."""
-    if not compare_and_swap(node.is_halving, 0, 0, 1):
-        return
-    if node.total[0] > _EXACT_COUNTS:
-        atomic_add(node.total, 0, -node.total[0] / 2)
-        for move in range(WIDTH):
-            atomic_add(node.wins, move, -node.wins[move] / 2)
-            atomic_add(node.visits, move, -node.visits[move] / 2)
-        _add_amaf(node, load(node.amaf_visits, 0, WIDTH) / -2, load(node.amaf_wins, 0, WIDTH) / -2)
-    compare_and_swap(node.is_halving, 0, 1, 0)
