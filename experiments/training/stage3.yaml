@@ -9,5 +9,6 @@ learning_rate: 0.001
 bfloat16: true
 rate_every: 2
 rating_games: 40
-minutes: 600
+cooldown: 0.3
+minutes: 81
 out: results/stage3

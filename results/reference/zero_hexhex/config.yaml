@@ -26,7 +26,7 @@ size: 11
 swap: false
 openings: balanced
 openings_order: file
-seed: 23
+seed: 29
 sprt: null
 clock: null
 keep: moves

@@ -35,7 +35,7 @@ size: 11
 swap: false
 openings: balanced
 openings_order: file
-seed: 22
+seed: 28
 sprt: null
 clock: null
 keep: moves
