@@ -1,7 +1,7 @@
-description: "Is a second thread worth having? Two threads against one, on the same clock (15 min)"
+description: "Is a second thread worth having? Two threads against one, on the same clock (10 min)"
 openings: even
 clock: 1
-seed: 24
+seed: 35
 games: 400
 sprt: {elo0: 0, elo1: 35}
 sweep:

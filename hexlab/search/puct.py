@@ -4,6 +4,7 @@ from dataclasses import replace
 from math import isnan
 from threading import Lock
 
+import numpy as np
 from numpy.random import Generator
 
 from hexlab.evaluation.network import IMPROPER_NUMBERS, Network
@@ -16,6 +17,10 @@ from hexlab.kernels.trees.descents import LOST, OPEN
 from hexlab.kernels.trees.puct import PuctTree
 from hexlab.search.limit import Limit
 from hexlab.search.threads import on_threads
+
+# With several threads, each takes a few positions at a time, so that they seldom wait for each
+# other. A short search has too few good leaves for that.
+_BATCH, _STEPS_A_PLACE = 8, 48
 
 
 class PuctSearch:
@@ -61,7 +66,7 @@ class PuctSearch:
             made, helper_seconds = self._search_together(tree, limit.less(steps))
             steps += made
         else:
-            steps = self._grow(tree, limit, steps=steps)
+            steps = self._grow([tree], limit, steps=steps)
         if self._uses_connections and tree.root["proof"] == LOST:
             # The proofs make all moves look alike, but the opponent may not know them.
             if self._when_lost is None:
@@ -81,45 +86,52 @@ class PuctSearch:
             self.prepare_for(board.size)
         self._tree.set_root(board.cells, STONE[board.to_move])
         if self._tree.descend(tries=0):
-            self._evaluate(self._tree)
+            self._evaluate([self._tree])
         return self._tree
 
-    def _evaluate(self, tree: PuctTree, thread: int = 0) -> None:
+    def _evaluate(self, forks: list[PuctTree], thread: int = 0) -> None:
         if self._uses_connections:
-            matters = self._finders[tree.size][thread].moves_that_matter(*tree.leaf)
-            with self._lock:
-                if not tree.narrow(matters):
-                    return
-        logits, values = self._network(tree.planes)
+            forks = [fork for fork in forks if self._narrow(fork, thread)]
+        if not forks:
+            return
+        planes = forks[0].planes if len(forks) == 1 else np.concatenate([f.planes for f in forks])
+        logits, values = self._network(planes)
+        answers = zip(forks, logits.reshape(len(forks), -1), values.tolist(), strict=True)
         with self._lock:
-            self.evaluations += 1
-            if not tree.expand(logits, float(values[0])):
+            self.evaluations += len(forks)
+            if not all(fork.expand(*answer) for fork, *answer in answers):
                 raise self._network.fault(IMPROPER_NUMBERS)
+
+    def _narrow(self, fork: PuctTree, thread: int) -> bool:
+        matters = self._finders[fork.size][thread].moves_that_matter(*fork.leaf)
+        with self._lock:
+            return fork.narrow(matters)
 
     def _search_together(self, tree: PuctTree, limit: Limit) -> tuple[int, float]:
         """All threads in one tree. Returns their steps, and the other threads' CPU seconds."""
-        self._forks = self._forks or [tree.fork() for _ in range(self._threads)]
+        self._forks = self._forks or [tree.fork() for _ in range(self._threads * _BATCH)]
         for fork in self._forks:
             fork.follow(tree)
+
+        def work(thread: int, share: Limit) -> int:
+            return self._grow(self._forks[thread :: self._threads], share, thread)
+
         try:
-            steps, helper_seconds = on_threads(
-                self._threads,
-                limit,
-                lambda thread, own: self._grow(self._forks[thread], own, thread),
-            )
+            steps, helper_seconds = on_threads(self._threads, limit, work)
         except BaseException:
             self._tree = None  # some of its moves still wait for the network
             raise
         return sum(steps), helper_seconds
 
-    def _grow(self, tree: PuctTree, limit: Limit, thread: int = 0, steps: int = 0) -> int:
-        # A step that finds no new position counts too, or a small board's search would not end.
-        while limit.allows(steps) and _has_choice(tree) and not tree.is_full:
+    def _grow(self, forks: list[PuctTree], limit: Limit, thread: int = 0, steps: int = 0) -> int:
+        while limit.allows(steps) and _has_choice(forks[0]) and not forks[0].is_full:
+            batch = forks[: 1 + steps // _STEPS_A_PLACE]
+            batch = batch if limit.seconds else batch[: limit.playouts - steps]
+            # A step that finds no new position counts too, or a small board's search would not end.
+            steps += len(batch)
             with self._lock:
-                is_new = tree.descend()
-            if is_new:
-                self._evaluate(tree, thread)
-            steps += 1
+                batch = [fork for fork in batch if fork.descend()]
+            self._evaluate(batch, thread)
         return steps
 
 

@@ -85,10 +85,7 @@ def test_a_set_up_position_is_accepted(name):
 
 @thinkers
 @pytest.mark.parametrize("size", [5, 6, 7])
-def test_winning_first_moves_are_swapped(name, size, request):
-    if (name, size) == ("zero", 7):
-        reason = "the shipped network misjudges 9 or 10 first moves, and the bound is 9"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=False))
+def test_winning_first_moves_are_swapped(name, size):
     winning = json.loads((DATA / "first-moves.json").read_text(encoding="utf-8"))[str(size)]
     swapped = {
         cell

@@ -18,7 +18,7 @@ import numpy as np
 from hexlab.kernels.circuit.conductance import CIRCUIT
 from hexlab.kernels.compilation import entry_point, inlined, kernel
 from hexlab.kernels.distances import PATHS
-from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Struct, struct_layout
+from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Struct, struct_layout, unsigned
 from hexlab.kernels.planes import fill_planes, wins_at_once
 
 WIDTH = 64
@@ -43,6 +43,8 @@ NODE = struct_layout(
     proof=np.int8,
 )
 SEARCH = struct_layout(
+    odds=(np.float32, CELLS),  # these two: the new position's moves, as yet unsorted
+    candidates=(np.uint16, CELLS),
     root_stones=(np.int8, CELLS),
     stones=(np.int8, CELLS),
     matters=(np.uint8, CELLS),  # [cell]: 0 if the new position's mover need not try it
@@ -226,13 +228,15 @@ def expand(search: Struct, nodes: Struct, table: Struct, logits: Struct, value: 
             highest = max(highest, logits[seen])
     if not 0 <= value <= 1:
         return False
-    node = nodes[_add_node(search, nodes, table, value)]
+    node, count = nodes[_add_node(search, nodes, table, value)], 0
     for seen in range(search.area):
         cell = search.seen_at[seen]
         matters = search.matters[cell] > 0 if search.threat < 0 else cell == search.threat
         if matters and search.stones[cell] == EMPTY:
             odds = math.exp(max(search.sharpness * (logits[seen] - highest), -60.0))
-            _insert(node, cell, np.float32(odds))
+            search.odds[count], search.candidates[count] = odds, cell
+            count += 1
+    _keep_likeliest(search, node, count)
     total = 0.0
     for move in range(node.count):
         total += node.prior[move]
@@ -244,18 +248,17 @@ def expand(search: Struct, nodes: Struct, table: Struct, logits: Struct, value: 
 
 
 @inlined
-def _insert(node: Struct, cell: int, odds: np.float32) -> None:
-    if node.count < WIDTH:
-        node.count += 1
-    else:
-        node.is_complete = False
-        if odds <= node.prior[WIDTH - 1]:
-            return
-    place = node.count - 1
-    while place > 0 and odds > node.prior[place - 1]:
-        node.prior[place], node.cell[place] = node.prior[place - 1], node.cell[place - 1]
-        place -= 1
-    node.prior[place], node.cell[place] = odds, cell
+def _keep_likeliest(search: Struct, node: Struct, count: int) -> None:
+    """A move's place is the number of likelier ones. Counting runs in vectors, unlike a sort."""
+    node.count, node.is_complete = min(count, WIDTH), count <= WIDTH
+    for move in range(count):
+        odds, place = search.odds[move], 0
+        for other in range(unsigned(count)):
+            place += search.odds[other] > odds
+        for other in range(unsigned(move)):
+            place += search.odds[other] == odds
+        if place < WIDTH:
+            node.prior[place], node.cell[place] = odds, search.candidates[move]
 
 
 @kernel

@@ -1,12 +1,12 @@
 name: threads
 description: Is a second thread worth having? Two threads against one, on the same
-  clock (15 min)
+  clock (10 min)
 games: 400
 size: 11
 swap: false
 openings: even
 openings_order: file
-seed: 24
+seed: 35
 sprt:
   elo0: 0
   elo1: 35

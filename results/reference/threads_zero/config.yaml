@@ -1,0 +1,49 @@
+name: threads
+description: Is a second thread worth having? Two threads against one, on the same
+  clock (10 min)
+games: 400
+size: 11
+swap: false
+openings: even
+openings_order: file
+seed: 36
+sprt:
+  elo0: 0
+  elo1: 35
+clock: 1
+keep: moves
+on_crash: replay
+sweep:
+  search:
+    zero:
+      a:
+        player: zero
+        label: two threads
+        playouts: 100
+        time: null
+        exploration: 0.8
+        sharpness: 0.8
+        caution: 0.15
+        connections: false
+        must_play: true
+        solver: 0.0
+        solver_below: 362
+        threads: 2
+        weights: null
+      b:
+        player: zero
+        label: one thread
+        playouts: 100
+        time: null
+        exploration: 0.8
+        sharpness: 0.8
+        caution: 0.15
+        connections: false
+        must_play: true
+        solver: 0.0
+        solver_below: 362
+        threads: 1
+        weights: null
+jobs: null
+backend: local
+scheduler: null
