@@ -99,7 +99,7 @@ class PuctSearch:
         answers = zip(forks, logits.reshape(len(forks), -1), values.tolist(), strict=True)
         with self._lock:
             self.evaluations += len(forks)
-            if not all(fork.expand(*answer) for fork, *answer in answers):
+            if not all(fork.expand(own, value) for fork, own, value in answers):
                 raise self._network.fault(IMPROPER_NUMBERS)
 
     def _narrow(self, fork: PuctTree, thread: int) -> bool:
