@@ -90,7 +90,7 @@ def ratings_frame(study: Study, standings: list[Standings]) -> pd.DataFrame:
     rows = [
         [*map(each.condition.get, study.swept), label, *rating, wins, games, seconds]
         for each in standings
-        for label, rating, wins, games, seconds, _ in each.players
+        for label, rating, wins, games, seconds, *_ in each.players
     ]
     columns = ["player", "elo", "elo_low", "elo_high", "wins", "played", "seconds_per_move"]
     return pd.DataFrame(rows, columns=[*study.swept, *columns])

@@ -161,4 +161,4 @@ def test_a_line_joins_the_budgets_of_one_player(no_report):
     players += [{"player": "uct", "playouts": 5, "exploration": 2}, "random"]
     run = hexlab.tournament(players, size=3, games=2, jobs=1)
     families = Counter(player.family for player in run.standings[0].players)
-    assert sorted(families.values()) == [1, 1, 2]
+    assert sorted(families.values()) == [1, 1, 2] and len(run.ratings) == 4
