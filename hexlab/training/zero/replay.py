@@ -54,10 +54,8 @@ class Replay:
             elif file.exists():
                 if generation not in self._by_generation:
                     self._by_generation[generation] = _read(file)
-                share, held = (
-                    min(room / self._counts[generation], 1),
-                    self._by_generation[generation],
-                )
+                held = self._by_generation[generation]
+                share = min(room / self._counts[generation], 1)
                 parts += [each[: int(share * len(each))] for each in held]
                 room -= self._counts[generation]
         self._by_size = _joined(parts)
