@@ -24,6 +24,10 @@ class Stopwatch:
         cpu = thread_time() - self._cpu
         return min(max(self.wall_seconds, cpu - self._tick), cpu + self._tick)
 
+    def has_reached(self, seconds: float) -> bool:
+        """Asks the wall clock first, which is far cheaper and never behind the CPU's."""
+        return perf_counter() - self._wall >= seconds and self.seconds >= seconds
+
 
 @cache
 def cpu_clock_tick() -> float:

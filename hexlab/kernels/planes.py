@@ -15,7 +15,7 @@ from hexlab.kernels.distances import FAR, PATHS, TWO_DISTANCE, find_distances, p
 from hexlab.kernels.layout import BLACK, EMPTY, WHITE, Struct
 
 PLANES = 16
-PLANES_WITHOUT_CIRCUIT = 9  # the first ones, which take a quarter of the time
+PLANES_WITHOUT_CIRCUIT = 9  # the first ones, which take a third of the time
 # Where a name has two planes, the mover's comes first. _NEARNESS has both borders of each.
 _STONES, _EMPTY, _NEARNESS, _ON_PATH, _VOLTAGE, _GAIN = 0, 2, 3, 7, 9, 11
 _WEIGHT, _CIRCUIT_LEAD, _DISTANCE_LEAD = 13, 14, 15
@@ -32,13 +32,17 @@ def new_planes(count: int, needed: int, size: int) -> NDArray[np.float32]:
     return np.zeros((count, planes, size, size), np.float32)
 
 
+def new_workspaces(size: int) -> tuple[Struct, Struct]:
+    """The circuit and the paths that `fill_planes` takes."""
+    return set_stones(new_struct(CIRCUIT), np.zeros((size, size), np.int8)), new_struct(PATHS)
+
+
 def planes_of(positions: NDArray[np.int8], needed: int = PLANES) -> NDArray[np.float32]:
     """(n, planes, size, size) for (n, size, size) unfinished positions with Black to move."""
     compile_kernels(__name__)
     count, size, _ = positions.shape
     planes = new_planes(count, needed, size)
-    circuit = set_stones(new_struct(CIRCUIT), np.zeros((size, size), np.int8))
-    _fill_each(circuit, new_struct(PATHS), positions.flatten(), planes.reshape(-1))
+    _fill_each(*new_workspaces(size), positions.flatten(), planes.reshape(-1))
     return planes
 
 
@@ -48,8 +52,7 @@ class PlaneMaker:
     def __init__(self, size: int, needed: int) -> None:
         compile_kernels(__name__)
         self.planes, self._stones = new_planes(1, needed, size), np.zeros((size, size), np.int8)
-        workspaces = set_stones(new_struct(CIRCUIT), self._stones), new_struct(PATHS)
-        self._arguments = *workspaces, self._stones.reshape(-1), self.planes.reshape(-1)
+        self._arguments = *new_workspaces(size), self._stones.reshape(-1), self.planes.reshape(-1)
 
     def __call__(self, stones: NDArray[np.int8], mover: int) -> NDArray[np.float32]:
         self._stones[:] = stones if mover == BLACK else _EXCHANGED[stones.T]

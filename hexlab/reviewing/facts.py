@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, Colour, cell_names
 from hexlab.kernels.connections.finder import ConnectionFinder
-from hexlab.kernels.connections.hsearch import THOROUGH
+from hexlab.kernels.connections.workspace import THOROUGH
 
 _BORDERS: dict[Colour, tuple[str, str]] = {"black": ("top", "bottom"), "white": ("left", "right")}
 

@@ -50,7 +50,11 @@ class Limit:
 
     def allows(self, playouts_done: int) -> bool:
         """Whether one more playout may start."""
-        return (self.seconds is not None or playouts_done < self.playouts) and self.seconds_left > 0
+        if self.stop and self.stop.is_set():
+            return False
+        if self.seconds is None:
+            return playouts_done < self.playouts
+        return not self.watch.has_reached(self.seconds) and perf_counter() < self.deadline
 
     def spend(self, run: Callable[[int], None], *, shortest_slice: int = 32) -> int:
         """Call `run` with a few playouts at a time until the limit is reached; count them."""

@@ -12,7 +12,7 @@ from hexlab.game.board import Board
 from hexlab.game.cells import STONE, cell_names
 from hexlab.game.decision import Candidate, Decision
 from hexlab.kernels.connections.finder import ConnectionFinder
-from hexlab.kernels.connections.hsearch import IN_A_TREE
+from hexlab.kernels.connections.workspace import IN_A_TREE
 from hexlab.kernels.trees.descents import LOST, OPEN
 from hexlab.kernels.trees.puct import PuctTree
 from hexlab.search.limit import Limit
@@ -62,11 +62,11 @@ class PuctSearch:
         if among:
             tree.keep_only(among)
         steps, helper_seconds = self.evaluations - before, 0.0
-        if self._threads > 1 and _has_choice(tree):
+        if tree.can_grow and self._threads > 1:
             made, helper_seconds = self._search_together(tree, limit.less(steps))
             steps += made
-        else:
-            steps = self._grow([tree], limit, steps=steps)
+        elif tree.can_grow:
+            steps = self._search_alone(tree, limit, steps)
         if self._uses_connections and tree.root["proof"] == LOST:
             # The proofs make all moves look alike, but the opponent may not know them.
             if self._when_lost is None:
@@ -86,16 +86,34 @@ class PuctSearch:
             self.prepare_for(board.size)
         self._tree.set_root(board.cells, STONE[board.to_move])
         if self._tree.descend(tries=0):
-            self._evaluate([self._tree])
+            self._evaluate(self._tree)
         return self._tree
 
-    def _evaluate(self, forks: list[PuctTree], thread: int = 0) -> None:
+    def _search_alone(self, tree: PuctTree, limit: Limit, steps: int) -> int:
+        """This loop does as little as it can: each evaluation pushes it out of the CPU's cache."""
+        while limit.allows(steps):
+            # A step that finds no new position counts too, or a small board's search would not end.
+            steps += 1
+            if tree.descend():
+                self._evaluate(tree)
+            elif not tree.can_grow:
+                break
+        return steps
+
+    def _evaluate(self, tree: PuctTree) -> None:
+        if self._uses_connections and not self._narrow(tree, thread=0):
+            return
+        logits, value = self._network(tree.planes)
+        self.evaluations += 1
+        if not tree.expand(logits, value.item()):
+            raise self._network.fault(IMPROPER_NUMBERS)
+
+    def _evaluate_batch(self, forks: list[PuctTree], thread: int) -> None:
         if self._uses_connections:
             forks = [fork for fork in forks if self._narrow(fork, thread)]
         if not forks:
             return
-        planes = forks[0].planes if len(forks) == 1 else np.concatenate([f.planes for f in forks])
-        logits, values = self._network(planes)
+        logits, values = self._network(np.concatenate([fork.planes for fork in forks]))
         answers = zip(forks, logits.reshape(len(forks), -1), values.tolist(), strict=True)
         with self._lock:
             self.evaluations += len(forks)
@@ -114,7 +132,7 @@ class PuctSearch:
             fork.follow(tree)
 
         def work(thread: int, share: Limit) -> int:
-            return self._grow(self._forks[thread :: self._threads], share, thread)
+            return self._grow_in_batches(self._forks[thread :: self._threads], share, thread)
 
         try:
             steps, helper_seconds = on_threads(self._threads, limit, work)
@@ -123,21 +141,16 @@ class PuctSearch:
             raise
         return sum(steps), helper_seconds
 
-    def _grow(self, forks: list[PuctTree], limit: Limit, thread: int = 0, steps: int = 0) -> int:
-        while limit.allows(steps) and _has_choice(forks[0]) and not forks[0].is_full:
+    def _grow_in_batches(self, forks: list[PuctTree], limit: Limit, thread: int) -> int:
+        steps = 0
+        while limit.allows(steps) and forks[0].can_grow:
             batch = forks[: 1 + steps // _STEPS_A_PLACE]
             batch = batch if limit.seconds else batch[: limit.playouts - steps]
-            # A step that finds no new position counts too, or a small board's search would not end.
             steps += len(batch)
             with self._lock:
                 batch = [fork for fork in batch if fork.descend()]
-            self._evaluate(batch, thread)
+            self._evaluate_batch(batch, thread)
         return steps
-
-
-def _has_choice(tree: PuctTree) -> bool:
-    root = tree.root
-    return bool(root["proof"] == OPEN and root["count"] > 1)
 
 
 def _decision(tree: PuctTree, evaluations: int) -> Decision:

@@ -7,8 +7,8 @@ import hexlab
 from hexlab import Board
 from hexlab.game.cells import STONE, cell_index, cell_names, opponent
 from hexlab.kernels.connections.finder import ConnectionFinder
-from hexlab.kernels.connections.hsearch import IN_A_TREE, QUICK, THOROUGH
 from hexlab.kernels.connections.templates import templates
+from hexlab.kernels.connections.workspace import IN_A_TREE, QUICK, THOROUGH
 from hexlab.reviewing.facts import facts_of
 from hexlab.search.limit import Limit
 from hexlab.search.solver import Solver

@@ -16,7 +16,8 @@ from hexlab.kernels.connections.graph import (
     set_position,
     vulnerable,
 )
-from hexlab.kernels.connections.hsearch import Effort, find_connections, new_search, search_layout
+from hexlab.kernels.connections.hsearch import find_connections
+from hexlab.kernels.connections.workspace import Effort, new_search, search_layout
 from hexlab.kernels.layout import BLACK, EMPTY, WHITE, Stones, Struct
 
 

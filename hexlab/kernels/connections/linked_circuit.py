@@ -20,13 +20,8 @@ from hexlab.kernels.compilation import (
     new_struct,
 )
 from hexlab.kernels.connections.graph import empty_graph, graph_layout, other, set_position
-from hexlab.kernels.connections.hsearch import (
-    QUICK,
-    find_connections,
-    needed_threats,
-    new_search,
-    search_layout,
-)
+from hexlab.kernels.connections.hsearch import find_connections, needed_threats
+from hexlab.kernels.connections.workspace import QUICK, new_search, search_layout
 from hexlab.kernels.layout import BLACK, EMPTY, Struct, struct_layout
 
 _DECIDED = 1000.0  # less the cells that the winner still needs, so that it makes progress

@@ -38,7 +38,8 @@ NODE = struct_layout(
     evaluation=np.float64,  # these two: the mover's chance to win
     mean=np.float64,
     total=np.int32,  # the moves' visits, and one for the evaluation
-    count=np.int16,
+    count=np.int8,
+    reached=np.int8,  # no move from this one on has been picked, so no loop needs to go far
     is_complete=np.int8,  # whether every move that is left out is known to lose
     proof=np.int8,
 )
@@ -54,6 +55,7 @@ SEARCH = struct_layout(
     caution=np.float64,
     sharpness=np.float64,
     area=np.int64,
+    most_nodes=np.int64,  # with so many, the descents stop
     root=np.int64,
     root_key=np.int64,
     root_mover=np.int64,
@@ -80,6 +82,8 @@ def descend(
     `first` is the index of the root's move to start with. No tries only look the root up.
     """
     search.root = table[_place(nodes, table, search.root_key)]
+    if table[USED] >= search.most_nodes:
+        return False
     for _ in range(tries if search.root else 1):
         mover = _walk(search, nodes, table, first)
         if mover != EMPTY:
@@ -111,6 +115,7 @@ def _walk(search: Struct, nodes: Struct, table: Struct, first: int) -> int:
             return EMPTY
         is_forced = search.depth == 0 and first != ANY_MOVE
         move = first if is_forced else _select(search, nodes, node)
+        node.reached = max(node.reached, move + 1)
         search.path[search.depth, 0], search.path[search.depth, 1] = index, move
         search.depth += 1
         search.stones[node.cell[move]] = mover
@@ -128,12 +133,12 @@ def _walk(search: Struct, nodes: Struct, table: Struct, first: int) -> int:
 @inlined
 def _select(search: Struct, nodes: Struct, node: Struct) -> int:
     tried = 0.0
-    for move in range(node.count):
+    for move in range(node.reached):
         tried += node.prior[move] if node.child[move] else 0.0
     untried_value = node.mean - search.caution * math.sqrt(tried)
     exploration = search.exploration * math.sqrt(node.total)
     best, highest = 0, -math.inf
-    for move in range(node.count):
+    for move in range(min(node.reached + 1, node.count)):  # the later ones only have less prior
         child = nodes[node.child[move]]
         value = 1 - child.mean if node.child[move] else untried_value
         visits = node.visits[move] + node.pending[move]
@@ -173,7 +178,7 @@ def _add_node(search: Struct, nodes: Struct, table: Struct, value: float) -> int
     table[USED] += 1
     node = nodes[index]
     node.key, node.evaluation, node.mean = search.key, value, value
-    node.total, node.count, node.is_complete, node.proof = 1, 0, True, OPEN
+    node.total, node.count, node.reached, node.is_complete, node.proof = 1, 0, 0, True, OPEN
     for move in range(WIDTH):
         node.visits[move] = node.child[move] = node.pending[move] = 0
     table[_place(nodes, table, search.key)] = index
@@ -252,11 +257,11 @@ def _keep_likeliest(search: Struct, node: Struct, count: int) -> None:
     """A move's place is the number of likelier ones. Counting runs in vectors, unlike a sort."""
     node.count, node.is_complete = min(count, WIDTH), count <= WIDTH
     for move in range(count):
-        odds, place = search.odds[move], 0
-        for other in range(unsigned(count)):
-            place += search.odds[other] > odds
+        odds, place = search.odds[move], np.int32(0)  # narrow, so that a vector holds more
         for other in range(unsigned(move)):
-            place += search.odds[other] == odds
+            place = np.int32(place + (search.odds[other] >= odds))
+        for other in range(unsigned(move + 1), unsigned(count)):
+            place = np.int32(place + (search.odds[other] > odds))
         if place < WIDTH:
             node.prior[place], node.cell[place] = odds, search.candidates[move]
 
@@ -268,7 +273,7 @@ def _back_up(search: Struct, nodes: Struct) -> None:
         node.visits[search.path[step, 1]] += 1
         node.total += 1
         wins, lost_moves = node.evaluation, 0
-        for move in range(node.count):
+        for move in range(node.reached):
             if node.child[move]:
                 child = nodes[node.child[move]]
                 wins += node.visits[move] * (1 - child.mean)

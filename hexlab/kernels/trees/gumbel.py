@@ -10,10 +10,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.kernels.circuit.conductance import CIRCUIT, set_stones
-from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, kernel, new_struct
+from hexlab.kernels.circuit.conductance import CIRCUIT
+from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, kernel
 from hexlab.kernels.distances import PATHS
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Struct, struct_layout
+from hexlab.kernels.planes import new_workspaces
 from hexlab.kernels.rng import below, random_bits
 from hexlab.kernels.trees.descents import (
     ANY_MOVE,
@@ -76,7 +77,8 @@ class GumbelGames:
         self._games, self._searches = np.zeros(count, _GAME), np.zeros(count, SEARCH)
         self._games["playouts"] = playouts
         settings = {"exploration": 0.8, "caution": 0.15, "sharpness": 1, "matters": 1}
-        for name, value in (settings | {"area": size**2}).items():
+        settings |= {"area": size**2, "most_nodes": nodes_a_game(playouts)}
+        for name, value in settings.items():
             self._searches[name] = value
         self._nodes = np.zeros((count, nodes_a_game(playouts)), NODE)
         tables = np.zeros((count, 2 ** (2 * nodes_a_game(playouts)).bit_length() + 1), np.int32)
@@ -84,9 +86,8 @@ class GumbelGames:
         self._stones = np.zeros((count, size**2, size, size), np.int8)  # [game, ply]
         self._policies = np.zeros(self._stones.shape, np.float32)
         self._values = np.zeros((count, size**2), np.float32)
-        circuit = set_stones(new_struct(CIRCUIT), self._stones[0, 0])
         shared = self._nodes, tables, planes, self._stones, self._policies, self._values
-        self._arguments: list[Struct] = [self._games, self._searches, circuit, new_struct(PATHS)]
+        self._arguments: list[Struct] = [self._games, self._searches, *new_workspaces(size)]
         self._arguments += [each.reshape(-1) for each in shared]
 
     @property

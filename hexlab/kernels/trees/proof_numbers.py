@@ -48,14 +48,12 @@ from hexlab.kernels.connections.graph import (
 )
 from hexlab.kernels.connections.hsearch import (
     ANY_MOVE,
-    THOROUGH,
     captured_by,
     find_connections,
     find_win,
     needed_threats,
-    new_search,
-    search_layout,
 )
+from hexlab.kernels.connections.workspace import THOROUGH, new_search, search_layout
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Stones, Struct, struct_layout
 
 SOLVED, NEEDS_RANKING, PAUSED = 0, 1, 2

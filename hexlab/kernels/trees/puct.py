@@ -7,11 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.kernels.circuit.conductance import CIRCUIT, set_stones
 from hexlab.kernels.compilation import compile_kernels, new_struct
-from hexlab.kernels.distances import PATHS
 from hexlab.kernels.layout import BLACK, EMPTY, WHITE, Stones, Struct
-from hexlab.kernels.planes import new_planes
+from hexlab.kernels.planes import new_planes, new_workspaces
 from hexlab.kernels.trees import descents
 from hexlab.kernels.trees.descents import ANY_MOVE, KEYS, LOST, NODE, OPEN, SEARCH, USED
 
@@ -60,7 +58,7 @@ class PuctTree:
         search["exploration"], search["caution"] = exploration, caution
         search["sharpness"], search["area"] = sharpness, size**2
         search["turn_bit"] = 1 << int(rng.integers(20, 62))
-        search["matters"] = 1
+        search["matters"], search["most_nodes"] = 1, _MAX_NODES - _SPARE_NODES
         self._nodes = np.empty(_MAX_NODES, NODE)  # costs only as far as it is used
         self._nodes[0] = 0
         self._table = np.zeros(_TABLE + 1, np.int32)
@@ -69,9 +67,8 @@ class PuctTree:
 
     def _make_workspaces(self) -> None:
         self.planes = np.zeros_like(self.planes)
-        circuit = set_stones(new_struct(CIRCUIT), np.zeros((self.size, self.size), np.int8))
         self._tree = self._search, self._nodes, self._table
-        self._inputs = circuit, new_struct(PATHS), self.planes.reshape(-1)
+        self._inputs = *new_workspaces(self.size), self.planes.reshape(-1)
 
     def fork(self) -> "PuctTree":
         """Another way into the same nodes, so that several positions can wait for the network.
@@ -89,8 +86,10 @@ class PuctTree:
             self._search[name] = tree._search[name]
 
     @property
-    def is_full(self) -> bool:
-        return bool(self._table[USED] >= len(self._nodes) - _SPARE_NODES)
+    def can_grow(self) -> bool:
+        """Whether the root still has a choice, and the tree has room."""
+        root, has_room = self.root, self._table[USED] < self._search["most_nodes"]
+        return bool(root["proof"] == OPEN and root["count"] > 1 and has_room)
 
     @property
     def root(self) -> Struct:
@@ -133,7 +132,8 @@ class PuctTree:
             for name in "prior", "visits", "child", "cell":
                 root[name][: len(kept)] = root[name][kept]
             root["prior"][: len(kept)] /= root["prior"][: len(kept)].sum()
-            root["count"], root["total"] = len(kept), 1 + root["visits"][: len(kept)].sum()
+            root["count"] = root["reached"] = len(kept)
+            root["total"] = 1 + root["visits"][: len(kept)].sum()
 
     def expand(self, logits: NDArray[np.float32], value: float) -> bool:
         """Take the network's answer for `planes`. Returns False if it holds no proper numbers."""

@@ -52,8 +52,6 @@ from hexlab.kernels.trees.rave_prior import NETWORK, PRIOR, find_prior
 from hexlab.kernels.trees.rave_weights import KernelWeights
 from hexlab.kernels.trees.root import RootMoves
 
-__all__ = ["WIDTH", "RaveTree"]
-
 _MAX_NODES = 250_000  # 224 MB; a full tree stops growing
 _MOVER_WINS = -1  # a child in which the side to move wins at once
 _EXPANDING = -2  # a child that another thread is making

@@ -7,7 +7,8 @@ from hexlab.game.board import Board
 from hexlab.game.cells import STONE, cell_index, cell_names
 from hexlab.kernels.layout import BLACK, Struct, struct_layout
 from hexlab.kernels.playouts.grid import GRID, point_of, set_grid
-from hexlab.kernels.trees.rave import WIDTH, RaveTree
+from hexlab.kernels.trees.rave import RaveTree
+from hexlab.kernels.trees.rave_counts import WIDTH
 from hexlab.kernels.trees.rave_weights import Weights
 
 SIZE = 11
