@@ -36,7 +36,7 @@ from hexlab.training.zero.selfplay import Examples, Played, Task, play_games
 from hexlab.training.zero.settings import RAVE, TrainingSettings
 
 _GAMES_A_TASK = 5
-_TYPICAL_BATCHES = 4  # that set the ranges for quantising
+_TYPICAL_POSITIONS = 128  # of each size, which set the ranges for quantising
 _LEARNERS_SHARE = 0.4  # of the cores: about its share of the work
 _BATCH_MAKERS_SHARE = 0.25  # of the cores: enough to keep a GPU learning
 _LEAST_RATE = 0.03  # of learning_rate, at the end of the cooldown
@@ -198,7 +198,7 @@ class _Training:
         makers = ceil(_BATCH_MAKERS_SHARE * cpu_count())
         batches = replay.batches(steps, settings.batch, rng, makers)
         generation.policy_loss, generation.value_loss = self._learner.learn(batches, self._rate_now)
-        typical = [replay.batch(64, rng)[0] for _ in range(_TYPICAL_BATCHES)]
+        typical = replay.planes_of_each_size(_TYPICAL_POSITIONS, rng)
         content = to_onnx(self._learner.average, typical if settings.quantise else None)
         replace_file(self._folder.weights(generation.number), content)
 

@@ -74,6 +74,12 @@ class Replay:
         """Planes, policies and values of one size. Half of the boards are turned round."""
         groups = list(self._by_size.values())
         group = groups[rng.choice(len(groups), p=[len(each) / len(self) for each in groups])]
+        return self._batch_from(group, count, rng)
+
+    def planes_of_each_size(self, count: int, rng: Generator) -> list[NDArray[np.float32]]:
+        return [self._batch_from(group, count, rng)[0] for group in self._by_size.values()]
+
+    def _batch_from(self, group: Examples, count: int, rng: Generator) -> Batch:
         drawn = group.take(rng.integers(len(group), size=count))
         for field in "stones", "policy":
             drawn[field][::2] = drawn[field][::2, ::-1, ::-1]
