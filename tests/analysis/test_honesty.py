@@ -141,6 +141,10 @@ def test_a_coarse_cpu_clock_keeps_a_budget(monkeypatch, speed, seconds):
     monkeypatch.setattr(timing, "perf_counter", lambda: used[0] / speed)
     monkeypatch.setattr(timing, "cpu_clock_tick", timing.cpu_clock_tick.__wrapped__)
     assert Limit(seconds=seconds).spend(spend) == pytest.approx(seconds * 1e6, rel=0.05)
+    limit, start = Limit(seconds=seconds), used[0]
+    while limit.allows(0):
+        spend(20)
+    assert used[0] - start == pytest.approx(seconds, rel=0.05)
 
 
 def test_printed_commands_have_quotes_that_cmd_exe_knows():

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from copy import deepcopy
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -158,6 +159,14 @@ def test_the_replay_keeps_the_newest_examples_within_its_bound(tmp_path):
     assert (planes[:, 0, 0, 0] == policies[:, 0, 1]).all() and policies[:, 2, 1].mean() == 0.5
 
 
+def test_a_rare_size_counts_in_the_ranges_for_quantising(tmp_path):
+    replay = Replay(tmp_path / "examples", 2000, [], planes=9)
+    replay.add([np.zeros(1000, example_layout(3)), np.zeros(1, example_layout(19))])
+    replay.load_window()
+    typical = replay.planes_of_each_size(4, np.random.default_rng(0))
+    assert [each.shape for each in typical] == [(4, 9, 3, 3), (4, 9, 19, 19)]
+
+
 def generations(out):
     history = Path(out, "history.csv")
     return len(pd.read_csv(history)) if history.exists() else 0
@@ -240,6 +249,16 @@ def test_a_diverging_loss_stops_and_keeps_the_last_good_weights(torch, monkeypat
         and Path("run/best.onnx").read_bytes() == good
     )
     assert train_to(2, monkeypatch, "out=run") == 0
+
+
+def test_the_memory_check_counts_the_width_of_the_first_network(torch, monkeypatch, capsys):
+    from hexlab.training.zero.model import Model
+    from hexlab.training.zero.onnx_files import to_onnx
+
+    Path("wide.onnx").write_bytes(to_onnx(Model(256, 6), None))
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=2e9))
+    assert main(["train", "start_from=wide.onnx", "batch=500", "out=run"]) == 2
+    assert "Most of it is for batch=500" in capsys.readouterr().err and not Path("run").exists()
 
 
 @pytest.mark.parametrize(

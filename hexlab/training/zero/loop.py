@@ -33,7 +33,7 @@ from hexlab.training.zero.model import Model
 from hexlab.training.zero.onnx_files import from_onnx, to_onnx
 from hexlab.training.zero.replay import Replay
 from hexlab.training.zero.selfplay import Examples, Played, Task, play_games
-from hexlab.training.zero.settings import RAVE, TrainingSettings
+from hexlab.training.zero.settings import RAVE, TrainingSettings, check_memory
 
 _GAMES_A_TASK = 5
 _TYPICAL_POSITIONS = 128  # of each size, which set the ranges for quantising
@@ -91,6 +91,7 @@ def _first_model(settings: TrainingSettings, start: LoadedFile | None) -> Model:
             f"start_from={start.path} has channels={given.channels} and blocks={given.blocks}. "
             "A network can grow, but not shrink."
         )
+    check_memory(settings, model.channels, model.blocks)
     model.take_over(given)
     return model
 

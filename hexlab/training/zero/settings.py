@@ -87,12 +87,11 @@ def training_settings(overrides: dict[str, Any]) -> TrainingSettings:
         raise invalid(error) from error
     if checked.play_on_gpu and checked.start_from == RAVE:
         raise HexlabError("play_on_gpu cannot start from rave; start from nothing or from a file")
-    _check_memory(checked)
+    check_memory(checked, *checked.network_shape()[:2])
     return checked
 
 
-def _check_memory(settings: TrainingSettings) -> None:
-    channels, blocks, _ = settings.network_shape()
+def check_memory(settings: TrainingSettings, channels: int, blocks: int) -> None:
     area, layers = max(settings.size) ** 2, 2 * blocks + 1
     needs = {
         f"replay={settings.replay}": 2 * settings.replay * (3 * area + 4),
