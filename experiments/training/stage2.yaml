@@ -4,7 +4,6 @@ start_from: results/stage1/weights/0014.onnx
 seed: 2
 games: 600
 reuse: 4
-bfloat16: true
 rating_games: 40
 minutes: 600
 out: results/stage2

@@ -6,7 +6,6 @@ seed: 3
 games: 1000
 reuse: 4
 learning_rate: 0.001
-bfloat16: true
 rate_every: 2
 rating_games: 40
 cooldown: 0.3

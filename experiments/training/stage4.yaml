@@ -3,11 +3,10 @@ size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 1
 start_from: results/stage3/weights/0014.onnx
 seed: 4
 games: 1000
-reuse: 4
+reuse: 2.5
 learning_rate: 0.001
-bfloat16: true
 rate_every: 4
 rating_games: 40
 cooldown: 0.4
-minutes: 124
+minutes: 112
 out: results/stage4

@@ -1,0 +1,12 @@
+# The end of the fourth stage: short generations, and large boards to fit the 8-bit numbers to.
+size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 13, 13, 8, 7, 7, 6, 5, 15, 19]
+start_from: results/stage3/weights/0014.onnx
+seed: 4
+games: 400
+reuse: 2.5
+learning_rate: 0.001
+rate_every: 16
+rating_games: 40
+cooldown: 0.4
+minutes: 112
+out: results/stage4
