@@ -3,10 +3,10 @@ size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 1
 start_from: results/stage3/weights/0014.onnx
 seed: 4
 games: 1000
-reuse: 2.5
+reuse: 4
 learning_rate: 0.001
-rate_every: 4
+rate_every: 5
 rating_games: 40
-cooldown: 0.4
-minutes: 112
+cooldown: 0.6
+minutes: 118
 out: results/stage4
