@@ -5,8 +5,8 @@ seed: 4
 games: 400
 reuse: 4
 learning_rate: 0.001
-rate_every: 18
+rate_every: 1
 rating_games: 40
 cooldown: 0.6
-minutes: 118
+minutes: 108.5
 out: results/stage4

@@ -16,6 +16,7 @@ from hexlab.evaluation.network import Network, shipped_file
 from hexlab.files import LoadedFile
 from hexlab.game.cells import STONE
 from hexlab.kernels.planes import new_planes, planes_of, seen_by
+from hexlab.training.zero.history import Generation, seconds_to_next_rating
 from hexlab.training.zero.replay import Replay
 from hexlab.training.zero.selfplay import Task, blend_with_later, example_layout, play_games
 from tests.positions import random_position
@@ -36,7 +37,7 @@ def some_planes(size, count=40):
 
 
 @pytest.mark.parametrize("size", [2, 11, 19])
-def test_onnx_runtime_gives_pytorchs_outputs(torch, size, request):
+def test_onnx_runtime_gives_pytorchs_outputs(torch, size):
     from hexlab.training.zero.onnx_files import from_onnx, to_onnx
 
     model = from_onnx(shipped_file())
@@ -48,9 +49,6 @@ def test_onnx_runtime_gives_pytorchs_outputs(torch, size, request):
     np.testing.assert_allclose(value, values.sigmoid(), atol=1e-4)
     policy, value = Network(shipped_file())(planes)  # with 8-bit numbers
     assert np.corrcoef(policy, logits.ravel())[0, 1] > 0.99
-    if size == 19:  # only the last check is expected to fail
-        reason = "the shipped file's 8-bit value is off by 0.037 on 19x19"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     assert np.abs(value - values.sigmoid().numpy()).mean() < 0.02
 
 
@@ -165,6 +163,12 @@ def test_a_rare_size_counts_in_the_ranges_for_quantising(tmp_path):
     replay.load_window()
     typical = replay.planes_of_each_size(4, np.random.default_rng(0))
     assert [each.shape for each in typical] == [(4, 9, 3, 3), (4, 9, 19, 19)]
+
+
+@pytest.mark.parametrize(("rate_every", "seconds"), [(1, 60), (5, 300), (4, 120), (11, 60)])
+def test_after_a_change_of_rate_every_the_next_rating_may_be_near(rate_every, seconds):
+    history = [Generation(number, 1, 1, wall_seconds=60) for number in range(11)]
+    assert seconds_to_next_rating(history, rate_every) == seconds
 
 
 def generations(out):

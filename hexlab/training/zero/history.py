@@ -34,6 +34,12 @@ def opponents(history: list[Generation]) -> list[int]:
     return sorted({rated[bisect_right(rated, number) - 1] for number in wanted} - {0})
 
 
+def seconds_to_next_rating(history: list[Generation], rate_every: int) -> float:
+    """The wall time of as many past generations as are still to come before it."""
+    count = rate_every - history[-1].number % rate_every
+    return sum(each.wall_seconds for each in history[-count:])
+
+
 def ratings(history: list[Generation]) -> dict[int, Rating]:
     """Each generation's lead over the anchor, from one fit of all matches."""
     results = {

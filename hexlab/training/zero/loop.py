@@ -27,7 +27,13 @@ from hexlab.kernels.trees.gumbel import GumbelGames
 from hexlab.kernels.trees.rave import RaveTree
 from hexlab.training.zero.folder import TrainingFolder
 from hexlab.training.zero.gpu import GpuPlayers
-from hexlab.training.zero.history import ANCHOR, ANCHOR_PLAYOUTS, Generation, opponents
+from hexlab.training.zero.history import (
+    ANCHOR,
+    ANCHOR_PLAYOUTS,
+    Generation,
+    opponents,
+    seconds_to_next_rating,
+)
 from hexlab.training.zero.learner import Learner
 from hexlab.training.zero.model import Model
 from hexlab.training.zero.onnx_files import from_onnx, to_onnx
@@ -130,8 +136,7 @@ class _Training:
     @property
     def has_time_for_another(self) -> bool:
         """A training ends with a rated generation."""
-        stretch = self.history[-self._settings.rate_every :]
-        needed = sum(each.wall_seconds for each in stretch)
+        needed = seconds_to_next_rating(self.history, self._settings.rate_every)
         return not self.history[-1].matches or self.seconds_left > needed
 
     @property
