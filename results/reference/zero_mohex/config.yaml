@@ -3,7 +3,7 @@ description: zero against MoHex at 1,000 simulations
 a:
   player: zero
   playouts: 100
-  time: 0.072
+  time: 0.062
   exploration: 0.8
   sharpness: 0.8
   caution: 0.15
