@@ -199,6 +199,16 @@ def test_no_evaluations_play_the_policy_and_the_swap_follows_the_value():
     assert 0.45 < first.value <= 0.5
 
 
+@pytest.mark.parametrize(("value", "meant"), [(1.0000001, 1), (-1e-7, 0)])
+def test_a_value_that_is_rounded_past_its_range_is_taken_as_the_bound(value, meant):
+    def network(planes):
+        return np.zeros(25, np.float32), np.array([value], np.float32)
+
+    network.planes = 2
+    tree = PuctSearch(network, **SETTINGS).tree_at(Board(5), np.random.default_rng(0))
+    assert tree.root["mean"] == meant
+
+
 def test_games_do_not_depend_on_the_number_of_workers():
     settings = {"a": "zero", "b": "zero", "a.playouts": 8, "b.playouts": 4, "size": 5, "games": 6}
     one, two = (hexlab.match(jobs=jobs, openings="even", **settings).games for jobs in (1, 2))
