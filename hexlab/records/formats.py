@@ -40,8 +40,13 @@ def read_records(
 def content_of(path: str | PathLike[str]) -> tuple[bytes, str]:
     """Of a file, a link or a move list: its bytes, and its name for messages."""
     text = os.fspath(path)
-    if not os.path.exists(text) and format_of(text) in ("link", "moves"):  # noqa: PTH110
-        return text.encode(), excerpt(text)
+    if not os.path.exists(text):  # noqa: PTH110
+        if format_of(text) in ("link", "moves"):
+            return text.encode(), excerpt(text)
+        if isinstance(path, str) and re.search(r"[\s,]", text) and Path(text).name == text:
+            raise HexlabError(
+                f"cannot read {excerpt(text)}: it is not a file, a link or moves such as 'a2 f6'"
+            )
     return read_bytes(Path(path), max_bytes=MAX_BYTES), text
 
 

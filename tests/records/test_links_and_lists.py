@@ -54,6 +54,8 @@ def test_unnumbered_lines_are_games_of_their_own():
         (f"{SITE}21,a1", "from 2 to 19"),
         (f"{SITE}7,a1b2:s", "only move 2"),
         ("a1 m13", "move 2: m13 is off the 11x11 board; give a list's size with --size"),
+        ("E,7 F,6", "not a file, a link or moves such as 'a2 f6'"),
+        ("a1 b2 cc3", "not a file, a link or moves such as 'a2 f6'"),
         ("a1 b2 a1", "move 3: a1 is already taken"),
     ],
 )
