@@ -84,7 +84,7 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
         for index in rng.permutation((len(moves) + 1) // 2):
             value = float(search.tree_at(board.play(moves[index]), rng).root["mean"])
             values[moves[index]] = min(value, 1 - value)
-            if not limit.allows(len(values)):
+            if limit.seconds_left <= 0:  # `playouts` may be too few to find an even stone
                 break
         move = max(values, key=values.__getitem__)
         playouts = search.evaluations - before

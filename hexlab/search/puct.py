@@ -20,7 +20,7 @@ from hexlab.search.threads import on_threads
 
 # With several threads, each takes a few positions at a time, so that they seldom wait for each
 # other. A short search has too few good leaves for that.
-_BATCH, _STEPS_A_PLACE = 8, 48
+_BATCH, _STEPS_PER_BATCH_SLOT = 8, 48
 
 
 class PuctSearch:
@@ -144,7 +144,7 @@ class PuctSearch:
     def _grow_in_batches(self, forks: list[PuctTree], limit: Limit, thread: int) -> int:
         steps = 0
         while limit.allows(steps) and forks[0].can_grow:
-            batch = forks[: 1 + steps // _STEPS_A_PLACE]
+            batch = forks[: 1 + steps // _STEPS_PER_BATCH_SLOT]
             batch = batch if limit.seconds else batch[: limit.playouts - steps]
             steps += len(batch)
             with self._lock:

@@ -113,7 +113,7 @@ def test_a_full_tree_ends_the_search_and_is_emptied_for_the_next(monkeypatch):
 
 
 def self_play(size, playouts, seed):
-    """The lessons of one game, and the positions that the network saw."""
+    """The targets of one game, and the positions that the network saw."""
     planes, asked = new_planes(1, 2, size), []
     games, answer = (
         GumbelGames(planes, playouts),
@@ -123,7 +123,7 @@ def self_play(size, playouts, seed):
     while games.advance(*answer) and not games.is_over[0]:
         asked.append((planes[0, 0] + 2 * planes[0, 1]).astype(np.int8))
         answer = made_up_network(planes)
-    return games.lessons(0), asked
+    return games.targets(0), asked
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -195,8 +195,8 @@ def test_no_evaluations_play_the_policy_and_the_swap_follows_the_value():
     assert decision.move == max(decision.candidates, key=lambda each: each.prior).move
     swapped, kept = (zero.choose(Board(swap=True).play(move), rng) for move in ("f6", "a1"))
     assert swapped.move == "swap-pieces" != kept.move and min(swapped.value, kept.value) > 0.5
-    first = load_player("zero").choose(Board(swap=True), rng)
-    assert 0.45 < first.value <= 0.5
+    for player in zero, load_player("zero"):
+        assert 0.45 < player.choose(Board(swap=True), rng).value <= 0.5
 
 
 @pytest.mark.parametrize(("value", "meant"), [(1.0000001, 1), (-1e-7, 0)])

@@ -41,13 +41,13 @@ _MOVES_KEPT = 5  # a tree has room for the nodes of about so many searches
 _OVER, _NEW, _OPENING, _ROOT, _SEARCHING = range(5)  # the stages of a game
 
 #: For each move of a game, from the mover's side: the stones, the improved policy and its value.
-Lessons = tuple[NDArray[np.int8], NDArray[np.float32], NDArray[np.float32]]
+Targets = tuple[NDArray[np.int8], NDArray[np.float32], NDArray[np.float32]]
 
 _GAME = struct_layout(
     noise=(np.float64, WIDTH),  # these three: [move of the root]
     logit=(np.float64, WIDTH),
     value=(np.float64, WIDTH),
-    rival=(np.int64, WIDTH),  # the moves that are still in the race
+    candidate=(np.int64, WIDTH),  # the moves that the halving has kept
     opening=(np.int8, CELLS),  # the most even so far
     opening_lead=np.float64,
     openings_left=np.int64,
@@ -55,7 +55,7 @@ _GAME = struct_layout(
     seed=np.uint64,
     stage=np.int64,
     playouts=np.int64,
-    rivals=np.int64,
+    candidates=np.int64,
     rounds=np.int64,
     descents_left=np.int64,  # in this round
     plies=np.int64,
@@ -105,7 +105,7 @@ class GumbelGames:
         """
         return _advance_all(*[*self._arguments, logits.reshape(-1), values])
 
-    def lessons(self, game: int) -> Lessons:
+    def targets(self, game: int) -> Targets:
         plies = game, slice(self._games["plies"][game])
         return self._stones[plies], self._policies[plies], self._values[plies]
 
@@ -144,10 +144,10 @@ def _advance_all(
         while game.stage != _OVER and not game.is_waiting:
             if game.stage == _NEW:
                 _begin(game, search, table, circuit.size)
-            elif game.stage == _SEARCHING and not _has_race(game, nodes[search.root]):
+            elif game.stage == _SEARCHING and not _is_halving(game, nodes[search.root]):
                 board = index * search.area + game.plies
                 cells = _part(stones, board, len(values))
-                values[board] = _teach(
+                values[board] = _write_targets(
                     game, search, nodes, stones[cells], policies[cells], circuit.size
                 )
                 _move(game, search, nodes, table, values[board])
@@ -176,18 +176,18 @@ def _step(
     """Returns whether it has found a position for the network."""
     if game.stage == _SEARCHING and not game.descents_left:
         _improve(game, nodes, nodes[search.root])
-        _keep_best(game, game.rivals // 2)
+        _keep_best(game, game.candidates // 2)
         return False
     first, tries = ANY_MOVE, 0
     if game.stage == _SEARCHING:
         game.descents_left -= 1
-        first, tries = game.rival[game.descents_left % game.rivals], 1
+        first, tries = game.candidate[game.descents_left % game.candidates], 1
     if descend(search, nodes, table, circuit, paths, planes, first, tries):
         return True
     if game.stage == _OPENING:
         _judge_opening(game, search, nodes[search.root], circuit.size)
     elif game.stage == _ROOT:
-        _draw_rivals(game, nodes[search.root])
+        _draw_candidates(game, nodes[search.root])
     return False
 
 
@@ -223,11 +223,11 @@ def _draw_opening(game: Struct, search: Struct, size: int) -> None:
         if search.root_stones[cell] == EMPTY:
             search.root_stones[cell] = BLACK + placed % 2
             placed += 1
-    _name_root(search)
+    _set_root_key(search)
 
 
 @kernel
-def _name_root(search: Struct) -> None:
+def _set_root_key(search: Struct) -> None:
     """The key and the mover that go with the root's stones."""
     search.root_key, search.root_mover = 0, BLACK
     for cell in range(search.area):
@@ -248,35 +248,35 @@ def _judge_opening(game: Struct, search: Struct, root: Struct, size: int) -> Non
         return
     for cell in range(search.area):
         search.root_stones[cell] = game.opening[cell]
-    _name_root(search)
+    _set_root_key(search)
     game.stage = _ROOT
 
 
 @kernel
-def _draw_rivals(game: Struct, root: Struct) -> None:
+def _draw_candidates(game: Struct, root: Struct) -> None:
     for move in range(root.count):
-        game.rival[move], game.logit[move] = move, math.log(root.prior[move])
+        game.candidate[move], game.logit[move] = move, math.log(root.prior[move])
         game.noise[move] = -math.log(-math.log(_uniform(game)))
     drawn = min(max(game.playouts // 4, 2), _MOST_DRAWN, root.count)
-    game.stage, game.rivals, game.rounds = _SEARCHING, root.count, max(int(math.log2(drawn)), 1)
+    game.stage, game.candidates, game.rounds = _SEARCHING, root.count, max(int(math.log2(drawn)), 1)
     _keep_best(game, drawn)
 
 
 @kernel
 def _keep_best(game: Struct, count: int) -> None:
-    """Begin the next round with so many of the rivals, the best first."""
+    """Begin the next round with so many of the candidates, the best first."""
     for place in range(count):
-        for later in range(place + 1, game.rivals):
-            own, other = game.rival[place], game.rival[later]
+        for later in range(place + 1, game.candidates):
+            own, other = game.candidate[place], game.candidate[later]
             if game.logit[other] + game.noise[other] > game.logit[own] + game.noise[own]:
-                game.rival[place], game.rival[later] = other, own
-    game.rivals = count
+                game.candidate[place], game.candidate[later] = other, own
+    game.candidates = count
     game.descents_left = count * max(game.playouts // (game.rounds * count), 1)
 
 
 @inlined
-def _has_race(game: Struct, root: Struct) -> bool:
-    return game.rivals > 1 and root.proof == OPEN  # type: ignore[no-any-return]
+def _is_halving(game: Struct, root: Struct) -> bool:
+    return game.candidates > 1 and root.proof == OPEN  # type: ignore[no-any-return]
 
 
 @kernel
@@ -301,7 +301,7 @@ def _improve(game: Struct, nodes: Struct, root: Struct) -> None:
 
 
 @kernel
-def _teach(
+def _write_targets(
     game: Struct, search: Struct, nodes: Struct, stones: Struct, policy: Struct, size: int
 ) -> float:
     """Write the position and its improved policy. Returns the mover's chance under that."""
@@ -335,7 +335,7 @@ def _likeliest(game: Struct, root: Struct) -> int:
 
 @kernel
 def _move(game: Struct, search: Struct, nodes: Struct, table: Struct, value: float) -> None:
-    root, move = nodes[search.root], game.rival[0]
+    root, move = nodes[search.root], game.candidate[0]
     if root.proof != OPEN or nodes[root.child[move]].proof == WON:
         move = _likeliest(game, root)
     is_last = root.proof == WON and nodes[root.child[move]].proof != LOST  # it wins at once
@@ -343,6 +343,6 @@ def _move(game: Struct, search: Struct, nodes: Struct, table: Struct, value: flo
     game.stage = _OVER if is_last or (game.may_stop and is_decided) else _ROOT
     game.plies, game.last_value = game.plies + 1, value
     search.root_stones[root.cell[move]] = search.root_mover
-    _name_root(search)
+    _set_root_key(search)
     if table[USED] > len(nodes) - len(nodes) // _MOVES_KEPT:
         _empty(table)

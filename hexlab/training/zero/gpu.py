@@ -12,7 +12,6 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from hexlab.errors import HexlabError
 from hexlab.kernels.trees.gumbel import GumbelGames
 from hexlab.training.zero.model import Model
 from hexlab.training.zero.selfplay import Examples, examples_of
@@ -67,7 +66,7 @@ def _evaluate(model: Model, planes: Tensor, logits: Tensor, values: Tensor) -> N
     values.copy_(value.float().sigmoid(), non_blocking=True)
 
 
-class _Table:
+class _GameBatch:
     """A batch of games on one size. When one is over, another takes its place."""
 
     def __init__(self, evaluator: Evaluator, settings: TrainingSettings, rng: Generator) -> None:
@@ -81,10 +80,10 @@ class _Table:
         evaluator, games = self._evaluator, self._games
         evaluator.wait()
         if not games.advance(evaluator.logits, evaluator.values):
-            raise HexlabError("the network's numbers overflowed; go on with a lower learning_rate")
+            raise FloatingPointError("the network's numbers overflowed")
         evaluator.begin()
         for game in games.is_over.nonzero()[0].tolist():
-            yield examples_of(*games.lessons(game), self._lookahead)
+            yield examples_of(*games.targets(game), self._lookahead)
             games.start(game, self._rng)
 
 
@@ -93,13 +92,13 @@ class GpuPlayers:
 
     def __init__(self, model: Model, settings: TrainingSettings, threads: int, first: int) -> None:
         self._model, self._games, self._threads = Evaluator.copy_of(model), settings.games, threads
-        self._tables: SimpleQueue[_Table] = SimpleQueue()
+        self._batches: SimpleQueue[_GameBatch] = SimpleQueue()
         self._finished: SimpleQueue[Examples] = SimpleQueue()
         self._stopped = Event()
         self._running: list[Future[None]] = []
         for number, size in enumerate(settings.sizes_of_batches(threads)):
             rng = np.random.default_rng([settings.seed, first, number, 3])
-            self._tables.put(_Table(Evaluator(self._model, size), settings, rng))
+            self._batches.put(_GameBatch(Evaluator(self._model, size), settings, rng))
 
     @contextmanager
     def playing(self) -> Iterator["GpuPlayers"]:
@@ -130,9 +129,9 @@ class GpuPlayers:
                 if self._finished.qsize() >= self._games:
                     self._stopped.wait(_LOOK_EVERY)
                     continue
-                table = self._tables.get()
-                for examples in table.advance():
+                batch = self._batches.get()
+                for examples in batch.advance():
                     self._finished.put(examples)
-                self._tables.put(table)
+                self._batches.put(batch)
         finally:
             self._stopped.set()  # after an error, the other threads end too

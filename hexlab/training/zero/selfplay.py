@@ -22,7 +22,7 @@ from hexlab.kernels.trees.gumbel import (
     OPENING_STONES,
     PLAYED_TO_THE_END,
     GumbelGames,
-    Lessons,
+    Targets,
 )
 from hexlab.players.rave import Rave
 from hexlab.timing import Stopwatch
@@ -58,12 +58,12 @@ class Played(NamedTuple):
 
 def play_games(task: Task) -> Played:
     watch, rng = Stopwatch(), np.random.default_rng(task.seed)
-    lessons = _by_network(task, rng) if task.weights else _by_rave(task, rng)
-    games = [examples_of(*each, task.lookahead) for each in lessons]
+    targets = _by_network(task, rng) if task.weights else _by_rave(task, rng)
+    games = [examples_of(*each, task.lookahead) for each in targets]
     return Played(np.concatenate(games), watch.seconds)
 
 
-def _by_network(task: Task, rng: Generator) -> Iterator[Lessons]:
+def _by_network(task: Task, rng: Generator) -> Iterator[Targets]:
     network = load_network(task.weights)
     planes = new_planes(task.games, network.planes, task.size)
     logits = np.zeros((task.games, task.size**2), np.float32)
@@ -74,13 +74,13 @@ def _by_network(task: Task, rng: Generator) -> Iterator[Lessons]:
     while games.advance(logits, values):
         waiting = ~games.is_over
         if not waiting.any():
-            return map(games.lessons, range(task.games))
+            return map(games.targets, range(task.games))
         answers, values[waiting] = network(planes[waiting])
         logits[waiting] = answers.reshape(-1, task.size**2)
     raise network.fault(IMPROPER_NUMBERS)
 
 
-def _by_rave(task: Task, rng: Generator) -> Iterator[Lessons]:
+def _by_rave(task: Task, rng: Generator) -> Iterator[Targets]:
     size, names = task.size, cell_names(task.size)
     for _ in range(task.games):
         rave = cast(Rave, load_player("rave", playouts=task.playouts))
