@@ -1,6 +1,7 @@
 # The settings of `hexlab train`. docs/training.md explains them.
 size: 11  # or a list, from which each group of games draws its size
 minutes: 60
+generations: null  # the last one; without it, only `minutes` ends the training
 seed: 0
 start_from: null  # nothing, `rave`, or a weights file
 channels: null  # these three: as in the weights file, or else 48, 6 and true

@@ -4,7 +4,7 @@ start_from: hexlab/evaluation/zero.onnx
 channels: 64
 blocks: 10
 circuit: false
-seed: 5
+seed: 50
 games: 2500
 playouts: 48
 play_on_gpu: true

@@ -5,5 +5,6 @@ seed: 2
 games: 600
 reuse: 4
 rating_games: 40
+generations: 12
 minutes: 600
 out: results/stage2

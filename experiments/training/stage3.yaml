@@ -9,5 +9,6 @@ learning_rate: 0.001
 rate_every: 2
 rating_games: 40
 cooldown: 0.3
-minutes: 81
+generations: 14
+minutes: 600
 out: results/stage3

@@ -8,5 +8,6 @@ learning_rate: 0.001
 rate_every: 5
 rating_games: 40
 cooldown: 0.6
-minutes: 118
+generations: 25
+minutes: 600
 out: results/stage4

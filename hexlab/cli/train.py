@@ -12,7 +12,7 @@ from hexlab.errors import HexlabError
 
 _SETTINGS = """main settings (--cfg shows all):
   size                   the board, or a list such as "size=[9,11]"
-  minutes                wall time in all; raise it to train on
+  minutes, generations   it ends at the first of these limits; raise them to train on
   start_from             rave (learn from its games first) or a weights file
   seed, jobs             the random numbers, and the number of workers
   backend, scheduler     local or dask, and a Dask scheduler's address
@@ -35,15 +35,16 @@ def register(commands: Commands) -> None:
 
 def _train(arguments: Namespace) -> None:
     from hexlab.config.overrides import parse_overrides
-    from hexlab.config.paths import with_files_beside
-    from hexlab.config.yaml_files import read_yaml, to_yaml
+    from hexlab.config.study_files import read_with_defaults
+    from hexlab.config.yaml_files import to_yaml
     from hexlab.training.zero.settings import training_settings
 
     words = list(arguments.words)
     from_file = {}
     if words and "=" not in words[0]:
-        file = Path(words.pop(0)).expanduser()
-        from_file = with_files_beside(read_yaml(file), file.parent)
+        from_file = read_with_defaults(Path(words.pop(0)).expanduser())
+        if not from_file.get("sweep"):  # `defaults` leave an empty one
+            from_file.pop("sweep", None)
     settings = training_settings(from_file | parse_overrides(words))
     if arguments.cfg:
         print(to_yaml(settings.model_dump()), end="")
@@ -57,7 +58,8 @@ def _train(arguments: Namespace) -> None:
     from hexlab.training.zero.loop import train
 
     print(
-        f"training into {settings.folder}, for {settings.minutes:g} minutes in all", file=sys.stderr
+        f"training into {settings.folder}, for up to {settings.minutes:g} minutes in all",
+        file=sys.stderr,
     )
     with resumable(f"The finished generations are in {settings.folder}"):
         rows = train(settings, _announce)
@@ -70,8 +72,9 @@ def _announce(row: dict[str, Any], minutes_left: float) -> None:
 
 
 def _described(row: dict[str, Any]) -> str:
-    return (
-        "generation {generation}: {games:,} games, {cpu_hours:.2f} CPU hours, "
-        "losses {policy_loss:.3f} (policy) and {value_loss:.3f} (value), "
-        "{elo:+.0f} Elo ({elo_low:+.0f} to {elo_high:+.0f})"
-    ).format(**row)
+    text = "generation {generation}: {games:,} games, {cpu_hours:.2f} CPU hours"
+    if row["policy_loss"] is not None:
+        text += ", losses {policy_loss:.3f} (policy) and {value_loss:.3f} (value)"
+    if row["elo"] is not None:
+        text += ", {elo:+.0f} Elo ({elo_low:+.0f} to {elo_high:+.0f})"
+    return text.format(**row)

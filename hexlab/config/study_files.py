@@ -24,13 +24,17 @@ def read_study(study: str) -> Settings:
         raise unknown(f"unknown study {study!r}", study, studies)
     if path.is_dir():
         raise HexlabError(f"{path} is a folder; a run's settings are in {path / 'config.yaml'}")
-    content = _read(path)
-    if "defaults" in content:
-        content = _composed(path)
+    content = read_with_defaults(path)
     try:
         return overridden({}, {"name": path.stem} | content)
     except HexlabError as error:
         raise HexlabError(f"{path}: {error}") from error
+
+
+def read_with_defaults(path: Path) -> Settings:
+    """The file's settings, on top of those of the files that its `defaults` name."""
+    content = _read(path)
+    return _composed(path) if "defaults" in content else content
 
 
 def _read(path: Path) -> Settings:

@@ -6,13 +6,15 @@ from itertools import islice
 import numpy as np
 
 from hexlab.arena.openings import LISTED_SIZE, drawn
+from hexlab.game.cells import MAX_SIZE, MIN_SIZE
 
 
 def main(argv: list[str] | None = None) -> None:
     name = "python -m hexlab.training.even_openings"
     parser = argparse.ArgumentParser(prog=name, description=__doc__)
     parser.add_argument("count", type=int)
-    parser.add_argument("--size", type=int, default=LISTED_SIZE)
+    sizes = range(MIN_SIZE, MAX_SIZE + 1)
+    parser.add_argument("--size", type=int, choices=sizes, default=LISTED_SIZE, metavar="N")
     parser.add_argument("--playouts", type=int, default=200, help="evaluations for each position")
     arguments = parser.parse_args(argv)
     openings = drawn.even(arguments.size, np.random.default_rng(0), arguments.playouts)

@@ -1,3 +1,4 @@
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,7 +17,8 @@ from hexlab.evaluation.network import Network, shipped_file
 from hexlab.files import LoadedFile
 from hexlab.game.cells import STONE
 from hexlab.kernels.planes import new_planes, planes_of, seen_by
-from hexlab.training.zero.history import Generation, seconds_to_next_rating
+from hexlab.stats.sample import Tally
+from hexlab.training.zero.history import Generation, best_generation
 from hexlab.training.zero.replay import Replay
 from hexlab.training.zero.selfplay import Task, blend_with_later, example_layout, play_games
 from tests.positions import random_position
@@ -165,24 +167,43 @@ def test_a_rare_size_counts_in_the_ranges_for_quantising(tmp_path):
     assert [each.shape for each in typical] == [(4, 9, 3, 3), (4, 9, 19, 19)]
 
 
-@pytest.mark.parametrize(("rate_every", "seconds"), [(1, 60), (5, 300), (4, 120), (11, 60)])
-def test_after_a_change_of_rate_every_the_next_rating_may_be_near(rate_every, seconds):
-    history = [Generation(number, 1, 1, wall_seconds=60) for number in range(11)]
-    assert seconds_to_next_rating(history, rate_every) == seconds
+def test_a_size_whose_examples_are_all_too_old_is_left_out(tmp_path):
+    replay = Replay(tmp_path / "examples", 150, [], planes=9)
+    replay.add([np.zeros(99, example_layout(3)), np.zeros(1, example_layout(4))])
+    replay.add([np.zeros(100, example_layout(3))])
+    replay.load_window()
+    assert len(replay.planes_of_each_size(4, np.random.default_rng(0))) == 1
+
+
+def rated(number, wins):
+    """`wins` has, for each opponent, the wins in 20 games."""
+    matches = {
+        opponent: [Tally(n, n % 2 == 0, int(n < count), 1, False) for n in range(20)]
+        for opponent, count in wins.items()
+    }
+    return Generation(number, 1, 1, matches=matches)
+
+
+@pytest.mark.parametrize(("wins", "best"), [(3, 2), (9, 3)])
+def test_the_best_generation_is_the_newest_unless_that_lost_clearly(wins, best):
+    history = [rated(1, {"rave": 20}), rated(2, {"rave": 20, "1": 11})]
+    assert best_generation([*history, rated(3, {"rave": 20, "1": wins, "2": wins})]) == best
+
+
+def test_a_training_that_only_harms_its_first_network_keeps_that():
+    assert best_generation([rated(1, {"rave": 10, "0": 2})]) == 0
 
 
 def generations(out):
     history = Path(out, "history.csv")
-    return len(pd.read_csv(history)) if history.exists() else 0
+    return pd.read_csv(history).generation.max() if history.exists() else 0
 
 
 def train_to(count, monkeypatch, *words):
-    """Train for so many generations, however long that takes."""
-    is_short = property(lambda training: len(training.history) <= count)
-    monkeypatch.setattr("hexlab.training.zero.loop._Training.has_time_for_another", is_short)
     monkeypatch.setattr("hexlab.training.zero.folder.write_curves", lambda *_: None)
     changed = {word.partition("=")[0] for word in words}
-    return main(["train", *(w for w in TINY if w.partition("=")[0] not in changed), *words])
+    unchanged = (word for word in TINY if word.partition("=")[0] not in changed)
+    return main(["train", *unchanged, *words, f"generations={count}"])
 
 
 def test_a_killed_training_goes_on_as_if_nothing_had_happened(torch, monkeypatch, capsys):
@@ -198,7 +219,7 @@ def test_a_killed_training_goes_on_as_if_nothing_had_happened(torch, monkeypatch
     assert Path("killed/weights/0001.onnx").stat().st_mtime_ns == first
     assert Path("killed/best.onnx").read_bytes() == Path("whole/best.onnx").read_bytes()
     assert capsys.readouterr().out.splitlines()[-1] == str(Path("whole/best.onnx"))
-    losses = pd.read_csv("whole/history.csv").value_loss
+    losses = pd.read_csv("whole/history.csv").value_loss.dropna()
     assert losses.iloc[-1] < losses.iloc[0]
     assert train_to(count, monkeypatch, "out=whole", "seed=1") == 2
     assert "seed was 0 and is now 1" in capsys.readouterr().err
@@ -238,9 +259,10 @@ def test_games_in_batches_feed_a_grown_network(torch, monkeypatch, capsys):
         monkeypatch.setattr("hexlab.training.zero.gpu.Evaluator", EvaluatorWithoutGpu)
     assert train_to(1, monkeypatch, *words, "channels=8") == 2
     assert "can grow, but not shrink" in capsys.readouterr().err
-    assert train_to(8, monkeypatch, *words, "blocks=2", "rate_every=4", "cooldown=0.5") == 0
+    assert train_to(9, monkeypatch, *words, "blocks=2", "rate_every=4", "cooldown=0.5") == 0
     history, model = pd.read_csv("grown/history.csv"), from_onnx(LoadedFile.read("grown/best.onnx"))
-    assert history.generation.tolist() == [4, 8] and history.games.tolist() == [50, 90]
+    assert history.games.tolist() == list(range(10, 101, 10))
+    assert history.dropna(subset="elo").generation.tolist() == [0, 4, 8, 9]
     assert (model.channels, model.blocks, model.planes) == (16, 2, 9)
 
 
@@ -248,11 +270,40 @@ def test_a_diverging_loss_stops_and_keeps_the_last_good_weights(torch, monkeypat
     train_to(1, monkeypatch, "out=run")
     good = Path("run/best.onnx").read_bytes()
     assert train_to(9, monkeypatch, "out=run", "learning_rate=10000") == 2
-    assert (
-        "the loss diverged" in capsys.readouterr().err
-        and Path("run/best.onnx").read_bytes() == good
-    )
+    message = capsys.readouterr().err
+    assert "the loss diverged" in message and "out=run and a learning_rate below 10000" in message
+    assert Path("run/best.onnx").read_bytes() == good
     assert train_to(2, monkeypatch, "out=run") == 0
+
+
+def test_a_cooldown_by_generations_repeats_exactly(torch, monkeypatch):
+    for out, cooldown in ("one", 1), ("two", 1), ("without", 0):
+        assert train_to(2, monkeypatch, f"out={out}", f"cooldown={cooldown}") == 0
+    one, two, without = (
+        [Path(out, f"weights/000{number}.onnx").read_bytes() for number in (1, 2)]
+        for out in ("one", "two", "without")
+    )
+    assert one == two and one[0] == without[0] and one[1] != without[1]
+
+
+def test_when_the_minutes_are_used_the_last_generation_is_rated(torch):
+    assert main(["train", *TINY, "minutes=0.0001", "rate_every=5", "out=run"]) == 0
+    assert pd.read_csv("run/history.csv").dropna(subset="elo").generation.tolist() == [0, 1]
+    assert Path("run/best.onnx").exists() and Path("run/curves.png").exists()
+
+
+def test_it_goes_on_after_its_examples_were_deleted(torch, monkeypatch):
+    train_to(1, monkeypatch, "out=run")
+    shutil.rmtree("run/examples")
+    assert train_to(3, monkeypatch, "out=run") == 0
+    assert pd.read_csv("run/history.csv").dropna().generation.tolist() == [1, 3]
+
+
+def test_a_file_may_build_on_another_and_refer_to_settings(capsys):
+    Path("first.yaml").write_text("games: 7\nplayouts: 5\nout: run-${seed}")
+    Path("second.yaml").write_text("defaults: [first, _self_]\nplayouts: 6")
+    assert main(["train", "second.yaml", "seed=3", "--cfg"]) == 0
+    assert {"games: 7", "playouts: 6", "out: run-3"} < set(capsys.readouterr().out.splitlines())
 
 
 def test_the_memory_check_counts_the_width_of_the_first_network(torch, monkeypatch, capsys):

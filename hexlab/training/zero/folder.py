@@ -11,8 +11,9 @@ import torch
 from hexlab.arena.storage import replace_file
 from hexlab.config.yaml_files import to_yaml
 from hexlab.errors import HexlabError
+from hexlab.files import LoadedFile
 from hexlab.training.zero.curves import write_curves
-from hexlab.training.zero.history import Generation, best_generation, ratings, table
+from hexlab.training.zero.history import Generation, best_generation, table
 from hexlab.training.zero.settings import FIXED, TrainingSettings
 
 FORMAT_VERSION = 1
@@ -54,15 +55,15 @@ class TrainingFolder:
         replace_file(self.path / _STATE, content.getvalue())
 
     def report(self, history: list[Generation]) -> list[dict[str, Any]]:
-        """Write the best weights, the table and the plot. Returns the table."""
-        if rows := table(history):
-            best = self.weights(best_generation(ratings(history)))
-            replace_file(self.path / BEST, best.read_bytes())
-            text = io.StringIO()
-            csv.writer(text, lineterminator="\n").writerows(
-                [rows[0], *([round(value, 4) for value in row.values()] for row in rows)]
-            )
-            replace_file(self.path / "history.csv", text.getvalue().encode())
+        """Write the table; after a rating, also the best weights and the plot."""
+        rows, text = table(history), io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(
+            [rows[0], *([value and round(value, 4) for value in row.values()] for row in rows)]
+        )
+        replace_file(self.path / "history.csv", text.getvalue().encode())
+        if any(each.matches for each in history):
+            best = LoadedFile.read(self.weights(best_generation(history)))
+            replace_file(self.path / BEST, best.content)
             size, playouts = self._settings.main_size, self._settings.rating_playouts
             title = f"Each generation with {playouts} evaluations a move, on {size}x{size}"
             write_curves(rows, title, self.path / "curves.png")

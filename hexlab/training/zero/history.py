@@ -28,41 +28,37 @@ class Generation:
 
 
 def opponents(history: list[Generation]) -> list[int]:
-    """Rated generations that are far enough back to differ, and near enough to win games."""
+    """For the last generation: far enough back to differ, and near enough to win games."""
     rated = [0, *(each.number for each in history if each.matches)]
-    wanted = len(history) // 2, 3 * len(history) // 4
-    return sorted({rated[bisect_right(rated, number) - 1] for number in wanted} - {0})
+    wanted = history[-1].number // 2, 3 * history[-1].number // 4
+    return sorted({rated[bisect_right(rated, number) - 1] for number in wanted})
 
 
-def seconds_to_next_rating(history: list[Generation], rate_every: int) -> float:
-    """The wall time of as many past generations as are still to come before it."""
-    count = rate_every - history[-1].number % rate_every
-    return sum(each.wall_seconds for each in history[-count:])
-
-
-def ratings(history: list[Generation]) -> dict[int, Rating]:
+def ratings(history: list[Generation], anchor: str = ANCHOR) -> dict[int, Rating]:
     """Each generation's lead over the anchor, from one fit of all matches."""
     results = {
         (str(each.number), opponent): [Tally(*group) for group in tallies]
         for each in history
         for opponent, tallies in each.matches.items()
     }
-    fitted = fit_ratings(results, paired=True, anchor=ANCHOR).players if results else {}
+    fitted = fit_ratings(results, paired=True, anchor=anchor).players if results else {}
     return {int(label): rating for label, rating in fitted.items() if label != ANCHOR}
 
 
-def best_generation(rated: dict[int, Rating]) -> int:
-    """The newest that is not significantly weaker than another.
+def best_generation(history: list[Generation]) -> int:
+    """The newest that is not significantly weaker than the one with the highest rating.
 
     The highest of many noisy ratings is mostly luck, while more training usually helps.
     """
-    surely_reached = max(rating.low for rating in rated.values())
-    return max(number for number, rating in rated.items() if rating.high >= surely_reached)
+    rated = ratings(history)
+    top = max(rated, key=lambda number: rated[number].elo)
+    leads = ratings(history, anchor=str(top))
+    return max(number for number, lead in leads.items() if number == top or lead.high >= 0)
 
 
 def table(history: list[Generation]) -> list[dict[str, Any]]:
     """The rows of `history.csv`. Games, examples and hours are running totals."""
-    rated = ratings(history)
+    rated, unrated = ratings(history), (None, None, None)
     totals = zip(
         accumulate(each.games for each in history),
         accumulate(each.examples for each in history),
@@ -72,7 +68,6 @@ def table(history: list[Generation]) -> list[dict[str, Any]]:
     return [
         {"generation": each.number, "games": games, "examples": examples, "cpu_hours": hours}
         | {"policy_loss": each.policy_loss, "value_loss": each.value_loss}
-        | dict(zip(("elo", "elo_low", "elo_high"), rated[each.number], strict=True))
+        | dict(zip(("elo", "elo_low", "elo_high"), rated.get(each.number, unrated), strict=True))
         for each, (games, examples, hours) in zip(history, totals, strict=True)
-        if each.number in rated
     ]

@@ -9,7 +9,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from hexlab.errors import HexlabError
 from hexlab.training.zero.model import Model
 from hexlab.training.zero.replay import Batch
 
@@ -60,10 +59,7 @@ class Learner:
         # The losses are read at the end, since reading one makes this thread wait for a GPU.
         losses = torch.stack([self._step(batch, rate) for batch in batches])
         if not losses.max() < _DIVERGED:
-            raise HexlabError(
-                f"the loss diverged, to {losses.max():.3g}. The last good weights are kept; "
-                f"go on with a learning_rate below {rate:g}."
-            )
+            raise FloatingPointError(f"the loss diverged, to {losses.max():.3g}")
         return Losses(*losses.mean(0).tolist())
 
     def _parts(self) -> dict[str, Any]:

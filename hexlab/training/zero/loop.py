@@ -1,8 +1,8 @@
 """The loop of a training: play, learn, rate, save."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from math import ceil
+from contextlib import ExitStack, contextmanager
+from math import ceil, inf
 from pathlib import Path
 from time import monotonic, process_time
 from typing import Any
@@ -27,13 +27,7 @@ from hexlab.kernels.trees.gumbel import GumbelGames
 from hexlab.kernels.trees.rave import RaveTree
 from hexlab.training.zero.folder import TrainingFolder
 from hexlab.training.zero.gpu import GpuPlayers
-from hexlab.training.zero.history import (
-    ANCHOR,
-    ANCHOR_PLAYOUTS,
-    Generation,
-    opponents,
-    seconds_to_next_rating,
-)
+from hexlab.training.zero.history import ANCHOR, ANCHOR_PLAYOUTS, Generation, opponents
 from hexlab.training.zero.learner import Learner
 from hexlab.training.zero.model import Model
 from hexlab.training.zero.onnx_files import from_onnx, to_onnx
@@ -52,7 +46,7 @@ Row = dict[str, Any]
 
 
 def train(settings: TrainingSettings, announce: Callable[[Row, float], None]) -> list[Row]:
-    """Train until `minutes` are used. `announce` gets each new row and the minutes left."""
+    """Returns the history's rows. `announce` gets each new one, and the minutes left."""
     is_file = settings.start_from not in (None, RAVE)
     start = LoadedFile.read(str(settings.start_from)) if is_file else None
     torch.manual_seed(settings.seed)
@@ -64,10 +58,9 @@ def train(settings: TrainingSettings, announce: Callable[[Row, float], None]) ->
     folder = TrainingFolder(
         Path(settings.folder).expanduser(), settings, start.digest if start else None
     )
-    with claimed(folder.path), writing(folder.path):
+    with claimed(folder.path), writing(folder.path), _with_advice(settings):
         learner = Learner(model, bfloat16=settings.bfloat16)
         training = _Training(settings, folder, learner, start)
-        rows = folder.report(training.history)
         _prepare_players()
         with ExitStack() as stack:
             pool = stack.enter_context(open_pool(workers, settings.backend, settings.scheduler))
@@ -75,11 +68,34 @@ def train(settings: TrainingSettings, announce: Callable[[Row, float], None]) ->
             if settings.play_on_gpu:
                 players = GpuPlayers(learner.average, settings, workers, len(training.history))
                 gpu = stack.enter_context(players.playing())
-            while not rows or training.has_time_for_another:
-                if training.add_generation(pool, gpu).matches:
-                    rows = folder.report(training.history)
-                    announce(rows[-1], training.seconds_left / 60)
-    return rows
+            while training.goes_on:
+                training.add_generation(pool, gpu)
+                announce(folder.report(training.history)[-1], training.seconds_left / 60)
+            training.finish(pool)
+        return folder.report(training.history)
+
+
+@contextmanager
+def _with_advice(settings: TrainingSettings) -> Iterator[None]:
+    """The advice names `out`, since other settings would have another folder by default."""
+    go_on = f"The last good weights are kept; go on with out={settings.folder} and"
+    try:
+        yield
+    except FloatingPointError as error:
+        advice = f"a learning_rate below {settings.learning_rate:g}"
+        raise HexlabError(f"{error}. {go_on} {advice}.") from error
+    except torch.cuda.OutOfMemoryError as error:
+        advice = f"a batch below {settings.batch}"
+        raise HexlabError(f"the GPU's memory is full. {go_on} {advice}.") from error
+
+
+@contextmanager
+def _timing(generation: Generation) -> Iterator[None]:
+    """Add this process's time to the generation's."""
+    wall, cpu = monotonic(), process_time()
+    yield
+    generation.cpu_seconds += process_time() - cpu
+    generation.wall_seconds += monotonic() - wall
 
 
 def _check_gpu() -> None:
@@ -134,42 +150,47 @@ class _Training:
         return 60 * self._settings.minutes - sum(each.wall_seconds for each in self.history)
 
     @property
-    def has_time_for_another(self) -> bool:
-        """A training ends with a rated generation."""
-        needed = seconds_to_next_rating(self.history, self._settings.rate_every)
-        return not self.history[-1].matches or self.seconds_left > needed
+    def goes_on(self) -> bool:
+        """Generation 0 only plays, so there is always one more."""
+        if len(self.history) < 2:
+            return True
+        last = self.history[-1]
+        has_time = self.seconds_left > last.wall_seconds
+        return has_time and last.number < (self._settings.generations or inf)
 
-    @property
-    def _rate_now(self) -> float:
-        """During the cooldown, the learning rate falls in step with the time that is left."""
-        cooldown = 60 * self._settings.minutes * self._settings.cooldown
-        share = min(max(self.seconds_left / cooldown, _LEAST_RATE), 1) if cooldown else 1
-        return share * self._settings.learning_rate
-
-    def add_generation(self, pool: Pool, gpu: GpuPlayers | None) -> Generation:
+    def add_generation(self, pool: Pool, gpu: GpuPlayers | None) -> None:
         """This thread learns while the games are played with the last generation's weights."""
-        wall, cpu = monotonic(), process_time()
         generation = Generation(len(self.history), self._settings.games, examples=0)
-        if gpu:
-            self._learn(generation)
-            gpu.use(self._learner.average)
-            games, elsewhere = gpu.take_games(), 0.0
-        else:
-            games, elsewhere = self._learn_beside_workers(generation, pool)
-        self._replay.add(games)
-        generation.examples = sum(map(len, games))
-        if generation.number and generation.number % self._settings.rate_every == 0:
-            elsewhere += self._rate(generation, pool)
-        generation.cpu_seconds = process_time() - cpu + (0 if pool.is_this_process else elsewhere)
-        generation.wall_seconds = monotonic() - wall
+        with _timing(generation):
+            if gpu:
+                self._learn(generation)
+                gpu.use(self._learner.average)
+                games = gpu.take_games()
+            else:
+                games = self._learn_beside_workers(generation, pool)
+            self._replay.add(games)
+            generation.examples = sum(map(len, games))
         self.history.append(generation)
+        if generation.number and generation.number % self._settings.rate_every == 0:
+            self._rate_last(pool)
         self._folder.save(self.history, self._learner.state())
-        return generation
 
-    def _learn_beside_workers(
-        self, generation: Generation, pool: Pool
-    ) -> tuple[list[Examples], float]:
-        """Returns the workers' examples, and their CPU time."""
+    def finish(self, pool: Pool) -> None:
+        if not self.history[-1].matches:
+            self._rate_last(pool)
+            self._folder.save(self.history, self._learner.state())
+
+    def _learning_rate(self, number: int) -> float:
+        """During the cooldown, it falls in step with the share of the training that is left."""
+        settings = self._settings
+        if settings.generations:
+            left = 1 - (number - 1) / settings.generations
+        else:
+            left = self.seconds_left / (60 * settings.minutes)
+        share = min(max(left / settings.cooldown, _LEAST_RATE), 1) if settings.cooldown else 1
+        return share * settings.learning_rate
+
+    def _learn_beside_workers(self, generation: Generation, pool: Pool) -> list[Examples]:
         tasks = (delayed(play_games)(task) for task in list(self._tasks(generation.number)))
         try:
             with pool.stream(tasks, ordered=True) as stream:
@@ -177,7 +198,9 @@ class _Training:
                 played: list[Played] = list(stream)
         except pool.deaths as error:
             raise HexlabError("a worker died; the same command goes on from here") from error
-        return [each.examples for each in played], sum(each.cpu_seconds for each in played)
+        if not pool.is_this_process:
+            generation.cpu_seconds += sum(each.cpu_seconds for each in played)
+        return [each.examples for each in played]
 
     def _tasks(self, number: int) -> Iterator[Task]:
         settings = self._settings
@@ -200,17 +223,22 @@ class _Training:
         settings, replay = self._settings, self._replay
         rng = np.random.default_rng([settings.seed, generation.number, 0, 2])
         replay.load_window()
+        if not replay:  # the user has deleted the examples, so this generation only plays
+            previous = LoadedFile.read(self._folder.weights(generation.number - 1))
+            replace_file(self._folder.weights(generation.number), previous.content)
+            return
         steps = ceil(settings.reuse * self.history[-1].examples / settings.batch)
         makers = ceil(_BATCH_MAKERS_SHARE * cpu_count())
         batches = replay.batches(steps, settings.batch, rng, makers)
-        generation.policy_loss, generation.value_loss = self._learner.learn(batches, self._rate_now)
+        losses = self._learner.learn(batches, self._learning_rate(generation.number))
+        generation.policy_loss, generation.value_loss = losses
         typical = replay.planes_of_each_size(_TYPICAL_POSITIONS, rng)
         content = to_onnx(self._learner.average, typical if settings.quantise else None)
         replace_file(self._folder.weights(generation.number), content)
 
-    def _rate(self, generation: Generation, pool: Pool) -> float:
-        """Play the generation's matches. Returns their CPU time."""
-        settings, number = self._settings, generation.number
+    def _rate_last(self, pool: Pool) -> None:
+        settings, generation = self._settings, self.history[-1]
+        number = generation.number
         zero = {"player": "zero", "playouts": settings.rating_playouts, "must_play": False}
         players: list[Any] = [
             zero | {"weights": str(self._folder.weights(each)), "label": str(each)}
@@ -223,7 +251,10 @@ class _Training:
             "gauntlet": str(number),
             "seed": _FIRST_RATING_SEED + number,
         }
-        study = plan_study({"sweep": {}} | terms | gauntlet).study
-        scores = play_in_memory(Schedule(study), pool, progress=False).scores
+        with _timing(generation):
+            study = plan_study({"sweep": {}} | terms | gauntlet).study
+            scores = play_in_memory(Schedule(study), pool, progress=False).scores
         generation.matches = {each.b.label: list(map(tuple, each.tallies)) for each in scores}
-        return sum(sum(side.game_seconds) for each in scores for side in (each.a, each.b))
+        if not pool.is_this_process:
+            sides = (side for each in scores for side in (each.a, each.b))
+            generation.cpu_seconds += sum(sum(side.game_seconds) for side in sides)

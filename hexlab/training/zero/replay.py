@@ -36,7 +36,7 @@ class Replay:
     def add(self, parts: list[Examples]) -> None:
         """Write the next generation's examples."""
         arrays = {str(size): each for size, each in _joined(parts).items()}
-        np.savez(self._file(len(self._counts)), allow_pickle=False, **arrays)
+        np.savez(self._file(len(self._counts)), **arrays)  # type: ignore[arg-type]
         self._by_generation[len(self._counts)] = list(arrays.values())
         self._counts.append(sum(map(len, parts)))
 
@@ -92,7 +92,7 @@ class Replay:
 
 def _joined(parts: list[Examples]) -> dict[int, Examples]:
     by_size = defaultdict(list)
-    for each in parts:
+    for each in filter(len, parts):
         by_size[each.dtype["stones"].shape[0]].append(each.view(np.uint8))  # bytes copy faster
     return {
         size: np.concatenate(by_size[size]).view(example_layout(size)) for size in sorted(by_size)

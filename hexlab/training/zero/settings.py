@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError
 
 from hexlab.arena.study import digest
 from hexlab.config.catalogue import CONFIGS
+from hexlab.config.interpolation import marked, resolved
 from hexlab.config.messages import invalid, unknown
 from hexlab.config.overrides import Sweep
 from hexlab.config.settings import Execution, checked_execution
@@ -29,6 +30,7 @@ _NEW_NETWORK = 48, 6, PLANES
 class TrainingSettings(Execution):
     size: list[Annotated[int, Field(ge=MIN_SIZE, le=MAX_SIZE)]] = Field(min_length=1)
     minutes: float = Field(gt=0, allow_inf_nan=False)
+    generations: int | None = Field(ge=1)
     seed: int = Field(ge=0, lt=2**32)
     start_from: str | None
     channels: int | None = Field(ge=1, le=1024)
@@ -67,7 +69,7 @@ class TrainingSettings(Execution):
 
     @property
     def folder(self) -> str:
-        play = self.model_dump(exclude={"minutes", *Execution.model_fields})
+        play = self.model_dump(exclude={"minutes", "generations", *Execution.model_fields})
         return self.out or f"results/train-{digest(play)[:8]}"
 
 
@@ -78,7 +80,7 @@ def training_settings(overrides: dict[str, Any]) -> TrainingSettings:
             raise unknown(f"unknown setting {key!r}", key, settings)
         if isinstance(value, Sweep):
             raise HexlabError(f'{key} has several values; a list of sizes is "size=[9,11]"')
-    settings |= overrides
+    settings = resolved(settings | marked(overrides))
     if not isinstance(settings["size"], list):
         settings["size"] = [settings["size"]]
     try:
