@@ -155,17 +155,18 @@ class PuctSearch:
 
 def _decision(tree: PuctTree, evaluations: int) -> Decision:
     names, moves, root = cell_names(tree.size), tree.branches(), tree.root
-    best, proved = moves.best(), bool(root["proof"] != OPEN)
+    line, proved = tree.line(), bool(root["proof"] != OPEN)
+    value = moves.values[moves.cells == line[0]].item()
     columns = (each.tolist() for each in (moves.cells, moves.visits, moves.values, moves.priors))
     return Decision(
-        names[moves.cells[best]],
+        names[line[0]],
         phase="puct",
         candidates=tuple(
             Candidate(names[cell], None, visits, None if isnan(value) else value, prior)
             for cell, visits, value, prior in zip(*columns, strict=True)
         ),
         playouts=evaluations,
-        value=float(root["mean"] if proved or isnan(moves.values[best]) else moves.values[best]),
+        value=float(root["mean"]) if proved or isnan(value) else value,
         proved=proved,
-        line=tuple(names[cell] for cell in tree.line()),
+        line=tuple(names[cell] for cell in line),
     )

@@ -284,3 +284,30 @@ def _back_up(search: Struct, nodes: Struct) -> None:
         if node.is_complete and lost_moves == node.count:
             node.proof = LOST
         node.mean = wins / node.total if node.proof == OPEN else 1.0 * (node.proof == WON)
+
+
+@entry_point(SEARCH, [NODE], [np.uint16])
+def best_line(search: Struct, nodes: Struct, cells: Struct) -> int:
+    """Write the best moves from the root on, as far as they have been searched; count them."""
+    index, length = search.root, 0
+    while index:
+        node = nodes[index]
+        move = _best_move(nodes, node)
+        if node.visits[move] or not length:
+            cells[length] = node.cell[move]
+            length += 1
+        index = node.child[move]
+    return length
+
+
+@kernel
+def _best_move(nodes: Struct, node: Struct) -> int:
+    """A proved win; or else the most visited move that is not proved to lose."""
+    best, highest = 0, (np.int64(LOST), np.int64(-1), 0.0)
+    for move in range(node.count):
+        child = nodes[node.child[move]]
+        value = 1 - child.mean if node.child[move] else -1.0
+        rank = -np.int64(child.proof), np.int64(node.visits[move]), value
+        if rank > highest:
+            best, highest = move, rank
+    return best

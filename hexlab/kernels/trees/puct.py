@@ -24,19 +24,13 @@ def compile_tree() -> None:
 
 
 class Branches(NamedTuple):
-    """A node's moves, likeliest first. Values and proofs are for the node's mover."""
+    """The root's moves, likeliest first. Values and proofs are for the root's mover."""
 
     cells: NDArray[np.uint16]
     priors: NDArray[np.float32]
     visits: NDArray[np.int32]
     values: NDArray[np.float64]  # NaN for an untried move
     proofs: NDArray[np.int8]
-    children: NDArray[np.int32]
-
-    def best(self) -> int:
-        """A proved win; or else the most visited move that is not proved to lose."""
-        values = np.nan_to_num(self.values, nan=-1.0)
-        return int(np.lexsort((-values, -self.visits, -self.proofs))[0])
 
 
 class PuctTree:
@@ -139,22 +133,16 @@ class PuctTree:
         """Take the network's answer for `planes`. Returns False if it holds no proper numbers."""
         return descents.expand(*self._tree, logits, value)
 
-    def branches(self, index: int | None = None) -> Branches:
-        node = self.root if index is None else self._nodes[index]
-        moves = slice(node["count"])
-        children = node["child"][moves].copy()
+    def branches(self) -> Branches:
+        root = self.root
+        children, cells, priors, visits = (
+            root[name][: root["count"]].copy() for name in ("child", "cell", "prior", "visits")
+        )
         values = np.where(children, 1 - self._nodes["mean"][children], math.nan)
-        cells, priors, visits = (node[name][moves].copy() for name in ("cell", "prior", "visits"))
-        return Branches(cells, priors, visits, values, -self._nodes["proof"][children], children)
+        return Branches(cells, priors, visits, values, -self._nodes["proof"][children])
 
     def line(self) -> list[int]:
         """The cells of the best moves from the root on, as far as they have been searched."""
-        cells: list[int] = []
-        index = self._search["root"]
-        while index:
-            moves = self.branches(index)
-            best = moves.best()
-            if moves.visits[best] or not cells:
-                cells.append(int(moves.cells[best]))
-            index = moves.children[best]
-        return cells
+        cells = np.empty(self.size**2, np.uint16)
+        length = descents.best_line(self._search, self._nodes, cells)
+        return list(map(int, cells[:length]))
