@@ -7,6 +7,6 @@ reuse: 3
 learning_rate: 0.0008
 rate_every: 5
 rating_games: 40
-generations: 21
+generations: 17
 minutes: 600
 out: results/stage5
