@@ -8,6 +8,6 @@ learning_rate: 0.0005
 cooldown: 1
 rate_every: 4
 rating_games: 40
-generations: 8
+generations: 9
 minutes: 600
 out: results/stage6
