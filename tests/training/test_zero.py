@@ -21,7 +21,7 @@ from hexlab.stats.sample import Tally
 from hexlab.training.zero.history import Generation, best_generation
 from hexlab.training.zero.replay import Replay
 from hexlab.training.zero.selfplay import Task, blend_with_later, example_layout, play_games
-from tests.positions import random_position
+from tests.positions import random_game, random_position
 from tests.processes import eventually
 
 TINY = ["size=4", "channels=16", "blocks=1", "games=10", "playouts=8", "batch=32"]
@@ -52,6 +52,20 @@ def test_onnx_runtime_gives_pytorchs_outputs(torch, size):
     policy, value = Network(shipped_file())(planes)  # with 8-bit numbers
     assert np.corrcoef(policy, logits.ravel())[0, 1] > 0.99
     assert np.abs(value - values.sigmoid().numpy()).mean() < 0.02
+
+
+def test_quantising_favours_neither_player(torch):
+    from hexlab.training.zero.onnx_files import from_onnx, to_onnx
+
+    model = from_onnx(shipped_file())
+    boards = [each for seed in range(10) for each in random_game(11, seed)[:20]]
+    stones = np.array([seen_by(STONE[each.to_move], each.cells) for each in boards])
+    planes = planes_of(stones, model.planes)
+    exact, rounded = (
+        Network(LoadedFile(name, to_onnx(model, typical)))(planes)[1]
+        for name, typical in [("exact", None), ("rounded", [planes])]
+    )
+    assert abs((rounded - exact).mean()) < 0.01
 
 
 def test_a_grown_network_computes_what_the_smaller_one_did(torch):

@@ -43,7 +43,7 @@ class _Graph:
 
 
 def to_onnx(model: Model, typical: list[NDArray[np.float32]] | None) -> bytes:
-    """With `typical` planes, which set the range of each layer, the tower is quantised."""
+    """With `typical` planes, to which the 8-bit numbers are fitted, the tower is quantised."""
     weights = {name: each.cpu().numpy() for name, each in model.state_dict().items()}
     graph = _Graph()
     for name, array in weights.items():
@@ -55,8 +55,7 @@ def to_onnx(model: Model, typical: list[NDArray[np.float32]] | None) -> bytes:
     if typical is None:
         features = _tower(graph, layers)
     else:
-        ranges = _ranges(model, typical)
-        features = _quantised_tower(graph, layers, ranges)
+        features = _quantised_tower(graph, layers, *_ranges_and_means(model, typical))
     _heads(graph, features, weights)
     board: list[Any] = ["size", "size"]
     shapes = {INPUT: ["n", model.planes, *board], OUTPUTS[0]: ["n", *board], OUTPUTS[1]: ["n"]}
@@ -79,18 +78,27 @@ def from_onnx(file: LoadedFile) -> Model:
         model.load_state_dict(weights)
     except Exception as error:  # protobuf's, a missing name, or PyTorch's for a wrong shape
         raise HexlabError(
-            f"start_from={file.path}: the file is damaged, or `hexlab train` did not write it"
+            f"start_from={file.path}: `hexlab train` did not write this file, or it is damaged"
         ) from error
     return model
 
 
 @torch.no_grad()
-def _ranges(model: Model, batches: list[NDArray[np.float32]]) -> list[tuple[float, float]]:
-    """The lowest and the highest output of each layer."""
-    inputs = (torch.from_numpy(each).to(model.value.weight.device) for each in batches)
-    found = [[(x.min().item(), x.max().item()) for x in model.activations(each)] for each in inputs]
-    lows, highs = np.moveaxis(np.array(found), 2, 0)
-    return list(zip(lows.min(axis=0).tolist(), highs.max(axis=0).tolist(), strict=True))
+def _ranges_and_means(
+    model: Model, batches: list[NDArray[np.float32]]
+) -> tuple[list[tuple[float, float]], list[NDArray[np.float32]]]:
+    """Each layer's lowest and highest output, and the channels' means before each convolution."""
+    extremes, means = [], []
+    for batch in batches:
+        planes = torch.from_numpy(batch).to(model.value.weight.device)
+        outputs = list(model.activations(planes))
+        extremes.append([(each.min().item(), each.max().item()) for each in outputs])
+        # A block's second layer goes into the sum, and not into a convolution.
+        inputs = [planes, *(each for index, each in enumerate(outputs[:-1]) if index % 3 != 2)]
+        means.append([each.mean((0, 2, 3)).cpu().numpy() for each in inputs])
+    lows, highs = np.moveaxis(np.array(extremes), 2, 0)
+    ranges = list(zip(lows.min(axis=0).tolist(), highs.max(axis=0).tolist(), strict=True))
+    return ranges, [np.mean(layer, axis=0) for layer in zip(*means, strict=True)]
 
 
 def _tower(graph: _Graph, layers: list[tuple[Any, Any]]) -> str:
@@ -105,7 +113,10 @@ def _tower(graph: _Graph, layers: list[tuple[Any, Any]]) -> str:
 
 
 def _quantised_tower(
-    graph: _Graph, layers: list[tuple[Any, Any]], ranges: list[tuple[float, float]]
+    graph: _Graph,
+    layers: list[tuple[Any, Any]],
+    ranges: list[tuple[float, float]],
+    means: list[NDArray[np.float32]],
 ) -> str:
     """A tensor is (name, scale, zero point). A range that starts at 0 does the work of a ReLU."""
     codings = iter(_coding(low, high) for low, high in ranges)
@@ -115,6 +126,8 @@ def _quantised_tower(
         steps = np.maximum(np.abs(weight).max(axis=(1, 2, 3)), 1e-3) / np.float32(_LARGEST_WEIGHT)
         rounded = np.round(weight / steps[:, None, None, None]).astype(np.int8)
         filters = rounded, steps, np.zeros(len(steps), np.int8)
+        # Rounding the weights shifts every output the same way, which the bias takes back.
+        bias = bias + (weight - rounded * steps[:, None, None, None]).sum((2, 3)) @ means[index]
         offsets = np.round(bias / (steps * source[1])).astype(np.int32)
         return graph.add("QLinearConv", *source, *filters, *coding, offsets, pads=[1] * 4), *coding
 
