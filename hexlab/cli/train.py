@@ -57,18 +57,21 @@ def _train(arguments: Namespace) -> None:
     from hexlab.training.zero.folder import BEST
     from hexlab.training.zero.loop import train
 
-    print(
-        f"training into {settings.folder}, for up to {settings.minutes:g} minutes in all",
-        file=sys.stderr,
-    )
+    def announce_start(stored: int) -> None:
+        line = f"training into {settings.folder}, for up to {settings.minutes:g} minutes in all"
+        print(
+            f"{line}; going on after generation {stored - 1}" if stored else line, file=sys.stderr
+        )
+
+    def announce_generation(row: dict[str, Any], minutes_left: float) -> None:
+        line, is_last = _described(row), row["generation"] == settings.generations
+        left = "" if is_last else f"; at most {max(minutes_left, 0):.1f} minutes left"
+        print(line + left, file=sys.stderr)
+
     with resumable(f"The finished generations are in {settings.folder}"):
-        rows = train(settings, _announce)
-    print(_described(rows[-1]))
+        rows = train(settings, announce_start, announce_generation)
+    print(f"finished at {_described(rows[-1])}")
     print(Path(settings.folder, BEST))
-
-
-def _announce(row: dict[str, Any], minutes_left: float) -> None:
-    print(f"{_described(row)}; {max(minutes_left, 0):.1f} minutes left", file=sys.stderr)
 
 
 def _described(row: dict[str, Any]) -> str:
@@ -76,5 +79,5 @@ def _described(row: dict[str, Any]) -> str:
     if row["policy_loss"] is not None:
         text += ", losses {policy_loss:.3f} (policy) and {value_loss:.3f} (value)"
     if row["elo"] is not None:
-        text += ", {elo:+.0f} Elo ({elo_low:+.0f} to {elo_high:+.0f})"
+        text += ", {elo:+.0f} Elo ({elo_low:+.0f} to {elo_high:+.0f}) against rave"
     return text.format(**row)

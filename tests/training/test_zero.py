@@ -232,11 +232,14 @@ def test_a_killed_training_goes_on_as_if_nothing_had_happened(torch, monkeypatch
     )
     assert Path("killed/weights/0001.onnx").stat().st_mtime_ns == first
     assert Path("killed/best.onnx").read_bytes() == Path("whole/best.onnx").read_bytes()
-    assert capsys.readouterr().out.splitlines()[-1] == str(Path("whole/best.onnx"))
+    printed = capsys.readouterr()
+    assert printed.out.splitlines()[-1] == str(Path("whole/best.onnx"))
+    assert printed.err.count("going on after generation") == 1
     losses = pd.read_csv("whole/history.csv").value_loss.dropna()
     assert losses.iloc[-1] < losses.iloc[0]
     assert train_to(count, monkeypatch, "out=whole", "seed=1") == 2
-    assert "seed was 0 and is now 1" in capsys.readouterr().err
+    refusal = capsys.readouterr().err
+    assert "seed was 0 and is now 1" in refusal and "training into" not in refusal
 
 
 def test_it_starts_from_raves_games_or_from_weights_and_on_any_workers(torch, monkeypatch):

@@ -36,7 +36,7 @@ from hexlab.training.zero.selfplay import Examples, Played, Task, play_games
 from hexlab.training.zero.settings import RAVE, TrainingSettings, check_memory
 
 _GAMES_A_TASK = 5
-_TYPICAL_POSITIONS = 128  # of each size, which set the ranges for quantising
+_TYPICAL_POSITIONS = 128  # of each size, to which the 8-bit numbers are fitted
 _LEARNERS_SHARE = 0.4  # of the cores: about its share of the work
 _BATCH_MAKERS_SHARE = 0.25  # of the cores: enough to keep a GPU learning
 _LEAST_RATE = 0.03  # of learning_rate, at the end of the cooldown
@@ -45,8 +45,16 @@ _FIRST_RATING_SEED = 2**32  # above the seeds of any reported match
 Row = dict[str, Any]
 
 
-def train(settings: TrainingSettings, announce: Callable[[Row, float], None]) -> list[Row]:
-    """Returns the history's rows. `announce` gets each new one, and the minutes left."""
+def train(
+    settings: TrainingSettings,
+    on_start: Callable[[int], None],
+    on_generation: Callable[[Row, float], None],
+) -> list[Row]:
+    """Returns the history's rows.
+
+    `on_start` gets the number of stored generations; `on_generation` each new row, and the
+    minutes left.
+    """
     is_file = settings.start_from not in (None, RAVE)
     start = LoadedFile.read(str(settings.start_from)) if is_file else None
     torch.manual_seed(settings.seed)
@@ -61,6 +69,7 @@ def train(settings: TrainingSettings, announce: Callable[[Row, float], None]) ->
     with claimed(folder.path), writing(folder.path), _with_advice(settings):
         learner = Learner(model, bfloat16=settings.bfloat16)
         training = _Training(settings, folder, learner, start)
+        on_start(len(training.history))
         _prepare_players()
         with ExitStack() as stack:
             pool = stack.enter_context(open_pool(workers, settings.backend, settings.scheduler))
@@ -70,7 +79,7 @@ def train(settings: TrainingSettings, announce: Callable[[Row, float], None]) ->
                 gpu = stack.enter_context(players.playing())
             while training.goes_on:
                 training.add_generation(pool, gpu)
-                announce(folder.report(training.history)[-1], training.seconds_left / 60)
+                on_generation(folder.report(training.history)[-1], training.seconds_left / 60)
             training.finish(pool)
         return folder.report(training.history)
 
