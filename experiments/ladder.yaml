@@ -1,4 +1,4 @@
-description: "Ratings of the built-in players, against their CPU time (5 min)"
+description: "Ratings of the built-in players, against their CPU time (9 min)"
 seed: 8
 games: 50
 players:
@@ -10,3 +10,4 @@ players:
   - {player: rave, playouts: 100, label: rave-100}  # a rung between the paper's players and rave
   - phased_plus
   - rave
+  - zero

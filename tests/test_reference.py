@@ -38,6 +38,8 @@ def test_a_game_of_every_player_replays(name):
     study = plan_study(read_study(str(REFERENCE / name / "config.yaml"))).study
     batches = Schedule(study).batches()
     first_games = [next(batches)[0] for _ in study.pairings]
+    # A network's last digits, and so its games, can differ between processors.
+    first_games = [each for each in first_games if each.pairing.b.label != "zero"]
     # Each player against the next stronger one, whose games are the least likely to be trivial.
     for fixture in {each.pairing.a.label: each for each in reversed(first_games)}.values():
         labels = (fixture.spec(colour).label for colour in ("black", "white"))

@@ -80,6 +80,7 @@ def _even_moves(rng: Generator, playouts: int, board: Board, misses: int) -> lis
     from hexlab.search.limit import Limit
     from hexlab.search.puct import PuctSearch
 
+    # Not `zero`'s defaults, so that tuning those does not change the openings.
     search = PuctSearch(load_network(None), exploration=0.8, caution=0.15, sharpness=1.0)
 
     def lead(move: str, evaluations: int) -> float:

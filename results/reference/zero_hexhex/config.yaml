@@ -26,7 +26,7 @@ size: 11
 swap: false
 openings: balanced
 openings_order: file
-seed: 38
+seed: 45
 sprt: null
 clock: null
 keep: moves

@@ -3,7 +3,7 @@ description: zero against MoHex at 1,000 simulations
 a:
   player: zero
   playouts: 100
-  time: 0.062
+  time: 0.085
   exploration: 0.8
   sharpness: 0.8
   caution: 0.15
@@ -35,7 +35,7 @@ size: 11
 swap: false
 openings: balanced
 openings_order: file
-seed: 39
+seed: 46
 sprt: null
 clock: null
 keep: moves

@@ -1,0 +1,6 @@
+description: "Are the even openings even? zero against itself (15 min)"
+a: {player: zero, label: one}
+b: {player: zero, label: other}
+openings: even
+seed: 44
+games: 300

@@ -1,0 +1,43 @@
+name: even
+description: Are the even openings even? zero against itself (15 min)
+a:
+  player: zero
+  label: one
+  playouts: 100
+  time: null
+  exploration: 0.8
+  sharpness: 0.8
+  caution: 0.15
+  connections: false
+  must_play: true
+  solver: 0.0
+  solver_below: 362
+  threads: 1
+  weights: null
+b:
+  player: zero
+  label: other
+  playouts: 100
+  time: null
+  exploration: 0.8
+  sharpness: 0.8
+  caution: 0.15
+  connections: false
+  must_play: true
+  solver: 0.0
+  solver_below: 362
+  threads: 1
+  weights: null
+games: 300
+size: 11
+swap: false
+openings: even
+openings_order: file
+seed: 44
+sprt: null
+clock: null
+keep: moves
+on_crash: replay
+jobs: null
+backend: local
+scheduler: null
