@@ -22,7 +22,7 @@ from hexlab.search.puct import PuctSearch
 class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
     """A tree search that a self-taught network guides."""
 
-    version = 1
+    version = 2
 
     playouts: Annotated[
         int, Field(ge=0, le=100_000, description="network evaluations; 0 plays the policy alone")
