@@ -3,4 +3,4 @@ a: {player: zero, label: one}
 b: {player: zero, label: other}
 openings: even
 seed: 44
-games: 300
+games: 600

@@ -28,7 +28,7 @@ b:
   solver_below: 362
   threads: 1
   weights: null
-games: 300
+games: 600
 size: 11
 swap: false
 openings: even
