@@ -75,9 +75,9 @@ def _train(arguments: Namespace) -> None:
 
 
 def _described(row: dict[str, Any]) -> str:
-    text = "generation {generation}: {games:,} games, {cpu_hours:.2f} CPU hours"
+    text = "generation {generation}: {games:,} games, {cpu_minutes:,.1f} CPU minutes"
     if row["policy_loss"] is not None:
         text += ", losses {policy_loss:.3f} (policy) and {value_loss:.3f} (value)"
     if row["elo"] is not None:
         text += ", {elo:+.0f} Elo ({elo_low:+.0f} to {elo_high:+.0f}) against rave"
-    return text.format(**row)
+    return text.format(**row, cpu_minutes=60 * row["cpu_hours"])

@@ -39,7 +39,8 @@ class Network:
         except Exception as error:  # ONNX Runtime's errors have no common base
             raise self.fault(f"is damaged, or is not an ONNX network ({_cause(error)})") from error
         self.planes = self._checked_planes()
-        self._takes_one_position = self._session.get_inputs()[0].shape[0] == 1
+        positions, _, *self._sides = self._session.get_inputs()[0].shape
+        self._takes_one_position = positions == 1
 
     def __call__(self, planes: NDArray[np.float32]) -> tuple[NDArray[np.float32], Any]:
         """For n positions: the logits of all their cells in one row, and n chances to win."""
@@ -50,7 +51,9 @@ class Network:
         try:
             policy, value = self._session.run(OUTPUTS, {INPUT: planes[:, : self.planes]})
         except Exception as error:
-            raise self.fault(f"cannot play on {size}x{size} ({_cause(error)})") from error
+            others = [side for side in self._sides if isinstance(side, int) and side != size]
+            cause = f"its input is fixed to size {others[0]}" if others else _cause(error)
+            raise self.fault(f"cannot play on {size}x{size} ({cause})") from error
         if policy.size != count * size * size or value.size != count:
             raise self.fault(
                 f"gives a policy of shape {policy.shape} and a value of shape {value.shape}; "

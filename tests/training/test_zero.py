@@ -128,7 +128,7 @@ def test_a_users_own_network_runs_in_the_search(torch):
         ({"name": "board"}, "must have the float32 input 'planes'"),
         ({"planes": 17}, "up to 16"),
         ({"planes": 2}, r"policy of shape \(1, 2, 3, 3\)"),
-        ({"size": 11}, "cannot play on 3x3"),
+        ({"size": 11}, r"cannot play on 3x3 \(its input is fixed to size 11\)"),
         ({"policy": "Log"}, "must give finite logits"),
         ({"value": "Log"}, "a value from 0 to 1"),
     ],
