@@ -1,10 +1,14 @@
-"""A file that a setting names, read once so that its content can go wherever the player goes."""
+"""Reading a file that a setting names, and writing a file safely."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from hexlab.errors import HexlabError
+from hexlab.paths import absolute
 from hexlab.text import read_bytes
 
 MAX_BYTES = 500_000_000
@@ -12,22 +16,40 @@ MAX_BYTES = 500_000_000
 
 @dataclass(frozen=True)
 class LoadedFile:
-    """Two are equal if their content is."""
+    """A file that is read once, so that its content can go to any worker with the player."""
 
     path: str = field(compare=False)
     content: bytes = field(repr=False)
+    #: The files that belong to it, by their path from its folder.
+    companions: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)
 
     @classmethod
     def read(cls, path: str | Path) -> "LoadedFile":
-        return cls(str(path), read_bytes(Path(path).expanduser(), max_bytes=MAX_BYTES))
+        return cls(str(path), read_bytes(absolute(path), max_bytes=MAX_BYTES))
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()[:12]
+        whole = hashlib.sha256(self.content)
+        for _, content in self.companions:
+            whole.update(content)
+        return whole.hexdigest()[:12]
 
 
-@dataclass(frozen=True)
-class FileContent:
-    """A file that counts in a run's identity by its content, but that hexlab does not load."""
+def replace_file(path: Path, content: bytes) -> None:
+    """Write all of the content or none of it, even on a full disk."""
+    draft = path.with_name(f".{path.name}.new")
+    draft.unlink(missing_ok=True)  # a folder from elsewhere may hold a link under this name
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
-    path: str
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write into a message that names `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise HexlabError(f"cannot write to {path}: {error.strerror or error}") from error

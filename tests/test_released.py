@@ -1,4 +1,7 @@
-"""`released/` holds run folders of format 1, as commit c3614ac wrote them. Never rewrite them."""
+"""`released/` holds run folders as commits c3614ac (format 1) and e1191e4 (format 2) wrote them.
+
+Never rewrite them. `games.csv` is what that commit's `Run.games` gave.
+"""
 
 import shutil
 from pathlib import Path
@@ -8,67 +11,84 @@ import pytest
 
 import hexlab
 from hexlab.cli.main import main
+from hexlab.report.markup import markdown
+from hexlab.report.tables import tables
 
 pytestmark = pytest.mark.usefixtures("no_report")
 RELEASED = Path(__file__).with_name("released")
-RUNS = sorted(path.parent.name for path in RELEASED.glob("*/run.json"))
+RUNS = sorted(path.parent.relative_to(RELEASED).as_posix() for path in RELEASED.rglob("run.json"))
+FORMAT_1 = [name for name in RUNS if "/" not in name]
+FORMAT_2 = [name for name in RUNS if "/" in name]
 
 
 @pytest.fixture(autouse=True)
 def copies(tmp_path, monkeypatch):
-    shutil.copytree(RELEASED, tmp_path / "results")
+    shutil.copytree(RELEASED, tmp_path / "old")
     monkeypatch.chdir(tmp_path)
 
 
-def run(name, *words):
-    return main(["run", f"results/{name}/config.yaml", "jobs=1", *words])
+def contents():
+    return {path: path.read_bytes() for path in Path("old").rglob("*") if path.is_file()}
 
 
-def journal(name):
-    return Path("results", name, "games.jsonl").read_bytes()
-
-
-def test_every_kind_of_study_is_here():
-    studies = [hexlab.load_run(f"results/{name}").study for name in RUNS]
-    assert {study.kind for study in studies} == {"match", "sweep", "tournament"}
-    assert any(study.pairings[0].sprt for study in studies)
+def table_rows(text):
+    """Without the headers, whose words may change, and without the mark of an early stop."""
+    lines = text.replace(r"%\*", "%").splitlines()
+    rules = [number for number, line in enumerate(lines) if line.startswith("| :--")]
+    return [line for n, line in enumerate(lines) if line.startswith("|") and n + 1 not in rules]
 
 
 @pytest.mark.parametrize("name", RUNS)
-def test_it_opens_whole(name):
-    opened, stored = hexlab.load_run(f"results/{name}"), pd.read_csv(f"results/{name}/summary.csv")
-    pd.testing.assert_frame_equal(opened.summary[stored.columns], stored)
-    assert list(opened.summary)[: len(stored.columns)] == list(stored)
-    assert len(opened.games) == journal(name).count(b"\n")
-    assert len(opened.moves) == opened.games.length.sum()
+def test_it_opens_whole_and_so_does_its_copy(name):
+    stored = pd.read_csv(f"old/{name}/summary.csv")
+    stored.loc[stored.p_value >= 0.05, "verdict"] = "undecided"  # which those releases missed
+    assert main(["report", f"old/{name}", "-o", "copy"]) == 0
+    for opened in map(hexlab.load_run, [f"old/{name}", "copy"]):
+        pd.testing.assert_frame_equal(opened.summary[stored.columns], stored)
+        assert list(opened.summary)[: len(stored.columns)] == list(stored)
+        assert len(opened.games) == stored.games.sum()
+        assert len(opened.moves) == opened.games.length.sum()
 
 
-@pytest.mark.parametrize("name", RUNS)
-def test_it_replays_to_the_same_games(name):
-    assert run(name, "out=again") == 0
-    old, new = (hexlab.load_run(folder) for folder in (f"results/{name}", "again"))
-    pd.testing.assert_frame_equal(old.games.drop(columns="id"), new.games.drop(columns="id"))
-    told = ["move", "phase", "candidates", "playouts", "depth"]
-    assert old.moves[told].astype(str).equals(new.moves[told].astype(str))
+@pytest.mark.parametrize("name", FORMAT_2)
+def test_it_gives_the_same_games_and_tables(name):
+    run, folder = hexlab.load_run(f"old/{name}"), Path("old", name)
+    assert (
+        run.games.to_csv(index=False).splitlines()
+        == (folder / "games.csv").read_text().splitlines()
+    )
+    shown = [each for each in tables(run) if not each.title.startswith("Search per move")]
+    assert table_rows(markdown(shown)) == table_rows((folder / "table.md").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("name", RUNS)
-def test_the_same_command_finds_it_and_more_games_extend_it(name, capsys):
-    before, pairings = journal(name), hexlab.load_run(f"results/{name}").study.pairings
-    for _ in range(2):
-        assert run(name) == 0
-        assert capsys.readouterr().out.splitlines()[-1] == str(Path("results", name))
-    assert run(name, f"games={pairings[0].games + 2}", f"out=results/{name}") == 0
-    assert journal(name).startswith(before)
-    assert pairings[0].key == hexlab.load_run(f"results/{name}").study.pairings[0].key
-    added = journal(name).count(b"\n") - before.count(b"\n")
-    assert added == (0 if pairings[0].sprt else 2 * len(pairings))
+@pytest.mark.parametrize("name", [*FORMAT_1, "format-2/sweep", "format-2/grown"])
+def test_it_cannot_be_extended_and_stays_as_it_was(name, capsys):
+    before = contents()
+    assert main(["run", f"old/{name}/config.yaml", "jobs=1", "games=400", f"out=old/{name}"]) == 2
+    assert "earlier hexlab, so it cannot be extended" in capsys.readouterr().err
+    assert {k: v for k, v in contents().items() if "__pycache__" not in k.parts} == before
 
 
-def test_an_edit_that_format_1_would_have_seen_is_still_refused(capsys):
-    (name,) = (each for each in RUNS if b'"nth"' in journal(each))
-    module = Path("results/mine/released_player.py")
-    module.write_text(module.read_text() + "# a comment\n")
-    assert run(name, "games=6", f"out=results/{name}") == 2
-    assert "a._version_=1" in capsys.readouterr().err
-    assert run(name, "games=6", f"out=results/{name}", "a._version_=1") == 0
+def test_a_tuning_keeps_its_findings_and_cannot_be_extended(capsys):
+    before = contents()
+    assert list(hexlab.load_run("old/format-2/tuning").best) == ["a.playouts"]
+    words = ["a=uct", "a.playouts=range(2,30)", "size=4", "games=40", "out=old/format-2/tuning"]
+    assert main(["tune", *words]) == 2
+    assert "cannot be extended" in capsys.readouterr().err and contents() == before
+
+
+@pytest.mark.parametrize("name", ["match-8070b2eb", "tournament-c57144ed", "format-2/sweep"])
+def test_its_settings_still_run_and_the_new_games_pool_with_it(name, caplog):
+    assert main(["run", f"old/{name}/config.yaml", "jobs=1", "seed=1", "out=new"]) == 0
+    assert "whose seeds gave other games" in caplog.text
+    old, new = hexlab.load_run(f"old/{name}"), hexlab.load_run("new")
+    pool = hexlab.load_run([old, new])
+    assert len(pool.games) == len(old.games) + len(new.games) and pool.games.id.is_unique
+    changed = {"phased"} & {player.player for player in new.study.players.values()}
+    assert changed or len(pool.summary) == len(old.summary)
+
+
+def test_a_pooled_folder_shares_its_games_with_the_runs_that_it_came_from():
+    folders = [f"old/format-2/{name}" for name in ("pooled", "match", "turned", "seeds")]
+    assert list(hexlab.load_run(folders[:3]).summary.games) == [8]
+    assert list(hexlab.load_run(folders).summary.games) == [12]

@@ -1,0 +1,48 @@
+"""Writing a whole run at once: one that was played in memory, a copy, or a pooled run."""
+
+from pathlib import Path
+
+from hexlab.errors import HexlabError
+from hexlab.files import replace_file, writing
+from hexlab.store import journal
+from hexlab.store.folder import CONFIG, CRASHES, JOURNAL, MANIFEST, RunFolder
+from hexlab.store.games import GameStore
+from hexlab.store.places import claimed
+from hexlab.store.provenance import provenance
+from hexlab.study.game import Game
+from hexlab.yaml_files import read_yaml
+
+
+def write_run(source: GameStore, path: Path) -> None:
+    """Write a run folder. Refuse if that would delete a stored game."""
+    occupied = HexlabError(f"{path} holds a run already; choose another folder")
+    with claimed(path), writing(path):
+        missing = set()
+        if (path / MANIFEST).exists():
+            if not (earlier := RunFolder.read(path)).study.pooled_from:
+                raise occupied
+            missing = set(map(_mark, earlier.games()))
+        draft = path / f".{JOURNAL}.new"  # the old journal may be one of those being read
+        with draft.open("wb") as file:
+            for game in source.games():
+                file.write(journal.encode(game))
+                missing.discard(_mark(game))
+        if missing:
+            draft.unlink()
+            raise occupied
+        copy = RunFolder(path, source.study)
+        copy.inputs, copy.provenance = source.inputs, source.provenance or provenance()
+        copy.config = source.config
+        if source.path and (source.path / CONFIG).exists():
+            copy.config = read_yaml(source.path / CONFIG)
+        copy.save()
+        draft.replace(path / JOURNAL)
+        (path / CRASHES).unlink(missing_ok=True)
+        if source.crashes:
+            replace_file(path / CRASHES, b"".join(map(journal.encode, source.crashes)))
+
+
+def _mark(game: Game) -> int:
+    """The same for a game and its copy in another pooled run."""
+    times = (notes["seconds"] for notes in game.decisions if notes)
+    return hash((game.origin.identity if game.origin else game.id, game.moves, *times))

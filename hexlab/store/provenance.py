@@ -1,0 +1,69 @@
+"""What `run.json` says about where a run was made."""
+
+import platform
+import subprocess
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from hexlab import __version__
+
+_LIBRARIES = (
+    *("numpy", "numba", "scipy", "pandas", "matplotlib", "joblib", "hydra-core", "onnxruntime"),
+)
+
+
+def provenance() -> dict[str, Any]:
+    libraries = {"python": platform.python_version()}
+    for name in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            libraries[name] = version(name)
+    return {
+        "hexlab": __version__,
+        "libraries": libraries,
+        "git_commit": _git_commit(),
+        "machine": this_machine(),
+        "started": datetime.now(UTC).isoformat(timespec="seconds"),
+    }
+
+
+def this_machine() -> dict[str, Any]:
+    return {
+        "system": platform.system(),
+        "processor": _processor(),
+        "cores": psutil.cpu_count(),
+        "memory_gb": round(psutil.virtual_memory().total / 2**30, 1),
+    }
+
+
+def machine_name(machine: object) -> str:
+    """Timed games can be pooled only if their machines have the same name."""
+    if not isinstance(machine, dict):
+        return "an unknown machine"
+    return f"{machine.get('processor')}, {machine.get('cores')} cores, {machine.get('system')}"
+
+
+def _processor() -> str:
+    with suppress(OSError), Path("/proc/cpuinfo").open(encoding="utf-8") as lines:
+        for line in lines:
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine()
+
+
+def _git_commit() -> str | None:
+    """hexlab's own commit, if it runs from a clone."""
+    root = Path(__file__).resolve().parents[2]
+    if not (root / ".git").exists():
+        return None
+    try:
+        command = ["git", "rev-parse", "HEAD"]
+        return (
+            subprocess.check_output(command, cwd=root, stderr=subprocess.DEVNULL).decode().strip()
+        )
+    except (OSError, subprocess.CalledProcessError):
+        return None

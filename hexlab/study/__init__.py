@@ -1,0 +1,1 @@
+"""Players, pairings, studies and games, as plain data."""

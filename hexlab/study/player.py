@@ -1,0 +1,122 @@
+"""Who plays: all that decides a player's moves, and how to make that player."""
+
+from collections import Counter
+from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import cloudpickle
+from pydantic import Field, SkipValidation, model_validator
+
+from hexlab.digests import digest
+from hexlab.inputs import Watch
+from hexlab.nested import values_in
+from hexlab.study.data import Data
+from hexlab.user_functions import is_jitted
+
+#: `PlayerSpec.code` starts with this if the user's `_version_` stands for the code.
+VOUCHED = "_version_ "
+#: A player with such a setting is the same as one that does not have that setting at all.
+_SWITCHED_OFF = ("selection", "ucb1"), ("prior", "uniform"), ("widening", None), ("reply", "none")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Makes a fresh player, in any process: from a class, or as a copy of an object."""
+
+    source: type | bytes
+    arguments: dict[str, Any] = field(default_factory=dict)
+    watch: Watch = field(default_factory=Watch)
+    #: Text from the environment, with the `${oc.env:NAME}` that is stored in its place.
+    secrets: dict[str, str] = field(default_factory=dict, repr=False)
+
+    @property
+    def has_jitted_parts(self) -> bool:
+        return any(map(is_jitted, values_in(self.arguments)))
+
+    def create(self) -> Any:
+        if isinstance(self.source, bytes):
+            return cloudpickle.loads(self.source)
+        return self.source(**deepcopy(self.arguments))
+
+
+class PlayerSpec(Data):
+    """A class, its complete settings, and the version of its code."""
+
+    #: A built-in player's name, or `module.Class`.
+    player: str
+    settings: dict[str, Any] = {}
+    #: A built-in player's behaviour version.
+    version: str = ""
+    #: A fingerprint of the user's code or of an engine's program. None if there is neither.
+    code: str | None = None
+    #: A fingerprint of the weights, and of the settings that come from the environment.
+    data: str | None = None
+    #: Whether it may read what hexlab cannot see, as an engine or a native library does.
+    is_opaque: bool = False
+    #: 1 for the second of two equal players that are in one study, and so on.
+    twin: int = 0
+    #: The hash of the fields above. A resumed run keeps the id that its stored games have.
+    id: str = ""
+    #: A spec that was read from a run folder has no recipe.
+    recipe: SkipValidation[Any] = Field(default=None, exclude=True, repr=False)
+
+    @model_validator(mode="after")
+    def _with_id(self) -> Self:
+        if not self.id:
+            facts = [self.player, self.decisive_settings, self.version, self.code, self.data]
+            vars(self)["id"] = digest(facts) + (f"_{self.twin}" if self.twin else "")
+        return self
+
+    @property
+    def shared_id(self) -> str:
+        """The id that twins have in common."""
+        return self.id.partition("_")[0]
+
+    @property
+    def is_builtin(self) -> bool:
+        return "." not in self.player
+
+    @property
+    def decisive_settings(self) -> dict[str, Any]:
+        """A built-in player's are without the name of its weights, whose content is in `data`."""
+        if not self.is_builtin:
+            return self.settings
+        # A transposition table changes the moves only if there is a time limit.
+        neutral = [*_SWITCHED_OFF, ("transpositions", self.settings.get("time") is None)]
+        return {k: v for k, v in self.settings.items() if k != "weights" and (k, v) not in neutral}
+
+    @property
+    def is_engine(self) -> bool:
+        return self.is_builtin and "command" in self.settings
+
+    @property
+    def runs_users_code(self) -> bool:
+        return self.code is not None and not self.is_engine
+
+    @property
+    def threads(self) -> int:
+        threads = self.settings.get("threads")
+        return threads if isinstance(threads, int) and threads > 0 else 1
+
+    @property
+    def depends_on_speed(self) -> bool:
+        return self.settings.get("time") is not None or self.threads > 1
+
+
+class Entrant(PlayerSpec):
+    """A player with the label that a study shows for it."""
+
+    label: str
+
+
+def with_twins_numbered(players: Iterable[Entrant]) -> list[Entrant]:
+    """Equal players get other random numbers, so that their games are not all the same."""
+    seen: Counter[str] = Counter()
+    numbered = []
+    for player in players:
+        twin = seen[player.id]
+        numbered.append(player.changed(twin=twin, id="") if twin else player)
+        seen[player.id] += 1
+    return numbered

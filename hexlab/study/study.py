@@ -1,0 +1,78 @@
+"""A study: the pairings that it needs, with their labels and conditions."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+from pydantic import Field
+
+from hexlab.errors import HexlabError
+from hexlab.study.data import Data
+from hexlab.study.game import Game, key_of
+from hexlab.study.pairing import Condition, Pairing
+from hexlab.study.player import Entrant
+
+
+class Study(Data):
+    """`pairings` are in the order of the grid, and within a condition in that of the players."""
+
+    name: str
+    description: str = ""
+    pairings: tuple[Pairing, ...] = Field(min_length=1)
+    #: The keys of every pairing's condition.
+    swept: tuple[str, ...] = ()
+    #: The value that a swept key has when it is left alone, where there is one.
+    defaults: Condition = {}
+    #: Whether it ranks a list of players. Otherwise each condition has one pairing, `a` and `b`.
+    ranks_players: bool = False
+    #: The label of the player that is `a` in all pairings of a gauntlet.
+    gauntlet: str | None = None
+    #: The label of the player whose rating is 0.
+    anchor: str | None = None
+    #: Pairings that have left the study. Their games stay in the store, and do not count.
+    retired: tuple[Pairing, ...] = ()
+    #: The runs that were pooled into this one.
+    pooled_from: tuple[str, ...] = ()
+    #: Whether an earlier version of hexlab played it, with other random numbers.
+    is_migrated: bool = False
+    #: What a reader must know, beside what the games show.
+    caveats: tuple[str, ...] = ()
+    #: If this is the re-test of a tuning, the settings that it found.
+    best: Condition | None = None
+
+    @cached_property
+    def rows_by_key(self) -> dict[str, list[int]]:
+        """Several conditions share their games if they have the same players and rules."""
+        rows = defaultdict(list)
+        for row, pairing in enumerate(self.pairings):
+            rows[pairing.key].append(row)
+        return dict(rows)
+
+    @cached_property
+    def players(self) -> dict[str, Entrant]:
+        """By id, each under the first label that it has."""
+        return {each.id: each for pairing in self.pairings[::-1] for each in pairing.players[::-1]}
+
+    def view(self, games: Iterable[Game]) -> Iterator[Game]:
+        """Each of the games that this study needs, once for each pairing that needs it."""
+        for game in games:
+            for row in self.rows_by_key.get(key_of(game.id), ()):
+                if 2 * game.pair < self.pairings[row].games:
+                    yield game.shown_in(self.pairings[row], row)
+
+    def with_player_ids(self, ids: Mapping[str, str]) -> "Study":
+        """The same study, in which some players have other ids."""
+
+        def renamed(pairing: Pairing) -> Pairing:
+            a, b = (each.changed(id=ids.get(each.id, each.id)) for each in pairing.players)
+            return pairing.changed(a=a, b=b, key="")
+
+        return self.changed(pairings=tuple(map(renamed, self.pairings))) if ids else self
+
+    def with_anchor(self, anchor: str | None) -> "Study":
+        """Without an anchor, the study keeps the one that it has."""
+        labels = sorted({each.label for pairing in self.pairings for each in pairing.players})
+        if anchor is not None and anchor not in labels:
+            known = ", ".join(labels[:20])
+            raise HexlabError(f"anchor={anchor}: no player has that label; choose from {known}")
+        return self if anchor is None else self.changed(anchor=anchor)

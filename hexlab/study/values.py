@@ -1,0 +1,53 @@
+"""The values of settings, as they may be shown and stored."""
+
+import json
+import re
+from typing import Any, Self
+
+from hexlab.files import LoadedFile
+from hexlab.nested import map_text, map_values
+from hexlab.paths import with_short_paths
+from hexlab.user_functions import name_of
+
+
+class Resolved(str):
+    """Text that an interpolation gave. It is never resolved again."""
+
+    #: The parts of it that come from the environment, each with its `${oc.env:NAME}`.
+    secrets: dict[str, str]
+
+    def __new__(cls, text: str, secrets: dict[str, str] | None = None) -> Self:
+        resolved = super().__new__(cls, text)
+        resolved.secrets = {part: name for part, name in (secrets or {}).items() if part in text}
+        return resolved
+
+
+def without_secrets(text: str, secrets: dict[str, str]) -> str:
+    if not secrets:
+        return str(text)
+    parts = "|".join(map(re.escape, sorted(secrets, key=len, reverse=True)))
+    return re.sub(parts, lambda found: secrets[found[0]], text)
+
+
+def as_typed(value: object) -> str:
+    """A value as it is typed on the command line."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def by_name(value: Any) -> Any:
+    """A class, function or loaded file as the text that names it."""
+
+    def name(each: object) -> object:
+        if isinstance(each, LoadedFile):
+            return each.path
+        return name_of(each) if callable(each) else each
+
+    return map_values(value, name)
+
+
+def shown(value: Any) -> Any:
+    """The value with no code, no text from the environment and no path that names the user."""
+    return map_text(
+        by_name(value),
+        lambda text: with_short_paths(without_secrets(text, getattr(text, "secrets", {}))),
+    )

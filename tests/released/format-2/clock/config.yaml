@@ -1,0 +1,19 @@
+name: match
+a:
+  player: random
+b:
+  player: greedy
+  evaluation: resistance
+games: 4
+size: 4
+swap: false
+openings: balanced
+openings_order: file
+seed: 0
+sprt: null
+clock: 30
+keep: moves
+on_crash: replay
+jobs: 1
+backend: local
+scheduler: null

@@ -1,0 +1,20 @@
+name: match
+a:
+  player: random
+b:
+  player: greedy
+  label: renamed
+  evaluation: resistance
+games: 4
+size: 4
+swap: false
+openings: balanced
+openings_order: file
+seed: 1
+sprt: null
+clock: null
+keep: moves
+on_crash: replay
+jobs: 1
+backend: local
+scheduler: null
