@@ -5,12 +5,12 @@ games: 50
 size: 11
 swap: false
 openings: balanced
-openings_order: file
+openings_order: shuffled
 seed: 0
 sprt: null
 clock: null
 keep: moves
-on_crash: replay
+on_crash: lose
 gauntlet: null
 opponents: null  # all
 anchor: null

@@ -4,3 +4,4 @@ time: null
 cutoff: 0.25
 max_candidates: null
 evaluation: resistance
+transpositions: true

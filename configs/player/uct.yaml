@@ -3,3 +3,7 @@ playouts: 10000
 time: null
 exploration: 0.35
 playout: random
+selection: ucb1
+prior: uniform
+widening: null
+reply: none

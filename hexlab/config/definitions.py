@@ -10,11 +10,15 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from pydantic import BaseModel
 
-from hexlab.arena.labels import IDENTITY, Definition, by_name
 from hexlab.config.catalogue import builtin_classes, compose_player
-from hexlab.config.composition import first_line
+from hexlab.config.interpolation import first_line, unresolved
 from hexlab.config.messages import unknown
+from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
+from hexlab.nested import map_values
+from hexlab.parts.part import KINDS
+from hexlab.study.labels import IDENTITY, Definition
+from hexlab.study.values import by_name
 from hexlab.user_functions import name_of
 
 
@@ -51,7 +55,7 @@ def define_player(choice: object, folder: Path | None) -> Definition:
     elif isinstance(who, type):
         base = {"_target_": who}
     elif isinstance(who, BaseModel) and name_of(type(who)) in builtin_classes():
-        base = {"_target_": name_of(type(who)), **dict(who)}
+        base = {"_target_": name_of(type(who)), **map_values(dict(who), _as_plain_data)}
     elif hasattr(who, "choose"):
         label = getattr(who, "label", None)
         base = {"_object_": who, "label": label if isinstance(label, str) else type(who).__name__}
@@ -79,8 +83,11 @@ def with_changes(
 ) -> Definition:
     """A key may reach into a setting, as in `model.width`, or remove one, as in `~depth`."""
     changed = dict(definition)
-    for key, value in changes.items():
+    # A setting is replaced before its own settings are changed.
+    for key, value in sorted(changes.items(), key=lambda change: change[0].count(".")):
         head, dot, rest = key.removeprefix("~").partition(".")
+        if dot and head in (*KINDS, "widening") and head in changed:
+            changed[head] = _as_mapping(changed[head])
         if dot and isinstance(changed.get(head), dict):
             inner = {f"~{rest}" if key.startswith("~") else rest: value}
             changed[head] = with_changes(changed[head], inner, f"{prefix}{head}.")
@@ -96,16 +103,26 @@ def with_changes(
     return changed
 
 
+def _as_mapping(part: Any) -> Any:
+    """A part's setting, in the form that can hold the part's own settings."""
+    if isinstance(part, str) and "." not in part:
+        return {"name": part}
+    return {"_target_": part} if isinstance(part, str) or callable(part) else part or {}
+
+
 def storable(definition: Definition) -> Definition:
     """The definition as YAML can hold it, without a label that says nothing new."""
-    stored = {key: by_name(value) for key, value in definition.items()}
+    stored = dict(definition)
     if "_object_" in stored:
         stored["_object_"] = name_of(type(definition["_object_"]))
-    if "player" in stored and isinstance(stored.get("weights"), str):
-        stored["weights"] = str(Path(stored["weights"]).expanduser().resolve())
     if stored["label"] == stored.get("player"):
         del stored["label"]
-    return stored
+    stored = unresolved(by_name(stored))
+    return dict(with_absolute_paths(stored, [Path.cwd()]) if "player" in stored else stored)
+
+
+def _as_plain_data(value: Any) -> Any:
+    return value.model_dump() if isinstance(value, BaseModel) else value
 
 
 def _defaults(builtin: str) -> dict[str, Any]:

@@ -6,12 +6,14 @@ from math import isfinite, prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hexlab.arena.labels import by_name, distinct_labels
-from hexlab.arena.study import Condition
 from hexlab.config.definitions import define_player
+from hexlab.config.interpolation import is_interpolation
 from hexlab.config.overrides import MAX_CONDITIONS
 from hexlab.config.settings import SIDES, Settings
 from hexlab.errors import HexlabError
+from hexlab.study.labels import distinct_labels
+from hexlab.study.pairing import Condition
+from hexlab.study.values import shown
 
 
 class Case(NamedTuple):
@@ -32,9 +34,9 @@ def build_grid(sweep: dict[str, Any], folder: Path | None) -> Grid:
     grid = {key: _cases(key, values, folder) for key, values in sweep.items()}
     swept_by: dict[str, str] = {}
     for key, cases in grid.items():
-        shown = [case.shown for case in cases]
-        for index, value in enumerate(shown):
-            if value in shown[:index]:
+        values = [case.shown for case in cases]
+        for index, value in enumerate(values):
+            if value in values[:index]:
                 raise HexlabError(f"{key} has the value {value} twice")
         for setting in {setting for case in cases for setting in case.settings}:
             if swept_by.setdefault(setting, key) != key:
@@ -61,10 +63,13 @@ def always_set(grid: Grid) -> dict[str, str]:
 
 def _cases(key: str, values: Any, folder: Path | None) -> list[Case]:
     if isinstance(values, dict):
-        return [Case(_shown(name), _defined(case, folder)) for name, case in values.items()]
+        return [
+            Case(as_condition(name), with_players_defined(case, folder))
+            for name, case in values.items()
+        ]
     targets = key.split("+")
     if not set(targets) & set(SIDES):
-        return [Case(_shown(value), dict.fromkeys(targets, value)) for value in values]
+        return [Case(as_condition(value), dict.fromkeys(targets, value)) for value in values]
     players = [define_player(value, folder) for value in values]
     return [
         Case(label, dict.fromkeys(targets, player | {"label": label}))
@@ -72,13 +77,19 @@ def _cases(key: str, values: Any, folder: Path | None) -> list[Case]:
     ]
 
 
-def _defined(case: Settings, folder: Path | None) -> Settings:
+def with_players_defined(case: Settings, folder: Path | None) -> Settings:
+    """The settings, with `a` and `b` looked up unless an interpolation names them."""
     return {
-        key: define_player(each, folder) if key in SIDES else each for key, each in case.items()
+        key: define_player(each, folder) if key in SIDES and not names_later(each) else each
+        for key, each in case.items()
     }
 
 
-def _shown(value: object) -> bool | int | float | str | None:
+def names_later(choice: object) -> bool:
+    return is_interpolation(choice.get("player") if isinstance(choice, dict) else choice)
+
+
+def as_condition(value: object) -> bool | int | float | str | None:
     if isinstance(value, int | None) or (isinstance(value, float) and isfinite(value)):
         return value
-    return str(by_name(value))
+    return str(shown(value))

@@ -1,22 +1,23 @@
 """Finding a user's class or function by its name."""
 
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from importlib import import_module, invalidate_caches
 from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from hexlab.arena.factories import modules_in
-from hexlab.arena.seats import blamed_on
-from hexlab.config.fingerprints import file_digest, source_files
+import hexlab.inputs as inputs
 from hexlab.config.messages import unknown
+from hexlab.config.source_files import SourceFiles, find_module
+from hexlab.digests import file_digest
 from hexlab.errors import HexlabError
+from hexlab.players.blame import blamed_on
 from hexlab.user_functions import Function
 
-#: The config folder whose modules are loaded, with its files' digests at that time.
-_loaded: dict[Path, dict[Path, str]] = {}
+#: The config folder whose modules are loaded: each module's file, with its digest at that time.
+_loaded: dict[Path, dict[str, tuple[Path, str]]] = {}
 
 
 def find_class(target: str, folder: Path | None) -> type:
@@ -41,11 +42,26 @@ def find_function(target: str, folder: Path | None, setting: str) -> Function:
     return function
 
 
+def is_from(folder: Path | None, module: str) -> bool:
+    """Whether the module has been imported from that folder."""
+    known, top = getattr(sys.modules.get(module), "__dict__", {}), module.partition(".")[0]
+    if folder is None or top in ("hexlab", "__main__"):
+        return False
+    with suppress(KeyError, TypeError):  # a folder without __init__.py is a package too
+        place = known.get("__file__") or next(iter(known["__path__"]), "")
+        return str(place).startswith(str(folder / top))
+    return False
+
+
 def _module_and_name(target: str, folder: Path | None, setting: str) -> tuple[ModuleType, str]:
     module_name, _, name = target.rpartition(".")
-    if folder is not None:
-        _enter(folder)
-    with blamed_on(f"importing {module_name}", own_errors=module_name.startswith("hexlab.")):
+    is_hexlabs = module_name.startswith("hexlab.")
+    if folder is not None and not is_hexlabs:
+        _enter(folder, module_name)
+    with (
+        blamed_on(f"importing {module_name}", own_errors=is_hexlabs),
+        nullcontext() if is_hexlabs else inputs.watching(inputs.Watch()),
+    ):
         try:
             return import_module(module_name), name
         except ModuleNotFoundError as error:
@@ -55,17 +71,29 @@ def _module_and_name(target: str, folder: Path | None, setting: str) -> tuple[Mo
     raise HexlabError(f"{setting}: there is no module {module_name!r} {where}")
 
 
-def _enter(folder: Path) -> None:
-    """Put the folder first on the path. After any edit in it, its modules are imported anew."""
-    sources = {file: file_digest(file) for file in source_files(folder)}
-    if _loaded != {folder: sources}:
-        for name in [name for earlier in _loaded for name in modules_in(earlier)]:
+def _enter(folder: Path, module: str) -> None:
+    """Put the folder first on the path. After a change in it, its modules are imported anew."""
+    if folder not in _loaded or _has_changed(_loaded[folder]):
+        for name in [name for old in _loaded for name in list(sys.modules) if is_from(old, name)]:
             del sys.modules[name]
-        for file in sources:
+            inputs.forget(name)
+        _loaded.clear()
+        _loaded[folder] = {}
+    sources = SourceFiles()
+    if file := find_module(module, [folder]):
+        sources.add(module, file, [folder])
+    for name, file in sources.files.items():
+        if name not in _loaded[folder]:
+            _loaded[folder][name] = file, file_digest(file)
+            invalidate_caches()
             # Python trusts its bytecode after an edit of equal length within the same second.
             with suppress(OSError):
                 Path(cache_from_source(str(file))).unlink()
-        _loaded.clear()
-        _loaded[folder] = sources
-        invalidate_caches()
     sys.path[:] = [str(folder), *(entry for entry in sys.path if entry != str(folder))]
+
+
+def _has_changed(modules: dict[str, tuple[Path, str]]) -> bool:
+    return any(
+        file_digest(file) != was or inputs.has_changed(name)
+        for name, (file, was) in modules.items()
+    )

@@ -1,124 +1,108 @@
-"""`${a.playouts}` and the like in a study. Nothing else in hexlab resolves one."""
+"""`${a.playouts}` and the like, resolved by OmegaConf. Only `config` ever resolves one."""
 
+import os
 import re
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Iterable
 from typing import Any
 
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from hexlab.config.composition import first_line
 from hexlab.errors import HexlabError
+from hexlab.nested import map_text, map_values, texts_in
+from hexlab.study.values import Resolved, without_secrets
 
 # In these, text that only looks like an interpolation, such as a shell's ${HOME}, stays text.
 _TEXT_SETTINGS = {"label", "name", "description", "command", "setup", "out"}
 _MAX_LENGTH = 100_000
+_VARIABLE = re.compile(r"""oc\.env:\s*['"]?(\w+)""")
 
 Settings = dict[str, Any]
 
 
-class Interpolation(str):
-    """Text that is still to be resolved. Every other string is literal."""
+class _Held:
+    """A user's object. OmegaConf would look inside it."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
 
 
-_UNKNOWN = Interpolation("${swept}")  # fails to resolve
+def is_interpolation(value: object) -> bool:
+    return isinstance(value, str) and "${" in value and not isinstance(value, Resolved)
 
 
-def marked(value: Any) -> Any:
-    """The user's settings, with each `${...}` marked as an interpolation."""
-    return _mapped(value, lambda each: Interpolation(each) if _looks_like_one(each) else each)
+def resolved(settings: Settings, only: Iterable[str] | None = None) -> Settings:
+    """The settings, or `only` some of them, with their interpolations resolved."""
+    wanted = settings if only is None else {key: settings[key] for key in only}
+    if not any(map(is_interpolation, texts_in(wanted))):
+        return wanted
+    sources = parseable(unresolved(settings))
+    config = OmegaConf.create(map_values(sources, _held), flags={"allow_objects": True})
+    names = (name for text in texts_in(sources) for name in _VARIABLE.findall(text))
+    secrets = {os.environ[name]: f"${{oc.env:{name}}}" for name in names if os.environ.get(name)}
+    return dict(_resolve(wanted, config, (), secrets))
 
 
-def escaped(value: Any) -> Any:
-    """As OmegaConf must get it, or a file: only the marked interpolations stay active."""
+def unresolved(value: Any) -> Any:
+    """What a file must hold to give this value again. Text from the environment is not in it."""
 
-    def escape(each: Any) -> Any:
-        if isinstance(each, Interpolation) or not _looks_like_one(each):
-            return str(each) if isinstance(each, str) else each
-        return re.sub(r"(\\*)\$\{", r"\1\1\\${", each)
+    def source(text: str) -> str:
+        return without_secrets(_escaped(text), text.secrets) if isinstance(text, Resolved) else text
 
-    return _mapped(value, escape)
+    return map_text(value, source)
 
 
-def has_interpolation(value: Any) -> bool:
-    if isinstance(value, dict | list):
-        return any(map(has_interpolation, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, Interpolation)
+def parseable(value: Any) -> Any:
+    """OmegaConf refuses a whole config for one broken `${`. Such text is taken as it is."""
+
+    def checked(text: str) -> str:
+        try:
+            OmegaConf.create([text] if "${" in text else [])
+        except OmegaConfBaseException:
+            return _escaped(text)
+        return text
+
+    return map_text(value, checked)
 
 
-def resolved(settings: Settings, *, swept: Collection[str] = ()) -> Settings:
-    """Dotted keys apply on top of their players. What may depend on a `swept` key stays open."""
-    if not has_interpolation(settings):
-        return settings
-    config = OmegaConf.create()
-    for key in sorted({*settings, *swept} - {"sweep"}, key=lambda key: key.count(".")):
-        head = key.partition(".")[0]
-        if key in swept or head in swept:
-            _put(config, head if head in swept else key, _UNKNOWN)
-        elif head != "players" or key == head:
-            _put(config, key, settings[key])
-    return {key: _resolve(config, key, value, bool(swept)) for key, value in settings.items()}
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
 
 
-def _put(config: DictConfig, key: str, value: Any) -> None:
-    def storable(each: Any) -> Any:
-        if isinstance(each, Interpolation) and _syntax_error(each):
-            return escaped(str(each))
-        return escaped(each) if isinstance(each, int | float | str | None) else str(each)
+def _resolve(value: Any, node: Any, path: tuple[Any, ...], secrets: dict[str, str]) -> Any:
+    """`value` is a dict or a list, and `node` is its place in the config."""
+    found = {}
+    for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(each, dict | list):
+            found[key] = _resolve(each, node[key], (*path, key), secrets)
+        elif is_interpolation(each):
+            found[key] = _value_of(each, node, (*path, key), secrets)
+        else:
+            found[key] = each
+    return found if isinstance(value, dict) else list(found.values())
 
-    with suppress(OmegaConfBaseException, ValueError):  # the settings' own checks will name it
-        OmegaConf.update(config, key, _mapped(value, storable), merge=False)
 
-
-def _resolve(config: DictConfig, path: str, value: Any, may_stay_open: bool) -> Any:
-    if isinstance(value, dict):
-        return {
-            k: _resolve(config, f"{path}.{k}", each, may_stay_open) for k, each in value.items()
-        }
-    if isinstance(value, list):
-        return [
-            _resolve(config, f"{path}.{i}", each, may_stay_open) for i, each in enumerate(value)
-        ]
-    if not isinstance(value, Interpolation):
-        return value
+def _value_of(text: str, node: Any, path: tuple[Any, ...], secrets: dict[str, str]) -> Any:
+    name = ".".join(map(str, path))
     try:
-        found = _value_at(config, path, value)
+        found = node[path[-1]]
+        found = OmegaConf.to_container(found, resolve=True) if OmegaConf.is_config(found) else found
     except (OmegaConfBaseException, RecursionError) as error:
-        if may_stay_open:
-            return value
-        if _TEXT_SETTINGS & set(path.split(".")):
-            return str(value)
-        raise HexlabError(f"cannot resolve {path}={value[:80]}: {first_line(error)}") from error
+        if _TEXT_SETTINGS & set(name.split(".")):
+            return Resolved(text)
+        raise HexlabError(f"cannot resolve {name}={text[:80]}: {first_line(error)}") from error
     if isinstance(found, str) and len(found) > _MAX_LENGTH:
-        raise HexlabError(f"{path} resolves to more than {_MAX_LENGTH:,} characters")
-    return found
+        raise HexlabError(f"{name} resolves to more than {_MAX_LENGTH:,} characters")
+    return map_values(map_text(found, lambda each: Resolved(each, secrets)), _released)
 
 
-def _value_at(config: DictConfig, path: str, value: Interpolation) -> Any:
-    if error := _syntax_error(value):
-        raise error
-    # Only `${.depth}` needs its own place in the config; a swept value has none.
-    if "${." not in value:
-        path = "_"
-        _put(config, path, value)
-    found = OmegaConf.select(config, path, throw_on_missing=True)
-    return OmegaConf.to_container(found, resolve=True) if OmegaConf.is_config(found) else found
+def _escaped(text: str) -> str:
+    return re.sub(r"(\\*)\$\{", r"\1\1\\${", text)
 
 
-def _syntax_error(text: str) -> OmegaConfBaseException | None:
-    try:
-        OmegaConf.create([str(text)])
-    except OmegaConfBaseException as error:
-        return error
-    return None
+def _held(value: object) -> object:
+    return value if isinstance(value, int | float | str | None) else _Held(value)
 
 
-def _looks_like_one(value: object) -> bool:
-    return isinstance(value, str) and "${" in value
-
-
-def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
-    if isinstance(value, dict):
-        return {key: _mapped(each, change) for key, each in value.items()}
-    return [_mapped(each, change) for each in value] if isinstance(value, list) else change(value)
+def _released(value: object) -> object:
+    return value.value if isinstance(value, _Held) else value

@@ -4,25 +4,30 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
+from itertools import accumulate, islice
 from math import ceil
-from string import ascii_letters, digits
 from typing import Any
-from urllib.parse import quote, unquote
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Override, QuotedString
+from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
 
 from hexlab.errors import HexlabError
+from hexlab.nested import map_values
 
 MAX_CONDITIONS = 1_000
 MAX_NESTING = 20
 
-# Hydra refuses any other character outside quotes, so those are percent-encoded for it.
-_HYDRA_READS = ascii_letters + digits + "[]{}(),:'\" \t/\\-+.$*@?|_"
 _PATHS = ("out", "config_dir", "scheduler", "start_from")
 _TEXTS = ("label", "gauntlet", "anchor", "openings", "name", "description")
+_CALL = re.compile(r"(range|sort|shuffle|int|float)\(.*\)")
+# A word is quoted, or runs up to the next comma or bracket. It may hold ${...}, [1] and `\,`.
+_WORD = re.compile(
+    r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"
+    |(?![\s\[]) (?:\$\{(?:[^{}]|\{[^{}]*\})*\} | \\, | \[[^][,]*\] | [^][{},])+""",
+    re.VERBOSE,
+)
+_KEY = re.compile(r"""\s*([\w.+-]+)\s*:\s*""")
 
 
 @dataclass(frozen=True)
@@ -57,14 +62,12 @@ def parse_value(key: str, text: str) -> Any:
         raise HexlabError(
             f"{key}: {unsupported[1]}() is not supported here; list the values, or use range()"
         )
-    is_call = re.fullmatch(r"(range|choice|sort|shuffle|int|float)\(.*\)", text)
+    name = key.rpartition(".")[2]
     try:
-        _check_nesting(text)
-        encoded = _with_commands_as_text(key, quote(text, _HYDRA_READS + ("=" if is_call else "")))
-        override = OverridesParser.create().parse_override(f"key={encoded}")
+        override = parse_in_hydra(text, name)
         value = _swept(override) if override.is_sweep_override() else _plain(override.value())
     except (HydraException, ValueError, ArithmeticError) as error:
-        if key.rpartition(".")[2] in _TEXTS and not is_call:
+        if name in _TEXTS and not _CALL.fullmatch(text):
             return text
         raise HexlabError(
             f"cannot read {key}={text[:80]}: check its brackets, commas and quotes"
@@ -72,6 +75,45 @@ def parse_value(key: str, text: str) -> Any:
     if isinstance(value, Sweep) and len(value.values) > MAX_CONDITIONS:
         raise HexlabError(f"{key} has more values than the limit of {MAX_CONDITIONS:,} conditions")
     return value
+
+
+def parse_in_hydra(text: str, name: str = "") -> Override:
+    """`name` is that of the setting. Raises `HydraException` or `ValueError`."""
+    steps = (1 if bracket in "[({" else -1 for bracket in re.findall(r"[][(){}]", text))
+    if max(accumulate(steps), default=0) > MAX_NESTING:
+        raise ValueError("nested too deeply")
+    if choices := re.fullmatch(r"choice\((.*)\)", text):
+        text = f"choice({''.join(_with_quotes(choices[1], name))})"
+    elif not (_CALL.fullmatch(text) or text.startswith(("interval(", "tag("))):
+        text = "".join(_with_quotes(text, name))
+    return OverridesParser.create().parse_override(f"key={text}")
+
+
+def _with_quotes(text: str, name: str) -> Iterator[str]:
+    """Quote the words that Hydra would refuse or change: paths, Chinese, and engines' arguments."""
+    names, brackets, place, wants_key = [name], [""], 0, False
+    while place < len(text):
+        if wants_key and (found := _KEY.match(text, place)):
+            names[-1], piece, wants_key = found[1], found[0], False
+        elif found := _WORD.match(text, place):
+            piece = _quoted(
+                found[0].strip(), as_text=names[-1] == "command" and brackets[-1] == "["
+            )
+        else:
+            piece = text[place]
+            if piece in "[{":
+                names, brackets = [*names, names[-1]], [*brackets, piece]
+            elif piece in "]}" and len(names) > 1:
+                del names[-1], brackets[-1]
+            wants_key = brackets[-1] == "{" and (piece in "{," or wants_key)
+        yield piece
+        place = found.end() if found else place + 1
+
+
+def _quoted(word: str, *, as_text: bool) -> str:
+    if word[0] in "'\"" or (re.fullmatch(r"[\w.+-]+", word, re.ASCII) and not as_text):
+        return word
+    return QuotedString(word.replace("\\,", ","), Quote.single).with_quotes()
 
 
 def _swept(override: Override) -> Sweep:
@@ -88,30 +130,5 @@ def _decimal_range(*ends: float) -> Iterator[float]:
     return (float(start + place * step) for place in range(ceil((stop - start) / step)))
 
 
-def _with_commands_as_text(key: str, encoded: str) -> str:
-    """An engine's arguments are passed as typed, so Hydra must not take 1.10 for a number."""
-
-    def hidden(match: re.Match[str]) -> str:
-        return re.sub(
-            "%..|[0-9a-zA-Z]", lambda c: c[0] if c[0][1:] else f"%{ord(c[0]):X}", match[0]
-        )
-
-    is_command = key.rpartition(".")[2] == "command" and encoded.startswith("[")
-    return re.sub(".+" if is_command else r"(?<=command:)\s*\[[^][]*\]", hidden, encoded)
-
-
 def _plain(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_plain(each) for each in value]
-    if isinstance(value, dict):
-        return {_plain(key): _plain(each) for key, each in value.items()}
-    text = value.text if isinstance(value, QuotedString) else value
-    return unquote(text) if isinstance(text, str) else text
-
-
-def _check_nesting(text: str) -> None:
-    depth = 0
-    for bracket in re.findall(r"[][(){}]", text):
-        depth += 1 if bracket in "[({" else -1
-        if depth > MAX_NESTING:
-            raise ValueError("nested too deeply")
+    return map_values(value, lambda each: each.text if isinstance(each, QuotedString) else each)

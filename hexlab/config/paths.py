@@ -1,43 +1,70 @@
-"""Paths in a YAML file start from that file's folder, and failing that from the current one."""
+"""The settings that name files. In a YAML file, such a path starts from that file's folder."""
 
 import os
-import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from hexlab.arena.openings import BUILT_IN
+from hexlab.config.interpolation import is_interpolation
+from hexlab.paths import absolute
+from hexlab.study.pairing import BUILT_IN_OPENINGS
+from hexlab.study.values import Resolved
+
+#: The settings that always name a file or folder, each with the words that do not.
+_PATHS = {
+    "openings": BUILT_IN_OPENINGS,
+    "start_from": ("rave",),
+    "config_dir": (),
+    "working_dir": (),
+}
+#: A user's class may have a setting `weights` that is no file.
+_WEIGHTS_SUFFIXES = (".onnx", ".npz")
 
 
-def with_files_beside(value: Any, folder: Path, setting: str = "") -> Any:
-    """The settings, with each path that leads to a file in `folder` rewritten to find it."""
+def with_absolute_paths(value: Any, folders: Sequence[Path], setting: str = "") -> Any:
+    """The settings, with each path leading into the first of the folders that has its file."""
     if isinstance(value, dict):
         return {
-            key: with_files_beside(each, folder, str(key).rpartition(".")[2])
+            key: with_absolute_paths(each, folders, str(key).rpartition(".")[2])
             for key, each in value.items()
         }
     if setting == "command" and value and isinstance(value, list) and isinstance(value[0], str):
         program, *arguments = value
-        # Of the arguments only those like `engine.py`: a bare word may be a file's name by chance.
-        files = (_beside(e, folder) if Path(str(e)).suffix[1:].isalpha() else e for e in arguments)
-        return [_program_beside(program, folder), *files]
+        return [_program(program, folders), *(_argument(each, folders) for each in arguments)]
     if isinstance(value, list):
-        return [with_files_beside(each, folder, setting) for each in value]
-    if setting == "openings" and isinstance(value, str) and value not in BUILT_IN:
-        return str(folder / value) if os.path.isfile(folder / value) else value  # noqa: PTH113
-    return _beside(value, folder) if setting in ("weights", "start_from") else value
+        return [with_absolute_paths(each, folders, setting) for each in value]
+    if not _is_typed(value) or setting not in (*_PATHS, "weights"):
+        return value
+    if value in _PATHS.get(setting, ()):
+        return value
+    is_path = setting in _PATHS or value.endswith(_WEIGHTS_SUFFIXES)
+    return _found([value], folders) or (str(absolute(value, folders[0])) if is_path else value)
 
 
-def _program_beside(name: str, folder: Path) -> str:
-    if "\0" in name or not os.access(folder / name, os.X_OK) or (folder / name).is_dir():
-        return name
-    found = shutil.which(name)
-    is_same = found and Path(found).resolve() == (folder / name).resolve()
-    return name if is_same else str(folder.resolve() / name)
+def _program(name: str, folders: Sequence[Path]) -> str:
+    """One that is not in the folders is left for the PATH. Windows lets its ending be left out."""
+    endings = ["", *os.environ.get("PATHEXT", "").lower().split(";")]
+    found = _is_typed(name) and _found([name + ending for ending in endings], folders)
+    return found if found and os.access(found, os.X_OK) else name
 
 
-def _beside(name: Any, folder: Path) -> Any:
-    """A name that finds the same file from the current folder stays as it is."""
-    if not isinstance(name, str) or not os.path.isfile(folder / name):  # noqa: PTH113
-        return name
-    is_same = (folder / name).resolve() == Path(name).resolve()
-    return name if is_same else str(folder.resolve() / name)
+def _argument(word: Any, folders: Sequence[Path]) -> Any:
+    """Only a word like `engine.py` or `~/net`: a bare word may be a file's name by chance."""
+    if not _is_typed(word):
+        return word
+    option, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
+    if value.startswith(("~/", "~\\")):
+        return f"{option}{equals}{absolute(value)}"
+    found = Path(value).suffix[1:].isalpha() and _found([value], folders)
+    return f"{option}{equals}{found}" if found else word
+
+
+def _is_typed(value: object) -> bool:
+    """Whether it is text that needs no resolving, and that a path could be."""
+    is_text = isinstance(value, str) and "\0" not in value and not is_interpolation(value)
+    return is_text and not (isinstance(value, Resolved) and value.secrets)
+
+
+def _found(names: list[str], folders: Sequence[Path]) -> str | None:
+    paths = (absolute(name, folder) for folder in folders for name in names)
+    return next((str(path) for path in paths if os.path.isfile(path)), None)  # noqa: PTH113

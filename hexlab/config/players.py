@@ -1,9 +1,10 @@
-"""From a player's definition to a checked `PlayerSpec`."""
+"""From a player's definition to a checked `Entrant`."""
 
 import inspect
 import json
 import pickle
 from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,22 +15,24 @@ from hydra.errors import HydraException
 from hydra.utils import instantiate
 from pydantic import BaseModel, ValidationError
 
-from hexlab.arena.factories import FromClass, FromObject
-from hexlab.arena.labels import IDENTITY, MAX_LABEL, Definition, by_name
-from hexlab.arena.study import LATER_SETTINGS, PlayerSpec
-from hexlab.config import format_1
 from hexlab.config.catalogue import builtin_classes, player_files
-from hexlab.config.composition import first_line
 from hexlab.config.definitions import as_folder, define_player, plain, with_changes
-from hexlab.config.fingerprints import fingerprint, own_code
+from hexlab.config.identity import data_digest, engines_code, named_paths, users_code
 from hexlab.config.imports import find_class, find_function
-from hexlab.config.interpolation import escaped
+from hexlab.config.interpolation import first_line, unresolved
 from hexlab.config.messages import invalid, unknown
+from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
-from hexlab.files import LoadedFile
+from hexlab.inputs import Watch
+from hexlab.nested import map_text, texts_in, values_in
+from hexlab.parts.part import KINDS
 from hexlab.players.base import BuiltinPlayer
+from hexlab.players.htp import Htp
 from hexlab.players.protocol import Player
-from hexlab.user_functions import FUNCTION_SETTINGS, name_of
+from hexlab.study.labels import IDENTITY, MAX_LABEL, Definition
+from hexlab.study.player import VOUCHED, Entrant, Recipe
+from hexlab.study.values import Resolved, shown
+from hexlab.user_functions import name_of
 
 VERSION = "_version_"
 #: Keys that tell Hydra's `instantiate` how to build a user's class.
@@ -40,7 +43,8 @@ def load_player(
     name: str, /, *, config_dir: str | PathLike[str] | None = None, **settings: Any
 ) -> Player:
     """A new player, by the name of its YAML file, with some of its settings changed."""
-    return resolve_player(name, settings, config_dir).create()
+    player: Player = resolve_player(name, settings, config_dir).recipe.create()
+    return player
 
 
 def player_names(config_dir: str | PathLike[str] | None = None) -> list[str]:
@@ -51,7 +55,7 @@ def resolve_player(
     choice: object,
     overrides: Mapping[str, Any] | None = None,
     config_dir: str | PathLike[str] | None = None,
-) -> PlayerSpec:
+) -> Entrant:
     folder = as_folder(config_dir)
     return check_player(with_changes(define_player(choice, folder), plain(overrides or {})), folder)
 
@@ -63,90 +67,88 @@ def accepts(definition: Definition, setting: str, folder: Path | None) -> bool:
     return setting in definition or setting in _parameters(_class_of(definition, folder))
 
 
-def check_player(definition: Definition, folder: Path | None, prefix: str = "") -> PlayerSpec:
+def check_player(definition: Definition, folder: Path | None, prefix: str = "") -> Entrant:
     """`prefix`, such as "a.", goes before a setting's name in messages."""
     label = _checked_label(definition.get("label"), prefix)
-    settings = {key: value for key, value in definition.items() if key not in (*IDENTITY, VERSION)}
+    given = {key: value for key, value in definition.items() if key not in (*IDENTITY, VERSION)}
     if "_object_" in definition:
         source = definition["_object_"]
-        fields, made_of = _of_object(source, label, settings, folder)
+        described = _of_object(source, label, given)
     else:
         source = _class_of(definition, folder)
-        if not callable(getattr(source, "choose", None)):
-            raise HexlabError(f"{name_of(source)} is not a player: it has no choose(board, rng)")
-        if issubclass(source, BuiltinPlayer):
-            settings = _with_functions(settings, folder, prefix)
         describe = _of_builtin if "player" in definition else _of_own_class
-        fields, made_of = describe(source, label, settings, folder, prefix)
+        described = describe(source, label, given, folder, prefix)
+    fields, recipe, parts = described
     vouched = definition.get(VERSION, getattr(source, VERSION, None))
     if not isinstance(vouched, str | int | float | None):
         raise HexlabError(f"{prefix}{VERSION} must be a number or text, not {vouched!r}")
-    if made_of and vouched is None:
-        fields["sources"] = fingerprint(made_of, folder)
-    elif made_of:  # checkpoints that share a version are still different players
-        files = (
-            Path(each.path).expanduser().resolve()
-            for each in made_of
-            if isinstance(each, LoadedFile)
-        )
-        fields["sources"] = " ".join(map(str, [vouched, *files]))
-    return PlayerSpec(label=label, is_vouched=bool(made_of) and vouched is not None, **fields)
+
+    is_engine = "player" in definition and issubclass(source, Htp)
+    code = engines_code(recipe.arguments["command"]) if is_engine else users_code(parts, folder)
+    secrets = {
+        secret: template
+        for text in texts_in(given)
+        for secret, template in getattr(text, "secrets", {}).items()
+    }
+    # A `_version_` stands for code, and never for the data that an object holds.
+    held = source if "_object_" in definition and vouched is not None else None
+    fields["data"] = data_digest(recipe.arguments, secrets, held)
+    if code:
+        fields["code"] = code.fingerprint if vouched is None else f"{VOUCHED}{vouched}"
+        fields["is_opaque"] = code.is_opaque
+    entrant = Entrant(label=label, **fields)
+    if code:
+        texts = recipe.arguments or fields["settings"]
+        named = named_paths(texts, folder, by_word=is_engine)
+        watch = Watch(entrant.id, code.modules, folder, named, ignores_code=vouched is not None)
+        recipe = replace(recipe, watch=watch)
+    return entrant.changed(recipe=replace(recipe, secrets=secrets))
 
 
-#: The fields of a spec, and all that the player takes from its user.
-_Description = tuple[dict[str, Any], list[object]]
+#: Some fields of a spec, how to make the player, and the user's code that it is made of.
+_Description = tuple[dict[str, Any], Recipe, list[object]]
 
 
 def _of_builtin(
-    cls: type, label: str, settings: dict[str, Any], folder: Path | None, prefix: str
+    cls: type, label: str, given: dict[str, Any], folder: Path | None, prefix: str
 ) -> _Description:
-    _check_names(cls, label, settings, prefix)
-    player = _validated(cls, settings, prefix)
+    given = with_absolute_paths(given, [Path.cwd()])
+    _check_names(cls, label, given, prefix)
+    player = _validated(cls, _with_functions(map_text(given, str), folder, prefix), prefix)
+    with_text = {key: value for key, value in given.items() if _has_secret(value)}
     fields = {
         "player": builtin_classes()[name_of(cls)],
-        "settings": player.model_dump(mode="json"),
+        "settings": shown(player.model_dump(mode="json") | with_text),
         "version": str(player.version),
-        "factory": FromClass(cls, dict(player), folder),
     }
-    return fields, [part for each in player.outside_parts() for part in own_code(each)]
+    return fields, Recipe(cls, dict(player)), list(filter(callable, values_in(dict(player))))
 
 
 def _of_own_class(
-    cls: type, label: str, settings: dict[str, Any], folder: Path | None, prefix: str
+    cls: type, label: str, given: dict[str, Any], folder: Path | None, prefix: str
 ) -> _Description:
-    # A class that builds on a built-in player need not know that player's newer settings.
-    known = () if issubclass(cls, BuiltinPlayer) else _parameters(cls)
-    settings = {
-        key: value
-        for key, value in settings.items()
-        if key not in LATER_SETTINGS or value != LATER_SETTINGS[key] or key in known
-    }
+    if not callable(getattr(cls, "choose", None)):
+        raise HexlabError(f"{name_of(cls)} is not a player: it has no choose(board, rng)")
+    settings = map_text(given, str)
+    if issubclass(cls, BuiltinPlayer):
+        settings = _with_functions(settings, folder, prefix)
     arguments = _instantiated(cls, label, settings)
     _check_names(cls, label, arguments, prefix)
     if issubclass(cls, BaseModel):
         _validated(cls, arguments, prefix)
     try:
-        named = {key: by_name(value) for key, value in settings.items()}
-        recorded = json.loads(json.dumps(named, allow_nan=False))
+        recorded = json.loads(json.dumps(shown(given), allow_nan=False))
     except (TypeError, ValueError) as error:
         raise HexlabError(f"{label}'s settings must be finite numbers, text or lists") from error
-    fields = {
-        "player": name_of(cls),
-        "settings": recorded,
-        "version": format_1.class_version(cls, folder),
-        "factory": FromClass(cls, arguments, folder),
-    }
-    # The other values are compared one by one, under their own names.
-    return fields, [*own_code(cls), *_text_and_code(settings)]
+    version = str(cls.version) if issubclass(cls, BuiltinPlayer) else ""
+    fields = {"player": name_of(cls), "settings": recorded, "version": version}
+    plain_values = str | int | float | None
+    built = [each for each in values_in(arguments) if not isinstance(each, plain_values)]
+    return fields, Recipe(cls, arguments), [cls, *built]
 
 
-def _text_and_code(value: Any) -> list[object]:
-    """Among settings, those that may name a file or are code."""
-    if isinstance(value, dict):
-        return _text_and_code([value[key] for key in sorted(value, key=str)])
-    if isinstance(value, list):
-        return [found for each in value for found in _text_and_code(each)]
-    return own_code(value) if callable(value) else [value] if isinstance(value, str) else []
+def _has_secret(value: object) -> bool:
+    return any(isinstance(text, Resolved) and text.secrets for text in texts_in(value))
 
 
 def _instantiated(cls: type, label: str, settings: dict[str, Any]) -> dict[str, Any]:
@@ -155,7 +157,7 @@ def _instantiated(cls: type, label: str, settings: dict[str, Any]) -> dict[str, 
         raise HexlabError(f"{label}: {unsupported.pop()} is not supported on a player")
     if not settings.keys() & _HYDRA_KEYS:
         return settings
-    config = {"_convert_": "all", "_recursive_": False} | escaped(settings)
+    config = {"_convert_": "all", "_recursive_": False} | unresolved(map_text(settings, Resolved))
     try:
         return dict(instantiate(config | {"_target_": cls, "_partial_": True}).keywords)
     except (HydraException, ValueError) as error:
@@ -172,12 +174,20 @@ def _validated(cls: type, settings: dict[str, Any], prefix: str) -> Any:
 
 
 def _with_functions(settings: dict[str, Any], folder: Path | None, prefix: str) -> dict[str, Any]:
-    """Each `module.function` becomes that function."""
-    return settings | {
-        key: find_function(value, folder, f"{prefix}{key}")
-        for key, value in settings.items()
-        if key in FUNCTION_SETTINGS and isinstance(value, str) and value.find(".") > 0
-    }
+    """Each `module.function` that names a part becomes that function."""
+
+    def found(value: Any, key: str) -> Any:
+        if isinstance(value, str) and value.find(".") > 0:
+            return find_function(value, folder, key)
+        if not isinstance(value, dict):
+            return value
+        if isinstance(name := value.get("name"), str) and "." in name and "_target_" not in value:
+            value = {"_target_" if k == "name" else k: each for k, each in value.items()}
+        if "_target_" in value:
+            return value | {"_target_": found(value["_target_"], key)}
+        return _with_functions(value, folder, f"{key}.")
+
+    return settings | {key: found(settings[key], prefix + key) for key in settings if key in KINDS}
 
 
 def _class_of(definition: Definition, folder: Path | None) -> type:
@@ -214,9 +224,7 @@ def _checked_label(label: object, prefix: str) -> str:
     return text
 
 
-def _of_object(
-    player: object, label: str, settings: dict[str, Any], folder: Path | None
-) -> _Description:
+def _of_object(player: object, label: str, settings: dict[str, Any]) -> _Description:
     if isinstance(player, str):
         raise HexlabError(f"{label} was a Python object ({player}), so only Python can run it")
     if settings:
@@ -229,14 +237,10 @@ def _of_object(
         raise HexlabError(
             f"{label} cannot be copied for each game ({error}); pass its class instead"
         ) from error
-    fields = {
-        "player": name_of(type(player)),
-        "settings": {
-            key: repr(value) if isinstance(value, float) and not np.isfinite(value) else value
-            for key, value in plain(getattr(player, "__dict__", {})).items()
-            if isinstance(value, int | float | str) and key[0] != "_" and key != "label"
-        },
-        "version": format_1.object_version(player, pickled, folder),
-        "factory": FromObject(pickled),
+    attributes = {
+        key: repr(value) if isinstance(value, float) and not np.isfinite(value) else value
+        for key, value in plain(getattr(player, "__dict__", {})).items()
+        if isinstance(value, int | float | str) and key[0] != "_" and key != "label"
     }
-    return fields, [*own_code(type(player)), player]
+    fields = {"player": name_of(type(player)), "settings": shown(attributes)}
+    return fields, Recipe(pickled), [type(player), player]

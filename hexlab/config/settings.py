@@ -7,16 +7,24 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from hexlab.arena.labels import IDENTITY
-from hexlab.arena.openings import BUILT_IN
-from hexlab.arena.study import Keep, OnCrash, OpeningsOrder, SprtSettings, TimeControl
 from hexlab.config.catalogue import CONFIGS
 from hexlab.config.definitions import plain
 from hexlab.config.messages import invalid, unknown
 from hexlab.config.overrides import Sweep, parse_value
-from hexlab.config.yaml_files import read_yaml
 from hexlab.errors import HexlabError
 from hexlab.game.cells import MAX_SIZE, MIN_SIZE
+from hexlab.nested import map_text
+from hexlab.paths import absolute, short_path
+from hexlab.study.labels import IDENTITY
+from hexlab.study.pairing import (
+    BUILT_IN_OPENINGS,
+    Keep,
+    OnCrash,
+    OpeningsOrder,
+    SprtSettings,
+    TimeControl,
+)
+from hexlab.yaml_files import read_yaml
 
 MAX_GAMES = 1_000_000
 MAX_JOBS = 256
@@ -54,9 +62,10 @@ class Execution(_Checked):
     out: str | None
 
 
-SWEEPABLE = (*SIDES, "players", *Terms.model_fields)
+SWEEPABLE = (*SIDES, "players", *(Terms.model_fields.keys() - {"keep", "on_crash"}))
 _KEYS = (
     *SWEEPABLE,
+    *Terms.model_fields,
     *Execution.model_fields,
     "gauntlet",
     "opponents",
@@ -132,35 +141,36 @@ def parts_of(settings: Settings, head: str) -> dict[str, Any]:
     return {key[len(start) :]: value for key, value in settings.items() if key.startswith(start)}
 
 
+def as_clock(value: Any) -> Any:
+    return {"seconds": value} if type(value) in (int, float) else value
+
+
 def checked_terms(settings: Settings) -> Terms:
     values = {key: settings[key] for key in Terms.model_fields}
+    values = map_text(values, str)
     if values["sprt"] is False or values["sprt"] == "off":
         values["sprt"] = None
     if not isinstance(values["sprt"], dict | None):
         raise HexlabError('write sprt as "{elo0:0,elo1:35}", in quotes')
-    if parts := parts_of(settings, "sprt"):
-        values["sprt"] = (values["sprt"] or {}) | parts
-    if type(values["clock"]) in (int, float):
-        values["clock"] = {"seconds": values["clock"]}
+    values["clock"] = as_clock(values["clock"])
     if not isinstance(values["clock"], dict | None):
         raise HexlabError('write clock as seconds, or as "{seconds:900,increment:2}" in quotes')
-    if parts := parts_of(settings, "clock"):
-        values["clock"] = (values["clock"] or {}) | parts
-    if values["openings"] == "even" and isfile("even"):  # noqa: PTH113
-        values["openings"] = "./even"  # a user's file had this name before the kind did
     try:
         terms = Terms(**values)
     except ValidationError as error:
         raise invalid(error) from error
     if terms.games % 2:
         raise HexlabError(f"games={terms.games}: must be even, to play half with each colour")
-    if terms.openings not in BUILT_IN and not isfile(Path(terms.openings).expanduser()):  # noqa: PTH113
-        raise unknown(f"openings={terms.openings}: no such file or kind", terms.openings, BUILT_IN)
-    return terms
+    if terms.openings in BUILT_IN_OPENINGS:
+        return terms
+    name = short_path(file := absolute(terms.openings))
+    if not isfile(file):  # noqa: PTH113
+        raise unknown(f"openings={name}: no such file or kind", Path(name).name, BUILT_IN_OPENINGS)
+    return terms.model_copy(update={"openings": f"./{name}" if name in BUILT_IN_OPENINGS else name})
 
 
 def checked_execution(settings: Settings) -> Execution:
-    values = {key: settings[key] for key in Execution.model_fields}
+    values = map_text({key: settings[key] for key in Execution.model_fields}, str)
     if values["jobs"] == -1:  # joblib's word for all cores
         values["jobs"] = None
     try:
@@ -176,7 +186,7 @@ def _unknown_key(key: str) -> HexlabError:
     defaults = (read_yaml(path) for path in (CONFIGS / "player").glob("*.yaml"))
     if key == "label" or any(key in player for player in defaults):
         return HexlabError(f"{key} is a player's setting; write a.{key} or b.{key}")
-    return unknown(f"unknown setting {key!r}", key, _KEYS)
+    return unknown(f"unknown setting {key!r}", key, set(_KEYS))
 
 
 def _checked_sweep(sweep: object) -> dict[str, Any]:

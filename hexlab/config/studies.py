@@ -2,19 +2,26 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from hexlab.arena.identity import with_keys
-from hexlab.arena.labels import by_name, check_anchor
-from hexlab.arena.openings import BUILT_IN, describe_openings
-from hexlab.arena.study import Condition, Pairing, Study
+from hexlab.arena.openings import describe_openings
 from hexlab.config.catalogue import compose_player
+from hexlab.config.conditions import as_tree, defined_players
 from hexlab.config.definitions import as_folder, storable
-from hexlab.config.grid import Grid, always_set, build_grid, conditions
-from hexlab.config.interpolation import escaped, marked, resolved
-from hexlab.config.pairings import Match, Tournament
-from hexlab.config.references import dependent_changes, with_references_resolved
+from hexlab.config.effects import check_effects
+from hexlab.config.grid import (
+    Grid,
+    always_set,
+    build_grid,
+    conditions,
+    names_later,
+    with_players_defined,
+)
+from hexlab.config.interpolation import is_interpolation, resolved, unresolved
+from hexlab.config.line_ups import entrants, meetings
+from hexlab.config.paths import with_absolute_paths
 from hexlab.config.settings import (
     MAX_GAMES,
     SIDES,
@@ -25,55 +32,54 @@ from hexlab.config.settings import (
     checked_terms,
     default_settings,
 )
-from hexlab.config.yaml_files import to_yaml
 from hexlab.errors import HexlabError
+from hexlab.study.pairing import Condition, Pairing
+from hexlab.study.study import Study
+from hexlab.study.values import by_name
 
 MAX_PAIRINGS = 5_000
-
 Kind = Literal["match", "sweep", "tournament"]
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`config` is the text of `config.yaml`, from which the same study can be planned again."""
+    """`config` is the content of `config.yaml`, from which the same study can be planned again."""
 
     study: Study
     execution: Execution
-    config: str
+    config: Settings
 
 
 def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[str] = ()) -> Plan:
     """`fixed` has the keys that the user just overrode, which a sweep must not overrule."""
-    kind = _kind(given, expect)
-    settings = marked(default_settings() | given)
-    folder = as_folder(resolved({"config_dir": settings["config_dir"]})["config_dir"])
-    settings = with_references_resolved(settings, folder)
-    execution = checked_execution(settings)
-    grid = build_grid(settings["sweep"], folder)
-    swept = always_set(grid)
-    for key in fixed:
-        if key in swept and key not in grid:
-            raise HexlabError(f"{key} cannot be given: the sweep over {swept[key]} sets it")
-    settings = {key: value for key, value in settings.items() if key not in swept}
-    line_up = (Tournament if kind == "tournament" else Match)(settings, folder)
-    if len(list(conditions(grid))) * line_up.pairings > MAX_PAIRINGS:
-        raise HexlabError(f"the study is past the limit of {MAX_PAIRINGS:,} pairings")
+    settings: Settings = default_settings() | {"sweep": {}} | given
+    ranks_players = _kind({"sweep": {}} | given, expect) == "tournament"
+    folder = as_folder(resolved(settings, ["config_dir"])["config_dir"])
+    if ranks_players:
+        del settings["a"], settings["b"]
+        settings["players"] = defined_players(settings, folder)
+    settings = with_players_defined(settings, folder)
+    grid = build_grid(_sweep(settings, folder), folder)
+    for key in set(fixed) & (swept := always_set(grid)).keys() - grid.keys():
+        raise HexlabError(f"{key} cannot be given: the sweep over {swept[key]} sets it")
+
+    trees = [
+        (condition, resolved(as_tree(settings | changes, folder)))
+        for condition, changes in conditions(grid)
+    ]
+    first, pairings = trees[0][1], _pairings(trees, grid, folder)
+    check_effects(pairings, list(grid))
     study = Study(
-        name=str(settings.get("name") or kind),
-        description=str(settings.get("description") or ""),
-        kind=kind,
+        name=str(first.get("name") or _name(pairings, grid, ranks_players)),
+        description=str(first.get("description") or ""),
+        pairings=pairings,
         swept=tuple(grid),
-        defaults=_unswept_values(grid, line_up.stored()),
-        gauntlet=line_up.gauntlet,
-        anchor=None if settings["anchor"] is None else str(settings["anchor"]),
-        pairings=_pairings(settings, grid, line_up),
-    )
-    check_anchor(study)
-    stored = _stored(study, settings, grid, line_up.stored())
-    stored |= execution.model_dump(exclude={"out"}) | (
-        {"config_dir": str(folder)} if folder else {}
-    )
-    return Plan(with_keys(study), execution, to_yaml(escaped(stored)))
+        defaults=_unswept_values(grid, settings),
+        ranks_players=ranks_players,
+        gauntlet=None if first["gauntlet"] is None else str(first["gauntlet"]),
+    ).with_anchor(None if first["anchor"] is None else str(first["anchor"]))
+    stored = (settings if grid else first) | {"name": first.get("name")}
+    return Plan(study, checked_execution(first), _stored(stored, grid))
 
 
 def _kind(given: Settings, expect: Kind | None) -> Kind:
@@ -97,74 +103,83 @@ def _kind(given: Settings, expect: Kind | None) -> Kind:
     return "sweep" if given["sweep"] else "match"
 
 
-def _pairings(settings: Settings, grid: Grid, line_up: Match | Tournament) -> tuple[Pairing, ...]:
-    planned = []
-    for condition, swept in conditions(grid):
-        changes = swept | dependent_changes(settings, swept)
-        planned.append((condition, changes, checked_terms(settings | changes)))
-    games = line_up.pairings * sum(terms.games for _, _, terms in planned)
-    if games > MAX_GAMES:
-        raise HexlabError(f"{games:,} games are past the limit of {MAX_GAMES:,} in a study")
-    sources = dict.fromkeys((terms.openings, terms.size, terms.swap) for _, _, terms in planned)
-    books = {source: describe_openings(*source) for source in sources}
-    return tuple(
-        Pairing(
-            condition=condition,
-            a=a,
-            b=b,
-            openings_version=books[terms.openings, terms.size, terms.swap][0],
-            openings_count=books[terms.openings, terms.size, terms.swap][1],
-            **dict(terms),
+def _sweep(settings: Settings, folder: Path | None) -> Settings:
+    """A listed value names its condition, so it is resolved before the sweep is expanded."""
+    lists = {key: each for key, each in settings["sweep"].items() if isinstance(each, list)}
+    if any(is_interpolation(value) for values in lists.values() for value in values):
+        lists = resolved(as_tree(settings, folder) | {"sweep": lists}, ["sweep"])["sweep"]
+    return dict(settings["sweep"] | lists)
+
+
+def _pairings(
+    trees: list[tuple[Condition, Settings]], grid: Grid, folder: Path | None
+) -> tuple[Pairing, ...]:
+    keys = (key for cases in grid.values() for case in cases for key in case.settings)
+    swept = {key.partition(".")[2] for key in keys if "." in key} - {"label"}
+    all_terms = [checked_terms(tree) for _, tree in trees]
+    book, pairings = cache(describe_openings), []
+    for (condition, tree), terms in zip(trees, all_terms, strict=True):
+        players = entrants(tree, swept, folder)
+        pairs = meetings([each.label for each in players], tree["gauntlet"], tree["opponents"])
+        if len(trees) * len(pairs) > MAX_PAIRINGS:
+            raise HexlabError(f"the study is past the limit of {MAX_PAIRINGS:,} pairings")
+        if (games := len(pairs) * sum(each.games for each in all_terms)) > MAX_GAMES:
+            raise HexlabError(f"{games:,} games are past the limit of {MAX_GAMES:,} in a study")
+        version, count = book(terms.openings, terms.size, terms.swap)
+        fields: Settings = dict(
+            terms, condition=condition, openings_version=version, openings_count=count
         )
-        for condition, changes, terms in planned
-        for a, b in line_up.meetings(changes)
-    )
+        pairings += [Pairing(a=players[a], b=players[b], **fields) for a, b in pairs]
+    return tuple(pairings)
 
 
-def _unswept_values(grid: Grid, players: Settings) -> Condition:
+def _name(pairings: tuple[Pairing, ...], grid: Grid, ranks_players: bool) -> str:
+    """For a study that has no name of its own: who plays, and what is swept."""
+    if ranks_players:
+        labels = list(dict.fromkeys(each.label for row in pairings for each in row.players))
+        who = f"{', '.join(labels[:3])}{f' and {len(labels) - 3} more' * (len(labels) > 3)}"
+    else:
+        sides = ({row.players[side].label for row in pairings} for side in (0, 1))
+        who = " vs ".join(labels.pop() if len(labels) == 1 else "several" for labels in sides)
+    keys = [key.rpartition(".")[2] for key in grid if key not in SIDES]
+    return f"{who} by {' and '.join(keys)}" if keys else who
+
+
+def _unswept_values(grid: Grid, settings: Settings) -> Condition:
     """What a built-in player, or the run, has for each swept key by default."""
     values = {key: value for key, value in default_settings().items() if key in ("size", "swap")}
-    for side in SIDES:
-        if name := players.get(side, {}).get("player"):
+    for side in set(SIDES) & settings.keys() - always_set(grid).keys():
+        if not names_later(settings[side]) and (name := settings[side].get("player")):
             values |= {f"{side}.{key}": value for key, value in compose_player(name).items()}
     found = {key: values.get(key.partition("+")[0]) for key in grid}
     return {key: value for key, value in found.items() if isinstance(value, int | float | str)}
 
 
-def _stored(study: Study, settings: Settings, grid: Grid, players: Settings) -> Settings:
-    stored: Settings = {"name": study.name}
-    if study.anchor is not None:
-        stored["anchor"] = study.anchor
-    if study.description:
-        stored["description"] = study.description
-    chosen = {key for cases in grid.values() for case in cases for key in case.settings}
-    # A dotted key is already part of its player, unless the sweep brings in other players.
-    merged = {f"{side}." for side in SIDES if side not in chosen}
-    stored |= {key: each for key, each in players.items() if key[:2] not in merged}
-    for key, value in settings.items():
-        if key.partition(".")[0] in Terms.model_fields:
-            stored[key] = value
-    if stored.get("openings", "none") not in BUILT_IN and "${" not in stored["openings"]:
-        stored["openings"] = str(Path(stored["openings"]).expanduser().resolve())
-    stored = _storable(stored)
-    if grid:
-        stored["sweep"] = {key: _stored_values(key, settings, grid) for key in grid}
-    return stored
-
-
-def _stored_values(key: str, settings: Settings, grid: Grid) -> Any:
-    if isinstance(settings["sweep"][key], dict):
-        return {case.shown: _storable(case.settings) for case in grid[key]}
-    first = key.partition("+")[0]
-    if first in SIDES:
-        return [storable(case.settings[first]) | {"label": case.shown} for case in grid[key]]
-    return [by_name(value) for value in settings["sweep"][key]]
+def _stored(settings: Settings, grid: Grid) -> Settings:
+    """The settings with every player written out, so that later defaults do not change them."""
+    dropped = {"sweep", "out", *always_set(grid)}
+    optional = "name", "gauntlet", "opponents", "anchor", "config_dir"
+    dropped |= {key for key in optional if settings[key] is None}
+    order = ["name", "description", *SIDES, "players", *Terms.model_fields]
+    keys = sorted(settings, key=lambda key: [*order, key.split(".")[0]].index(key.split(".")[0]))
+    stored = _storable({key: settings[key] for key in keys if key not in dropped})
+    sweep: dict[str, Any] = {}
+    for key, cases in grid.items():
+        if isinstance(settings["sweep"][key], dict):
+            sweep[key] = {case.shown: _storable(case.settings) for case in cases}
+        else:
+            first = key.partition("+")[0]
+            sweep[key] = [_storable(case.settings)[first] for case in cases]
+    return stored | ({"sweep": sweep} if sweep else {})
 
 
 def _storable(settings: Settings) -> Settings:
-    stored: Settings = {
-        key: storable(value) if key in SIDES else by_name(value) for key, value in settings.items()
-    }
-    if "players" in stored:
-        stored["players"] = [storable(each) for each in stored["players"]]
+    stored: Settings = {}
+    for key, value in settings.items():
+        if key == "players":
+            stored[key] = list(map(storable, value))
+        elif key in SIDES and not names_later(value):
+            stored[key] = storable(value)
+        else:
+            stored |= with_absolute_paths({key: unresolved(by_name(value))}, [Path.cwd()])
     return stored

@@ -3,17 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from omegaconf import OmegaConf
-
 from hexlab.config.catalogue import study_files
-from hexlab.config.composition import HYDRA_ERRORS, compose_texts, first_line
+from hexlab.config.composition import compose
 from hexlab.config.messages import unknown
-from hexlab.config.paths import with_files_beside
+from hexlab.config.paths import with_absolute_paths
 from hexlab.config.settings import SIDES, Settings, overridden
-from hexlab.config.yaml_files import read_yaml, to_yaml
 from hexlab.errors import HexlabError
-
-MAX_FILES = 50
+from hexlab.yaml_files import read_yaml
 
 
 def read_study(study: str) -> Settings:
@@ -33,70 +29,34 @@ def read_study(study: str) -> Settings:
 
 def read_with_defaults(path: Path) -> Settings:
     """The file's settings, on top of those of the files that its `defaults` name."""
-    content = _read(path)
-    return _composed(path) if "defaults" in content else content
+    content = compose(path, _read, _find)
+    if isinstance(sweep := content.pop("sweep", None), dict):
+        sweep = {key: each for key, each in sweep.items() if each is not None}
+    return content | ({"sweep": sweep} if sweep else {})
 
 
-def _read(path: Path) -> Settings:
-    content = read_yaml(path)
-    if isinstance(folder := content.get("config_dir"), str) and not folder.startswith("${"):
-        content["config_dir"] = str(path.parent / Path(folder).expanduser())
-    return dict(with_files_beside(content, path.parent))
-
-
-def _composed(path: Path) -> Settings:
-    texts: dict[str, str] = {}
-    name = _gather(path, texts, ())
-    try:
-        merged: Any = OmegaConf.to_container(compose_texts(name, texts))
-    except HYDRA_ERRORS as error:
-        raise HexlabError(f"{path}: {first_line(error)}") from error
-    if isinstance(merged.get("sweep"), dict):
-        merged["sweep"] = {key: each for key, each in merged["sweep"].items() if each is not None}
-    return dict(merged)
-
-
-def _gather(path: Path, texts: dict[str, str], users: tuple[Path, ...]) -> str:
-    """Enter the file and all that it builds on in `texts`. Returns its name there."""
-    if path.resolve() in users:
-        raise HexlabError(f"{path}: its `defaults` lead back to itself")
-    if len(texts) + len(users) > MAX_FILES:
-        raise HexlabError(f"{path}: the `defaults` name more than {MAX_FILES} files")
-    content = _mergeable(_read(path))
+def _read(path: Path, users: tuple[Path, ...]) -> Settings:
+    content: Settings = with_absolute_paths(read_yaml(path), [path.parent])
     if users:  # these describe one study only
         content = {key: each for key, each in content.items() if key not in ("name", "description")}
-    entries = content.pop("defaults", [])
-    if not isinstance(entries, list):
-        raise HexlabError(f"{path}: write `defaults: [{entries}, _self_]`")
-    content["defaults"] = [
-        entry if entry == "_self_" else _entry(entry, path, texts, (*users, path.resolve()))
-        for entry in entries
-    ]
-    return _entered(content, texts)
+    return _mergeable(content) if users or "defaults" in content else content
 
 
-def _entry(entry: Any, path: Path, texts: dict[str, str], users: tuple[Path, ...]) -> str:
+def _find(entry: Any, user: Path) -> Path | Settings:
     if isinstance(entry, dict) and len(entry) == 1:
         ((group, choice),) = entry.items()
         side = str(group).removeprefix("override ").lstrip("/").removeprefix("player@")
         if side in SIDES and isinstance(choice, str):
-            return _entered(_mergeable({side: choice}), texts)
+            return _mergeable({side: choice})
     if not isinstance(entry, str):
         raise HexlabError(
-            f"{path}: {entry} in `defaults` is not supported; name a study, or `player@a: NAME`"
+            f"{user}: {entry} in `defaults` is not supported; name a study, or `player@a: NAME`"
         )
-    beside = (path.parent / f"{entry}{suffix}" for suffix in ("", ".yaml", ".yml"))
-    own = next((each for each in beside if each.is_file() and each.resolve() != users[-1]), None)
-    base = own or study_files().get(entry.removesuffix(".yaml"))
-    if base is None:
-        raise unknown(f"{path}: unknown study {entry!r} in defaults", entry, study_files())
-    return _gather(base, texts, users)
-
-
-def _entered(content: Settings, texts: dict[str, str]) -> str:
-    name = f"study{len(texts)}"
-    texts[name] = to_yaml(content)
-    return name
+    beside = (user.parent / f"{entry}{suffix}" for suffix in ("", ".yaml", ".yml"))
+    own = next((each for each in beside if each.is_file() and not each.samefile(user)), None)
+    if base := own or study_files().get(entry.removesuffix(".yaml")):
+        return base
+    raise unknown(f"{user}: unknown study {entry!r} in defaults", entry, study_files())
 
 
 def _mergeable(content: Settings) -> Settings:

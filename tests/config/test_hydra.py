@@ -14,6 +14,7 @@ from hexlab.config.overrides import parse_overrides
 from hexlab.config.settings import overridden
 from hexlab.config.studies import plan_study
 from hexlab.config.study_files import read_study
+from hexlab.yaml_files import to_yaml
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def plan(tmp_path, monkeypatch):
     def plan(text, *words):
         Path("study.yaml").write_text(text, encoding="utf-8")
         first = plan_study(overridden(read_study("study.yaml"), parse_overrides(words)))
-        Path("stored.yaml").write_text(first.config, encoding="utf-8")
+        Path("stored.yaml").write_text(to_yaml(first.config), encoding="utf-8")
         again = plan_study(read_study("stored.yaml"))
         assert again.study.model_dump() == first.study.model_dump()
         return first.study.pairings
@@ -53,6 +54,8 @@ def test_other_interpolations(plan, monkeypatch):
     )
     assert (pairing.b.label, pairing.seed, playouts([pairing])) == ("me", 11, [(100_000, 100_000)])
     assert pairing.a.settings["exploration"] != pairing.b.settings["exploration"] == 1
+    twins = plan("b: ${a}", "a=uct,rave")
+    assert [(each.b.player, each.b.twin) for each in twins] == [("uct", 1), ("rave", 1)]
     sweep = plan("a.label: t${a.threshold}", "a.threshold=1,2", "seed=${a.threshold}")
     assert [(each.a.label, each.seed) for each in sweep] == [("t1", 1), ("t2", 2)]
     (pairing,) = plan("a: {player: phased, threshold: '${.depth}'}")
@@ -81,8 +84,8 @@ def test_a_study_builds_on_others(plan):
     (pairing,) = plan("defaults: [paper, _self_]\ngames: 4\na: {depth: 2}")
     assert (pairing.games, pairing.openings, pairing.a.settings["depth"]) == (4, "none", 2)
     assert plan("defaults: [_self_, paper]\ngames: 4")[0].games == 50
-    assert len(plan("defaults: [threshold, _self_]\nsweep: {size: [5, 6]}")) == 28
-    assert len(plan("defaults: [threshold, _self_]\na.threshold: 5")) == 2
+    assert len(plan("defaults: [threshold, _self_]\nsweep: {size: [5, 6]}")) == 14
+    assert len(plan("defaults: [threshold, _self_]\na.threshold: 5")) == 1
     Path("more").mkdir()
     Path("more/book.txt").write_text("a1 b2")
     Path("more/base.yaml").write_text("openings: book.txt\na: {player: uct, playouts: 5}")
@@ -107,7 +110,8 @@ def test_a_tilde_removes_a_key(plan):
     assert (pairing.sprt, pairing.size) == (None, 11)
     assert (pairing.a.settings["depth"], pairing.a.settings["mix"]) == (3, 0.25)
     assert [
-        each.a.settings["depth"] for each in plan("a: uct", "a=phased_depth5,phased", "~a.depth")
+        each.a.settings["depth"]
+        for each in plan("a: uct", "a=phased_depth5,phased_many", "~a.depth")
     ] == [3, 3]
 
 
@@ -121,7 +125,6 @@ def test_multirun_lets_a_match_sweep(capsys):
     [
         ("games: ${gmaes}", [], r"cannot resolve games=\$\{gmaes\}"),
         ("games: ${seed}\nseed: ${games}", [], "cannot resolve"),
-        ("b: ${a}", ["a=uct,rave"], "b cannot follow a swept key"),
         ("defaults: [study]", [], "unknown study 'study' in defaults"),
         ("defaults: [papr]", [], "did you mean 'paper'"),
         ("defaults: [{override hydra/launcher: joblib}]", [], "is not supported"),

@@ -2,11 +2,12 @@ import pytest
 
 import hexlab
 from hexlab import HexlabError
-from hexlab.arena.storage import default_folder
 from hexlab.config.catalogue import player_files, study_files
 from hexlab.config.settings import overridden
 from hexlab.config.studies import plan_study
 from hexlab.config.study_files import read_study
+from hexlab.store.places import default_folder
+from hexlab.yaml_files import to_yaml
 
 
 @pytest.fixture
@@ -22,7 +23,7 @@ def plan(tmp_path):
 @pytest.mark.parametrize("name", study_files())
 def test_a_studys_stored_settings_plan_the_same_study(name, plan):
     first = plan_study(read_study(name))
-    assert plan(first.config).study.model_dump() == first.study.model_dump()
+    assert plan(to_yaml(first.config)).study.model_dump() == first.study.model_dump()
 
 
 @pytest.mark.parametrize("name", [name for name in player_files() if name != "htp"])
@@ -84,7 +85,16 @@ def test_a_file_as_windows_saves_it(plan, encoding):
     [
         ("a: [uct\n", "line 2: broken YAML"),
         ("games: 2\ngames: 4", "line 2: .*games is given twice"),
-        ("games:50", "mind the space"),
+        ("games:50", "line 1: put a space after the colon"),
+        ("size: 5\ngames:20\nseed: 1\n", "line 2: put a space after the colon"),
+        ("games:20\nseed: 1\n", "line 1: put a space after the colon"),
+        ("a:\n  player:uct\n", "line 2: put a space after the colon"),
+        ("size: 5\ngames：20\nseed: 1\n", "line 2: the colon is a full-width one"),
+        ("games=20\n", "line 1: in a file, write `key: value`"),
+        ("a:\n\tplayer: uct\n", "line 2: the line has a tab"),
+        ("size: 5\ngames:\t20\n", "line 2: the line has a tab"),
+        ('size: 5\nopenings: "C:\\Users\\x"\n', "line 2: a backslash is special"),
+        ('size: 5\nopenings: "D:\\new\\book.txt"\n', "line 2: a backslash is special"),
         ("", "empty"),
         ("threshold: 10", "write a.threshold"),
         ("a: !!python/object/apply:os.getcwd []", "broken YAML"),
@@ -111,3 +121,40 @@ def test_a_users_variant_builds_on_a_built_in_but_cannot_take_its_name(tmp_path)
     (tmp_path / "player/early.yaml").rename(tmp_path / "player/uct.yaml")
     with pytest.raises(HexlabError, match="has the name of a built-in"):
         hexlab.load_player("uct", config_dir=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "reason"),
+    [
+        ("a: {player: uct, time: 0.001}", "a.playouts: [10, 100000]", "time is set"),
+        ("a: uct\nclock: 5", "a.playouts: [10, 100]", "a clock replaces it"),
+        ("b: {player: alphabeta, time: 1}", "b.depth: [1, 2]", "time is set"),
+        ("a.threshold: 0", "a.depth: [2, 3]", "no move to alpha-beta"),
+        ("a.threshold: 122", "a.mix: [0, 0.5]", "no move to UCT"),
+        ("a.threshold: 0\na.alphabeta_when: many", "a.exploration: [1, 2]", "no move to UCT"),
+        ("a.mix: 1", "a.exploration: [1, 2]", "mix is 1"),
+        ("a.max_candidates: 1", "a.depth: [2, 3]", "max_candidates is 1"),
+        ("a.phase_rule: operator.eq", "a.threshold: [10, 30]", "phase_rule is set"),
+        ("a: rave", "a.solver_below: [10, 30]", "solver is 0"),
+        ("a: {player: rave, solver: 0.3}", "a.must_play: [true, false]", "the solver always"),
+        ("a: {player: zero, playouts: 0}", "a.caution: [0, 0.5]", "playouts is 0"),
+        ("players: [uct, rave]\nplayers.time: 1", "players.playouts: [1, 2]", "time is set"),
+        ("games: 2", "openings_order: [file, shuffled]", "do not come from a file"),
+        ("a.time: 1", "case: {x: {a.depth: 1}, y: {a.depth: 2}}", "the same players and rules"),
+    ],
+)
+def test_a_swept_setting_that_does_nothing_is_refused(plan, text, key, reason):
+    with pytest.raises(HexlabError, match=f"{key.partition(':')[0]} has no effect.*{reason}"):
+        plan(f"{text}\nsweep: {{{key}}}")
+
+
+def test_a_setting_may_do_nothing_under_some_conditions(plan):
+    assert len(plan("sweep: {a.threshold: [0, 122], a.mix: [0, 0.5]}").study.pairings) == 4
+
+
+def test_a_path_in_a_file_starts_from_that_file_only(plan, tmp_path, monkeypatch):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(elsewhere)
+    (elsewhere / "book.txt").write_text("a1")
+    with pytest.raises(HexlabError, match=r"openings=\.\./book\.txt: no such file"):
+        plan("openings: book.txt")

@@ -1,17 +1,29 @@
 """YAML as Hydra reads it (`1e-3` is a number, a date is text), with limits and plain errors."""
 
 import re
-from copy import deepcopy
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from hexlab.errors import HexlabError
+from hexlab.nested import map_text
+from hexlab.paths import with_marks, without_marks
 from hexlab.text import read_text
 
 MAX_BYTES, MAX_DEPTH, MAX_VALUES = 1_000_000, 20, 100_000
+
+_WINDOWS_PATH = re.compile(r'"([A-Za-z]:|\.\.?|~)\\[^\\]')
+#: What people type by mistake, and what to tell them.
+_SLIPS = {
+    re.compile(r"^\s*(- )?[\w.+]+\s*："): "the colon is a full-width one (：); type `key: value`",
+    re.compile(r"^\s*[A-Za-z_][\w.+]*:[^\s/\\]"): "put a space after the colon, as in `games: 20`",
+    re.compile(r"^\s*[A-Za-z_][\w.+]*\s*="): "in a file, write `key: value` and not `key=value`",
+    re.compile(r"^[^'\"]*\t"): "the line has a tab; YAML takes only spaces",
+    re.compile(r"^ *\u3000"): "the line starts with a full-width space; use plain spaces",
+    _WINDOWS_PATH: "a backslash is special in double quotes; put the path in single quotes",
+}
 
 
 class _Loader(yaml.SafeLoader):
@@ -52,8 +64,9 @@ yaml.add_implicit_resolver(
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    """A file of `key: value` lines."""
-    return deepcopy(_parsed(read_text(path, max_bytes=MAX_BYTES), path))
+    """A file of `key: value` lines, with `${here}` and `${home}` written out."""
+    content = _parsed(read_text(path, max_bytes=MAX_BYTES), path)
+    return dict(map_text(content, partial(without_marks, folder=path.parent)))
 
 
 @lru_cache(maxsize=256)  # a large study reads its players' files very often
@@ -62,17 +75,45 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
         _check_extent(text)
         content = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise HexlabError(f"{path}{line}: broken YAML: {error.problem}") from error
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        slip = _typing_slip(text, line) or f"line {line}: broken YAML: {error.problem}"
+        raise HexlabError(f"{path}, {slip}") from error
     except (yaml.YAMLError, ValueError) as error:
         raise HexlabError(f"{path}: broken YAML: {str(error).splitlines()[0]}") from error
+    _check_words(text, path)
     if not isinstance(content, dict):
-        cause = "the file is empty" if content is None else "mind the space after each colon"
-        raise HexlabError(f"{path}: expected settings as `key: value` lines; {cause}")
+        cause = "the file is empty" if content is None else "write settings as `key: value` lines"
+        raise HexlabError(f"{path}: {cause}")
     return {str(key): value for key, value in content.items()}
 
 
-def to_yaml(settings: dict[str, Any]) -> str:
+def _check_words(text: str, path: Path) -> None:
+    """Some slips are valid YAML that means something else."""
+    for token in yaml.scan(text, _Loader):
+        if not isinstance(token, yaml.ScalarToken):
+            continue
+        start = token.start_mark
+        typed, line = text[start.index : token.end_mark.index], start.line
+        starts_line = not text[start.index - start.column : start.index].strip()
+        if token.style == '"' and _WINDOWS_PATH.search(typed):
+            raise HexlabError(f"{path}, line {line + 1}: {_SLIPS[_WINDOWS_PATH]}")
+        if token.plain and starts_line and (slip := _typing_slip(typed.partition("\n")[0], 1)):
+            raise HexlabError(f"{path}, line {line + 1}:{slip.partition(':')[2]}")
+
+
+def _typing_slip(text: str, last_line: int) -> str | None:
+    """The parser often notices a slip only on a later line, and then blames that one."""
+    for number, line in enumerate(text.splitlines()[:last_line], start=1):
+        for pattern, cause in _SLIPS.items():
+            if pattern.search(re.sub(r"(^|\s)#.*", "", line)):
+                return f"line {number}: {cause}"
+    return None
+
+
+def to_yaml(settings: dict[str, Any], folder: Path | None = None) -> str:
+    """For a file in `folder`, paths are written from there."""
+    if folder:
+        settings = map_text(settings, partial(with_marks, folder=folder))
     return yaml.dump(settings, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
 
 

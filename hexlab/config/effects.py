@@ -1,0 +1,74 @@
+"""Finding a swept or tuned setting that cannot change the games, because another one is set."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from hexlab.digests import digest
+from hexlab.errors import HexlabError
+from hexlab.players.base import BuiltinPlayer, Unused
+from hexlab.players.settings import has_functions
+from hexlab.study.pairing import BUILT_IN_OPENINGS, Pairing
+from hexlab.study.player import Entrant
+
+
+def check_effects(pairings: Sequence[Pairing], keys: Sequence[str]) -> None:
+    """Refuse a key whose values all give the same games, whatever the other keys are."""
+    effects = [_effect(each) for each in pairings] if keys else []
+    for key in keys:
+        # For each setting of the other keys: what is played at each value of this one.
+        groups: dict[str, dict[object, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for pairing, effect in zip(pairings, effects, strict=True):
+            others = {name: value for name, value in pairing.condition.items() if name != key}
+            groups[digest(others)][repr(pairing.condition[key])].append(effect)
+        compared = [values for values in groups.values() if len(values) > 1]
+        if compared and all(len(set(map(tuple, values.values()))) == 1 for values in compared):
+            raise HexlabError(f"{key} has no effect on the games: {_reason(pairings, key)}")
+    _warn_of_unused_prior(pairings)
+
+
+def _effect(pairing: Pairing) -> str:
+    """A fingerprint of all that decides the pairing's result."""
+    players = []
+    for player in pairing.players:
+        unused = _unused(player, pairing)
+        used = {key: value for key, value in player.decisive_settings.items() if key not in unused}
+        plays_code = not player.is_builtin or player.is_engine or _has_functions(player, used)
+        players.append([player.player, used, player.code if plays_code else None, player.data])
+    return digest([players, pairing.rules, pairing.model_dump(include={"games", "sprt"})])
+
+
+def _has_functions(player: Entrant, names: Iterable[str]) -> bool:
+    return has_functions([player.recipe.arguments.get(name) for name in names])
+
+
+def _warn_of_unused_prior(pairings: Sequence[Pairing]) -> None:
+    """Every combination of parts is allowed, but a prior that nothing reads is likely a mistake."""
+    reasons = [
+        _unused(player, pairing).get("prior")
+        for pairing in pairings
+        for player in pairing.players
+        if player.is_builtin and "prior" in player.decisive_settings
+    ]
+    if reasons and all(reasons):
+        logging.getLogger("hexlab").warning(f"prior has no effect on the games: {reasons[0]}")
+
+
+def _unused(player: Entrant, pairing: Pairing) -> Unused:
+    if not player.is_builtin:
+        return {}
+    built: BuiltinPlayer = player.recipe.create()
+    by_clock = built.replaced_by_clock if pairing.clock else ()
+    return built.unused_settings(pairing.size) | dict.fromkeys(by_clock, "a clock replaces it")
+
+
+def _reason(pairings: Sequence[Pairing], key: str) -> str:
+    if key == "openings_order" and pairings[0].openings in BUILT_IN_OPENINGS:
+        return "the openings do not come from a file"
+    names = {part.partition(".")[2].partition(".")[0] for part in key.split("+")}
+    sides = pairings[0].players[:: -1 if key.startswith("b.") else 1]
+    for player in (*sides, *(each for pairing in pairings for each in pairing.players)):
+        for name, reason in _unused(player, pairings[0]).items():
+            if name in names:
+                return reason
+    return "all its values give the same players and rules"
