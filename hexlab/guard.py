@@ -5,6 +5,8 @@ closes that pipe even after SIGKILL. The guard then kills the processes that are
 folder, so this works even while their own code is stuck.
 """
 
+import gc
+import logging
 import os
 import shutil
 import signal
@@ -16,6 +18,12 @@ from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, cast
 
 import psutil
+
+#: Python's own value has it spend a sixth of its start looking for garbage among the imports.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_owners_folder: list[str] = []
+#: The ids of the helper processes that this process has started.
+guarded_processes: set[int] = set()
 
 
 class Guard:
@@ -29,6 +37,7 @@ class Guard:
             stderr=DEVNULL,
             start_new_session=True,
         )
+        guarded_processes.add(self._process.pid)
 
     def kill_all(self) -> None:
         """Kill the listed processes and their children now. This ends the guard."""
@@ -38,6 +47,7 @@ class Guard:
 
 def put_under_guard(folder: str, pid: int) -> None:
     """The start time tells the process from a later one with the same id."""
+    guarded_processes.add(pid)
     with suppress(psutil.NoSuchProcess):
         Path(folder, f"{pid} {_age(psutil.Process(pid))}").touch()
 
@@ -54,10 +64,23 @@ def stop_guarded(process: Popen[bytes], guard: Guard) -> None:
 def start_worker(folder: str) -> None:
     """To be called first in a worker process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for its owner to handle
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    logging.basicConfig(format="hexlab: %(message)s")
+    _owners_folder.append(folder)
     try:
         put_under_guard(folder, os.getpid())
     except FileNotFoundError:  # the owner has ended already
         os._exit(1)
+
+
+def is_first_to_say(word: str) -> bool:
+    """Of all the workers of one owner, only the first that asks gets True."""
+    try:
+        for folder in _owners_folder:
+            Path(folder, f".{word}").touch(exist_ok=False)
+    except OSError:
+        return False
+    return True
 
 
 def _age(process: psutil.Process) -> int:
@@ -87,7 +110,7 @@ def _stand_guard(folder: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdin.read()
     closed = folder.rename(f"{folder}-closed")  # so that no worker can enter it too late
-    for entry in closed.iterdir():
+    for entry in closed.glob("[0-9]*"):
         _kill(*map(int, entry.name.split()))
     shutil.rmtree(closed)
 

@@ -1,7 +1,7 @@
-"""CPU time of the calling thread, also where the system's CPU clock is coarse."""
+"""CPU time of a thread or of the process, also where the system's CPU clock is coarse."""
 
 from functools import cache
-from time import perf_counter, thread_time
+from time import perf_counter, process_time, thread_time
 
 
 class Stopwatch:
@@ -11,9 +11,10 @@ class Stopwatch:
     used, and it is never allowed to differ from the CPU clock by more than one tick.
     """
 
-    def __init__(self) -> None:
-        self._tick = cpu_clock_tick()
-        self._cpu, self._wall = thread_time(), perf_counter()
+    def __init__(self, *, all_threads: bool = False) -> None:
+        self._tick, self.all_threads = cpu_clock_tick(), all_threads
+        self._clock = process_time if all_threads else thread_time
+        self._cpu, self._wall = self._clock(), perf_counter()
 
     @property
     def wall_seconds(self) -> float:
@@ -21,12 +22,12 @@ class Stopwatch:
 
     @property
     def seconds(self) -> float:
-        cpu = thread_time() - self._cpu
+        cpu = self._clock() - self._cpu
         return min(max(self.wall_seconds, cpu - self._tick), cpu + self._tick)
 
     def has_reached(self, seconds: float) -> bool:
-        """Asks the wall clock first, which is far cheaper and never behind the CPU's."""
-        return perf_counter() - self._wall >= seconds and self.seconds >= seconds
+        """Asks the wall clock first, which is far cheaper and never behind one thread's."""
+        return (self.all_threads or self.wall_seconds >= seconds) and self.seconds >= seconds
 
 
 @cache

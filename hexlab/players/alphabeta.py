@@ -1,27 +1,36 @@
 """Alpha-beta alone."""
 
+from typing import Annotated
+
 from numpy.random import Generator
+from pydantic import Field
 
 from hexlab.evaluation.candidates import new_evaluation
 from hexlab.game.board import Board
 from hexlab.game.decision import Decision
-from hexlab.players.base import Settings
+from hexlab.players.base import PlayerSettings, Unused
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import Cutoff, Depth, EvaluationChoice, MaxCandidates, Seconds
 from hexlab.search.alphabeta import AlphaBetaSearch
 from hexlab.search.limit import Limit
 
 
-class AlphaBetaSettings(Settings):
+class AlphaBetaSettings(PlayerSettings):
     depth: Depth
     time: Seconds
     cutoff: Cutoff
     max_candidates: MaxCandidates
     evaluation: EvaluationChoice = "resistance"
+    transpositions: Annotated[bool, Field(description="keep a transposition table")] = True
 
     def new_alphabeta(self) -> AlphaBetaSearch:
         evaluation = new_evaluation(self.evaluation)
-        return AlphaBetaSearch(evaluation, cutoff=self.cutoff, width=self.max_candidates)
+        return AlphaBetaSearch(
+            evaluation,
+            cutoff=self.cutoff,
+            width=self.max_candidates,
+            transpositions=self.transpositions,
+        )
 
 
 class AlphaBeta(AlphaBetaSettings, SearchingPlayer[AlphaBetaSearch]):
@@ -31,6 +40,16 @@ class AlphaBeta(AlphaBetaSettings, SearchingPlayer[AlphaBetaSearch]):
 
     def build(self) -> AlphaBetaSearch:
         return self.new_alphabeta()
+
+    def limit(self) -> Limit:
+        return Limit(depth=self.depth, seconds=self.time)
+
+    def unused_settings(self, size: int) -> Unused:
+        if self.max_candidates == 1:
+            return dict.fromkeys(
+                ("depth", "time", "cutoff", "transpositions"), "max_candidates is 1"
+            )
+        return {"depth": "time is set"} if self.time else {}
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         return self.parts.search(board, limit, rng)

@@ -7,24 +7,29 @@ from numpy.random import Generator
 from pydantic import BaseModel, ConfigDict
 
 from hexlab.errors import IllegalMoveError
-from hexlab.files import LoadedFile
 from hexlab.game.board import Board
 from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
 
+#: From the name of a setting that has no effect to the reason, such as "time is set".
+Unused = dict[str, str]
 
-class Settings(BaseModel):
-    """Checked settings, whose defaults are in `configs/player`.
 
-    A setting that came after a release also has a default here: the value that plays as before.
-    """
+class PlayerSettings(BaseModel):
+    """Checked settings. Their defaults are in `configs/player`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
 
+    def unused_settings(self, size: int) -> Unused:
+        """The settings that others have switched off, on a board of that size."""
+        return {}
 
-class BuiltinPlayer(Settings, ABC):
+
+class BuiltinPlayer(PlayerSettings, ABC):
     #: Increase this whenever the same settings and seed could give another move.
     version: ClassVar[int]
+    #: The settings that a clock replaces.
+    replaced_by_clock: ClassVar[tuple[str, ...]] = ("playouts", "depth")
 
     def choose(self, board: Board, rng: Generator, clock: Clock | None = None) -> Decision:
         if board.winner:
@@ -33,17 +38,16 @@ class BuiltinPlayer(Settings, ABC):
 
     @abstractmethod
     def decide(self, board: Board, rng: Generator, clock: Clock | None) -> Decision:
-        """The move for a game that is not over."""
+        """Choose the move in a game that is not over."""
 
     def prepare(self) -> None:
         """Do slow or fallible set-up now, so that no move pays for it. Cheap when repeated."""
 
     def prepare_for(self, size: int) -> None:
-        """Likewise, for what depends on the size of the board."""
+        """Do the set-up that depends on the size of the board."""
 
-    def outside_parts(self) -> list[object]:
-        """The user's functions and files that decide this player's moves."""
-        return [value for _, value in self if callable(value) or isinstance(value, LoadedFile)]
+    def get_ready(self, board: Board, clock: Clock) -> None:
+        """Do the last set-up of a game with a clock, before the clock starts."""
 
     def try_out(self, size: int) -> None:
         """Call what the user has supplied once, so that its faults show before the first game."""

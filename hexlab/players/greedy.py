@@ -21,6 +21,9 @@ class Greedy(SearchingPlayer[Evaluation]):
     def build(self) -> Evaluation:
         return new_evaluation(self.evaluation)
 
+    def limit(self) -> Limit:
+        return Limit(depth=1)
+
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         ranked = self.parts.candidates(board.cells, STONE[board.to_move], cutoff=0)
         moves = named_candidates(ranked, board.size)

@@ -1,7 +1,6 @@
 """An outside engine as a player."""
 
 import os.path
-import re
 import shutil
 from typing import Annotated
 
@@ -9,7 +8,6 @@ from numpy.random import Generator
 from pydantic import Field, PrivateAttr, field_validator
 
 from hexlab.errors import HexlabError
-from hexlab.files import FileContent
 from hexlab.game.board import Board
 from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
@@ -25,6 +23,7 @@ class Htp(BuiltinPlayer):
     """An outside engine that speaks the Hex Text Protocol."""
 
     version = 1
+    replaced_by_clock = ("timeout",)
 
     command: list[_Argument] = Field(description="the program and its arguments, as a list")
     setup: list[str] = Field(description="HTP lines sent once, when the engine starts")
@@ -45,17 +44,10 @@ class Htp(BuiltinPlayer):
     def prepare(self) -> None:
         self._launch()
 
-    def outside_parts(self) -> list[object]:
-        """The program, and each word that may name a file."""
-        program = self.command and _found(self.command[0])
-        words = [word for line in (*self.command, *self.setup) for word in re.split(r"[\s=]", line)]
-        files = [each for each in (program, *self.command, *words) if each and os.path.isfile(each)]  # noqa: PTH113
-        return [FileContent(each) for each in dict.fromkeys(files)] or [None]
-
     def decide(self, board: Board, rng: Generator, clock: Clock | None) -> Decision:
         return self._engine().decide(board, self.timeout, self.start_timeout, clock)
 
-    def get_ready(self, board: Board) -> None:
+    def get_ready(self, board: Board, clock: Clock) -> None:
         """Start the engine and its game now, so that its clock does not pay for that."""
         self._engine().start_game(board, self.timeout + self.start_timeout)
 
@@ -74,7 +66,7 @@ class Htp(BuiltinPlayer):
         if not self.command:
             raise HexlabError('the htp player needs a command, such as "a.command=[mohex,--quiet]"')
         name, *arguments = self.command
-        program = _found(name)
+        program = find_program(name)
         if program is None:
             hint = "; give each argument as its own item of the list" if " " in name else ""
             raise HexlabError(f"the engine {name!r} was not found, or is not executable{hint}")
@@ -83,5 +75,5 @@ class Htp(BuiltinPlayer):
         return pool.Launch((program, *arguments), tuple(filter(None, lines)))
 
 
-def _found(program: str) -> str | None:
+def find_program(program: str) -> str | None:
     return shutil.which(os.path.expanduser(program))  # noqa: PTH111 (Path would drop a "./")

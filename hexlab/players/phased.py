@@ -1,21 +1,25 @@
 """The paper's player."""
 
+from functools import cache, partial
 from typing import Annotated, Literal
 
 from numpy.random import Generator
 from pydantic import Field
 
 from hexlab.evaluation.candidates import named_candidates
+from hexlab.evaluation.chances import measured_slope
 from hexlab.game.board import Board
 from hexlab.game.decision import Decision
+from hexlab.parts.part import read_part
 from hexlab.players.alphabeta import AlphaBetaSettings
+from hexlab.players.base import Unused
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import PhaseRuleChoice, Threshold
 from hexlab.players.uct import UctSettings
 from hexlab.search.alphabeta import AlphaBetaSearch
 from hexlab.search.limit import Limit
-from hexlab.search.phase_rules import CountRule, OwnRule, PhaseRule
-from hexlab.search.uct import MixAt, MixedUctSearch
+from hexlab.search.phase_rules import CountRule, PhaseRule, new_phase_rule
+from hexlab.search.uct import TREE_PARTS, MixAt, MixedUctSearch
 
 _Parts = tuple[PhaseRule, AlphaBetaSearch, MixedUctSearch]
 
@@ -23,7 +27,7 @@ _Parts = tuple[PhaseRule, AlphaBetaSearch, MixedUctSearch]
 class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Parts]):
     """The paper's player: the evaluation picks candidates, and a rule picks the search."""
 
-    version = 1
+    version = 2
 
     threshold: Threshold
     alphabeta_when: Annotated[
@@ -37,11 +41,39 @@ class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Parts]):
 
     def build(self) -> _Parts:
         count = CountRule(self.threshold, self.alphabeta_when)
+        slope = cache(partial(measured_slope, read_part("evaluation", self.evaluation)))
         uct = MixedUctSearch(
-            self.new_uct(), mix=self.mix, mix_at=self.mix_at, width=self.max_candidates
+            self.new_uct(), slope, mix=self.mix, mix_at=self.mix_at, width=self.max_candidates
         )
-        rule: PhaseRule = OwnRule(self.phase_rule) if callable(self.phase_rule) else count
+        rule = new_phase_rule(self.phase_rule, count)
         return rule, self.new_alphabeta(), uct
+
+    def prepare_for(self, size: int) -> None:
+        super().prepare_for(size)
+        self.parts[2].prepare_for(size)
+
+    def limit(self) -> Limit:
+        return Limit(playouts=self.playouts, depth=self.depth, seconds=self.time)
+
+    def unused_settings(self, size: int) -> Unused:
+        alphabeta, tree = ["depth", "transpositions"], [*TREE_PARTS, "widening"]
+        tree += ["playouts", "exploration", "mix_at"]
+        unused = self.unused_by_the_rule()
+        unused |= dict.fromkeys(("playouts", "depth"), "time is set") if self.time else {}
+        if self.mix == 1:
+            unused |= dict.fromkeys(tree, "mix is 1")
+        if self.max_candidates == 1:
+            unused |= dict.fromkeys([*alphabeta, *tree, "mix", "time"], "max_candidates is 1")
+        if self.phase_rule != "count":
+            return unused | dict.fromkeys(("threshold", "alphabeta_when"), "phase_rule is set")
+        if not 2 < self.threshold <= size**2:  # a lone candidate needs no search
+            is_all_alphabeta = (self.threshold > 2) == (self.alphabeta_when == "few")
+            names, search = (
+                ([*tree, "mix"], "UCT") if is_all_alphabeta else (alphabeta, "alpha-beta")
+            )
+            reason = f"threshold={self.threshold} gives no move to {search} on {size}x{size}"
+            unused |= dict.fromkeys(names, reason)
+        return unused
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         rule, alphabeta, uct = self.parts

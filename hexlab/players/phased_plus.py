@@ -8,12 +8,13 @@ from hexlab.evaluation.candidates import named_candidates
 from hexlab.game.board import Board
 from hexlab.game.decision import Decision
 from hexlab.players.alphabeta import AlphaBetaSettings
+from hexlab.players.base import Unused
 from hexlab.players.rave import RaveSettings
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import PhaseRuleChoice, Threshold
 from hexlab.search.alphabeta import AlphaBetaSearch
 from hexlab.search.limit import Limit
-from hexlab.search.phase_rules import CountRule, OwnRule, PhaseRule
+from hexlab.search.phase_rules import CountRule, PhaseRule, new_phase_rule
 from hexlab.search.rave import RaveSearch
 from hexlab.search.root import with_visits
 
@@ -30,8 +31,22 @@ class PhasedPlus(AlphaBetaSettings, RaveSettings, SearchingPlayer[_Parts]):
 
     def build(self) -> _Parts:
         count = CountRule(max(self.threshold, 2), "few")  # a lone candidate needs no tree
-        rule: PhaseRule = OwnRule(self.phase_rule) if callable(self.phase_rule) else count
+        rule = new_phase_rule(self.phase_rule, count)
         return rule, self.new_alphabeta(), self.new_rave()
+
+    def limit(self) -> Limit:
+        return Limit(playouts=self.playouts, depth=self.depth, seconds=self.time)
+
+    def unused_settings(self, size: int) -> Unused:
+        unused = dict.fromkeys(("playouts", "depth"), "time is set") if self.time else {}
+        if self.phase_rule != "count":
+            return unused | {"threshold": "phase_rule is set"}
+        reason = f"threshold={self.threshold} gives every move to one search"
+        if self.threshold <= 2:
+            return unused | dict.fromkeys(("depth", "max_candidates"), reason)
+        if self.threshold > size**2:
+            return unused | dict.fromkeys(RaveSettings.model_fields.keys() - {"time"}, reason)
+        return unused
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         rule, alphabeta, rave = self.parts

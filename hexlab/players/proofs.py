@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hexlab.players.base import Settings
+from hexlab.players.base import PlayerSettings, Unused
 from hexlab.search.proofs import Search, SolverFirst, TreeSearch
 
 
-class ProofSettings(Settings):
+class ProofSettings(PlayerSettings):
     must_play: Annotated[
         bool, Field(description="whether the root drops the moves that lose to a connection")
     ] = False
@@ -18,6 +18,11 @@ class ProofSettings(Settings):
     solver_below: Annotated[
         int, Field(ge=0, description="the solver starts when fewer moves than this matter")
     ] = 362
+
+    def unused_settings(self, size: int) -> Unused:
+        if not self.solver:
+            return {"solver_below": "solver is 0"}
+        return {"must_play": "the solver always drops the moves that lose"}
 
     def with_proofs(self, tree: TreeSearch, *, cost: int) -> Search:
         """`cost` is the tree's playouts in the time that the solver takes for one position."""

@@ -27,4 +27,4 @@ class ForfeitError(Exception):
 
 
 class EngineCrashError(HexlabError):
-    """An outside engine died or broke the protocol. This is no loss: the game is played again."""
+    """A player's process has died, or an engine has broken the protocol."""

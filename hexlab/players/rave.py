@@ -9,7 +9,7 @@ from hexlab.game.board import Board
 from hexlab.game.decision import Decision
 from hexlab.kernels.trees.rave import RaveTree
 from hexlab.kernels.trees.rave_weights import load_weights
-from hexlab.players.base import Settings
+from hexlab.players.base import PlayerSettings, Unused
 from hexlab.players.proofs import ProofSettings
 from hexlab.players.searching import SearchingPlayer, forced_move
 from hexlab.players.settings import Playouts, Seconds, Threads, WeightsFile
@@ -19,7 +19,7 @@ from hexlab.search.rave import RaveSearch
 from hexlab.search.root import unsearched
 
 
-class RaveSettings(Settings):
+class RaveSettings(PlayerSettings):
     playouts: Playouts
     time: Seconds
     exploration: Annotated[float, Field(ge=0, le=100, description="the weight of the prior")]
@@ -57,6 +57,12 @@ class Rave(ProofSettings, RaveSettings, SearchingPlayer[Search]):
 
     def prepare_for(self, size: int) -> None:
         self.parts.prepare_for(size)
+
+    def limit(self) -> Limit:
+        return Limit(playouts=self.playouts, seconds=self.time)
+
+    def unused_settings(self, size: int) -> Unused:
+        return super().unused_settings(size) | ({"playouts": "time is set"} if self.time else {})
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         forced = forced_move(board)

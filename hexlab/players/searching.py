@@ -16,7 +16,7 @@ from hexlab.kernels.cell_sets import width_for
 from hexlab.kernels.compilation import compile_kernels
 from hexlab.kernels.connections.linked_circuit import LinkedCircuits
 from hexlab.players.base import BuiltinPlayer
-from hexlab.players.settings import try_functions
+from hexlab.players.settings import has_functions, try_parts
 from hexlab.search.limit import Limit
 from hexlab.search.root import unsearched
 from hexlab.search.time_plan import TimePlan
@@ -48,6 +48,10 @@ class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
         """New parts, with their kernels compiled."""
 
     @abstractmethod
+    def limit(self) -> Limit:
+        """What a move may cost, in a game without a clock."""
+
+    @abstractmethod
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         """The cell to play."""
 
@@ -64,15 +68,18 @@ class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
     def decide(self, board: Board, rng: Generator, clock: Clock | None) -> Decision:
         """A clock replaces `playouts` and `depth`. `time` still holds."""
         self.prepare()
-        seconds = getattr(self, "time", None)
         if clock is None:
-            playouts, depth = getattr(self, "playouts", 0), getattr(self, "depth", 1)
-            limit = Limit(playouts=playouts, depth=depth, seconds=seconds)
-            return self.search_or_swap(board, limit, rng)
+            return self.search_or_swap(board, self._limit(), rng)
         if not board.can_swap and (forced := forced_move(board)):
             return replace(unsearched(board, forced), phase="forced", playouts=None)
         with self._workspace.plan.move(board, clock) as deadline:
-            return self.search_or_swap(board, Limit(seconds=seconds or inf, deadline=deadline), rng)
+            limit = self._limit()
+            limit = replace(limit, seconds=limit.seconds or inf, deadline=deadline)
+            return self.search_or_swap(board, limit, rng)
+
+    def _limit(self) -> Limit:
+        has_own_parts = has_functions(dict(self))
+        return replace(self.limit(), all_threads=True) if has_own_parts else self.limit()
 
     def search_or_swap(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         if board.can_swap and is_worth_swapping(board.moves[0], board.size):
@@ -80,11 +87,11 @@ class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
         return self.search(board, limit, rng)
 
     def prepare_for(self, size: int) -> None:
-        if getattr(self, "evaluation", None) == "connections":
+        if "connections" in (getattr(self, kind, None) for kind in ("evaluation", "prior")):
             compile_kernels(LinkedCircuits.__module__, width_for(size))
 
     def try_out(self, size: int) -> None:
-        try_functions(dict(self), Board(size))
+        try_parts(dict(self), Board(size))
 
     def close(self) -> None:
         self._workspace.parts = None

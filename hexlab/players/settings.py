@@ -1,52 +1,54 @@
 """The settings that several built-in players share, with their checks."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any
 
 from numpy.random import default_rng
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
-from hexlab.evaluation.candidates import EvaluationName, named_candidates, new_evaluation
+from hexlab.evaluation.candidates import named_candidates, new_evaluation
+from hexlab.evaluation.onnx_data import with_external_data
 from hexlab.files import LoadedFile
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE
+from hexlab.nested import map_values, values_in
+from hexlab.parts.part import KINDS, read_part
 from hexlab.search.alphabeta import LONGEST_GAME
 from hexlab.search.limit import Limit
-from hexlab.search.phase_rules import OwnRule
-from hexlab.search.uct import UctSearch
-from hexlab.user_functions import FUNCTION_SETTINGS, Function, check_parameters, name_of
+from hexlab.search.phase_rules import CountRule, new_phase_rule
+from hexlab.search.uct import TREE_PARTS, UctSearch
+from hexlab.user_functions import name_of
 
 MAX_PLAYOUTS = 20_000_000  # a tree of 1.3 GB at the very most
 
 
-def try_functions(settings: dict[str, Any], board: Board) -> None:
+def try_parts(settings: dict[str, Any], board: Board) -> None:
     """Call each of the user's functions among the settings, as a search of the board would."""
-    if not any(callable(settings.get(each)) for each in FUNCTION_SETTINGS):
-        return
-    if callable(playout := settings.get("playout")):
-        UctSearch(exploration=0, playout=playout).search(board, Limit(playouts=1), default_rng(0))
-    if "evaluation" in settings:
-        evaluation = new_evaluation(settings["evaluation"])
+    tree_parts = {kind: settings[kind] for kind in TREE_PARTS if kind in settings}
+    if has_functions(tree_parts):
+        options = {key: settings[key] for key in ("exploration", "widening")}
+        UctSearch(**options, **tree_parts).search(board, Limit(playouts=2), default_rng(0))
+    if has_functions([settings.get("evaluation"), settings.get("phase_rule")]):
+        evaluation = new_evaluation(settings.get("evaluation", {}))
         moves = evaluation.candidates(board.cells, STONE[board.to_move], settings.get("cutoff", 0))
-        if callable(rule := settings.get("phase_rule")):
-            OwnRule(rule)(board, named_candidates(moves, board.size))
+        rule = new_phase_rule(settings.get("phase_rule", {}), CountRule(0, "few"))
+        rule(board, named_candidates(moves, board.size))
 
 
-def _name_or_function(setting: str, names: tuple[str, ...], description: str) -> list[Any]:
-    """Its schema, which is all that the board's page offers, lists only the names."""
+def has_functions(settings: Any) -> bool:
+    return any(map(callable, values_in(settings)))
 
-    def check(value: object) -> object:
-        if callable(value):
-            check_parameters(value, setting, *FUNCTION_SETTINGS[setting])
-        elif value not in names:
-            raise ValueError(f"should be {', '.join(names)} or your own module.function")
-        return value
 
+def _part(kind: str, description: str) -> list[Any]:
+    """Its schema, which is all that the board's page offers, lists only the built-in names."""
     return [
-        PlainValidator(check),
-        PlainSerializer(lambda value: name_of(value) if callable(value) else value),
-        WithJsonSchema({"enum": list(names), "description": description}),
+        PlainValidator(lambda value: read_part(kind, value).as_setting),
+        PlainSerializer(lambda value: map_values(value, _by_name)),
+        WithJsonSchema({"enum": list(KINDS[kind].built_in), "description": description}),
     ]
+
+
+def _by_name(value: Any) -> Any:
+    return name_of(value) if callable(value) else value
 
 
 def _loaded(value: object) -> LoadedFile | None:
@@ -54,16 +56,15 @@ def _loaded(value: object) -> LoadedFile | None:
         return value
     if not isinstance(value, str):
         raise ValueError("should be the path of a file")
-    return LoadedFile.read(value)
+    return with_external_data(LoadedFile.read(value))
 
 
-_EVALUATION = _name_or_function("evaluation", get_args(EvaluationName), "what a position is worth")
-_PLAYOUT = _name_or_function("playout", ("random",), "how a game is played to its end")
-_PHASE_RULE = _name_or_function("phase_rule", ("count",), "what picks the search for a move")
-
-EvaluationChoice = Annotated[EvaluationName | Callable[..., Any], *_EVALUATION]
-PlayoutChoice = Annotated[Literal["random"] | Function, *_PLAYOUT]
-PhaseRuleChoice = Annotated[Literal["count"] | Function, *_PHASE_RULE]
+EvaluationChoice = Annotated[Any, *_part("evaluation", "what a position is worth")]
+PlayoutChoice = Annotated[Any, *_part("playout", "how a game is played to its end")]
+PhaseRuleChoice = Annotated[Any, *_part("phase_rule", "what picks the search for a move")]
+SelectionChoice = Annotated[Any, *_part("selection", "the rule that picks a move to search")]
+PriorChoice = Annotated[Any, *_part("prior", "what ranks the moves of a new node")]
+ReplyChoice = Annotated[Any, *_part("reply", "what answers the last move in a playout")]
 WeightsFile = Annotated[
     LoadedFile | None,
     PlainValidator(_loaded),

@@ -11,6 +11,7 @@ from hexlab.game.board import Board
 from hexlab.game.cells import SWAP
 from hexlab.game.decision import Decision
 from hexlab.kernels.trees.puct import compile_tree
+from hexlab.players.base import Unused
 from hexlab.players.proofs import ProofSettings
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import Seconds, Threads, WeightsFile
@@ -53,6 +54,15 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
             connections=self.connections,
             threads=self.threads,
         )
+
+    def limit(self) -> Limit:
+        return Limit(playouts=self.playouts, seconds=self.time)
+
+    def unused_settings(self, size: int) -> Unused:
+        if not (self.time or self.playouts):
+            searching = "exploration", "caution", "threads", *ProofSettings.model_fields
+            return dict.fromkeys(searching, "playouts is 0")
+        return super().unused_settings(size) | ({"playouts": "time is set"} if self.time else {})
 
     def try_out(self, size: int) -> None:
         self.parts[0].tree_at(Board(size), default_rng(0))

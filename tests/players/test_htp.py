@@ -14,6 +14,7 @@ from hexlab.config.study_files import read_study
 from hexlab.players.htp import Htp
 from hexlab.players.outside import pool
 from hexlab.players.protocol import EngineCrashError, ForfeitError
+from hexlab.yaml_files import to_yaml
 from tests.processes import eventually, is_alive
 
 FAKE = str(Path(__file__).with_name("fake_engine.py"))
@@ -173,14 +174,14 @@ def test_a_run_counts_forfeits(fake, fault, reason):
 
 
 def test_a_run_plays_a_crashed_game_again_and_leaves_no_engine(fake):
-    assert list(fake.match("die-once").games.reason) == ["connected"] * 2
+    assert list(fake.match("die-once", on_crash="replay").games.reason) == ["connected"] * 2
     assert len(fake.pids()) == 2
     assert not any(map(is_alive, fake.pids()))
 
 
 def test_a_run_stops_when_the_engine_keeps_crashing(fake):
     with pytest.raises(HexlabError, match=r"(?s)crashed 3 times.*status 3.*about to die"):
-        fake.match("die")
+        fake.match("die", on_crash="replay")
 
 
 def test_a_missing_program_fails_before_anything_is_written(tmp_path):
@@ -242,7 +243,7 @@ def test_arguments_are_passed_as_typed(tmp_path, file, words):
             "no",
             "1e3",
         ]
-        file, words = plan.config, []
+        file, words = to_yaml(plan.config), []
 
 
 @pytest.mark.parametrize(
@@ -258,10 +259,10 @@ def test_a_program_is_looked_for_beside_its_file_first(tmp_path, monkeypatch, st
     def command():
         return plan_study(read_study("there/study.yaml")).study.pairings[0].a.settings["command"]
 
-    assert command() == ["./e.py", "x.py", "x"]
+    assert command() == ["e.py", "x.py", "x"]
     for name in "e.py", "x.py", "x":
         (there / name).touch(0o755)
-    assert command() == [str(there / "e.py"), str(there / "x.py"), "x"]
+    assert command() == ["there/e.py", "there/x.py", "x"]
 
 
 def test_an_engine_is_told_its_time(fake):

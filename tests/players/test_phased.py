@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from hexlab import Board, evaluate_moves, load_player
+from hexlab.evaluation.chances import measured_slope
+from hexlab.parts.part import read_part
 from tests.positions import random_game
 
 POSITIONS = [board for seed in range(4) for board in random_game(9, seed)[:40:4]]
@@ -68,7 +70,13 @@ def test_the_literal_mix_searches_unmixed_and_plays_the_best_blend(mix):
     gain = {move: -math.log(ratio) for move, ratio in evaluate_moves(OPENING).items()}
 
     def blend(each):
-        h = 1 / (1 + math.exp(3 * (max(gain.values()) - gain[each.move])))
+        h = 1 / (
+            1
+            + math.exp(
+                measured_slope(read_part("evaluation", "resistance"), 11)
+                * (max(gain.values()) - gain[each.move])
+            )
+        )
         return (1 - mix) * each.value + mix * h
 
     assert decision.move == max(unmixed.candidates, key=blend).move
@@ -79,3 +87,29 @@ def test_time_replaces_playouts_and_depth(monkeypatch):
     monkeypatch.setattr("hexlab.timing.Stopwatch.seconds", property(lambda _: next(ticks)))
     assert decide(OPENING, threshold=0, playouts=1, time=8).playouts > 100
     assert decide(OPENING, threshold=122, depth=1, time=500).depth > 1
+
+
+def test_the_mix_moves_gradually_from_uct_to_the_evaluation():
+    positions = [board for seed in range(8) for board in random_game(11, seed)[2:14:2]]
+
+    def played(name, **settings):
+        return np.array([decide(board, name, **settings).move for board in positions])
+
+    greedy = played("greedy")
+    shares = [
+        np.mean(played("phased", threshold=0, mix=mix) == greedy) for mix in (0, 0.25, 0.75, 1)
+    ]
+    assert shares[1] < shares[0] + 0.25 < shares[3] and shares[1] < shares[2] < shares[3] == 1
+
+
+@pytest.mark.parametrize("mix_at", ["selection", "choice"])
+def test_the_units_of_an_evaluation_do_not_matter(mix_at):
+    def scaled(factor):
+        def evaluation(cells, mover):
+            rows, columns = np.indices(cells.shape) - 4
+            nearness = 1 / (1 + np.hypot(rows + 0.1, columns + rows / 2))
+            return factor * float(nearness[cells == 1].sum() - nearness[cells == 2].sum())
+
+        return moves(evaluation=evaluation, threshold=0, mix=0.5, mix_at=mix_at)
+
+    assert scaled(1) == scaled(100) == scaled(0.01) != moves(threshold=0, mix=0.5, mix_at=mix_at)

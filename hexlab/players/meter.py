@@ -1,0 +1,94 @@
+"""The time that a move of a user's player costs: all its threads and children, but no compiling."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from time import perf_counter, process_time
+from typing import Any
+
+import psutil
+
+from hexlab.guard import guarded_processes
+from hexlab.timing import Stopwatch
+
+#: Listing the children is slow. It is done only after a move that has waited at least this long.
+_WAIT_SECONDS = 0.001
+#: The CPU seconds of each running child process, when it was last looked at.
+_children: dict[int, float] = {}
+
+
+class Compiling:
+    """Adds up the time that Numba spends in this process. It compiles a function at first use."""
+
+    def __init__(self) -> None:
+        self.cpu = self.wall = 0.0
+        #: Is called with True when compiling starts, and with False when it ends.
+        self.on_change: Callable[[bool], None] = lambda _: None
+        self._depth = 0
+
+    def add(self, step: int) -> None:
+        """`step` is 1 at the start of a compilation and -1 at its end. They can be nested."""
+        self._depth += step
+        if self._depth == (step == 1):
+            self.cpu -= step * process_time()
+            self.wall -= step * perf_counter()
+            self.on_change(step == 1)
+
+
+@cache
+def compiling() -> Compiling:
+    from numba.core import event
+
+    total = Compiling()
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: Any) -> None:
+            total.add(1)
+
+        def on_end(self, _: Any) -> None:
+            total.add(-1)
+
+    event.register("numba:compiler_lock", Listener())
+    return total
+
+
+class Meter:
+    """Starts when it is made."""
+
+    def __init__(self) -> None:
+        self._compiled = compiling().cpu, compiling().wall
+        self._ended_children = _ended_children()
+        self._watch = Stopwatch(all_threads=True)
+
+    def read(self) -> tuple[float, float]:
+        """The CPU seconds and the wall seconds."""
+        cpu = self._watch.seconds - (compiling().cpu - self._compiled[0])
+        wall = self._watch.wall_seconds - (compiling().wall - self._compiled[1])
+        children = _ended_children() - self._ended_children
+        if wall - cpu > _WAIT_SECONDS or _children:
+            children += _running_children()
+        return max(cpu + max(children, 0.0), 0.0), max(wall, 0.0)
+
+
+def _ended_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def _running_children() -> float:
+    """The CPU seconds that they have used since the last call. Engines are not the player's."""
+    now = {}
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if child.pid not in guarded_processes:
+                family = child, *child.children(recursive=True)
+                now[child.pid] = sum(sum(each.cpu_times()[:4]) for each in family)
+    # A child that has ended is counted in full among the ended ones, except on Windows.
+    ended = [] if sys.platform == "win32" else [pid for pid in _children if pid not in now]
+    used = sum(now[pid] - _children.get(pid, 0) for pid in now)
+    used -= sum(_children[pid] for pid in ended)
+    _children.clear()
+    _children.update(now)
+    return used
