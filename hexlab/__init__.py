@@ -23,22 +23,25 @@ _HOMES = {
     "sweep": "hexlab.api",
     "tournament": "hexlab.api",
     "tune": "hexlab.tuning.loop",
-    "solve": "hexlab.reviewing.solving",
+    "solve": "hexlab.search.solving",
     "review": "hexlab.reviewing.games",
     "interrupted_run": "hexlab.api",
-    "compare": "hexlab.analysis.comparison",
-    "load_run": "hexlab.analysis.run",
-    "Run": "hexlab.analysis.run",
+    "compare": "hexlab.run",
+    "network_examples": "hexlab.run",
+    "load_run": "hexlab.run",
+    "Run": "hexlab.run",
     "PlayerError": "hexlab.errors",
     "Record": "hexlab.records",
     "read_records": "hexlab.records",
     "write_records": "hexlab.records",
 }
 
-__all__ = list(_HOMES)
+__all__ = [*_HOMES, "jit"]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "jit":
+        return import_module("hexlab.jit")
     if name not in _HOMES:
         raise AttributeError(f"module 'hexlab' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

@@ -1,36 +1,14 @@
-"""Matches, sweeps and tournaments from Python. The command line comes through here too."""
+"""Matches, sweeps and tournaments from Python."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack
-from pathlib import Path
 from typing import Any
 
-from joblib import cpu_count
-
-from hexlab.analysis.run import Run, load_run
-from hexlab.arena import journal
-from hexlab.arena.crashes import Crash
-from hexlab.arena.folder import JOURNAL
-from hexlab.arena.runner import open_pool, play_missing, prepare
-from hexlab.arena.schedule import Schedule
-from hexlab.arena.storage import claimed, open_journal, reuse_smaller_run, writing
-from hexlab.arena.workers import Pool
 from hexlab.config.settings import overridden
-from hexlab.config.studies import Kind, Plan, plan_study
+from hexlab.config.studies import Kind, plan_study
+from hexlab.playing import Interrupted, execute
+from hexlab.run import Run
 
 _interrupted: list[Run] = []
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a run. `run` has the games that were finished."""
-
-    def __init__(self, run: Run) -> None:
-        self.run, games = run, sum(score.games for score in run.scores)
-        super().__init__(f"stopped after {games:,} games; hexlab.interrupted_run() has them")
-
-    def _render_traceback_(self) -> list[str]:
-        """What a notebook shows in place of the traceback."""
-        return [f"KeyboardInterrupt: {self}"]
 
 
 def match(a: object = None, b: object = None, *, progress: bool = True, **settings: Any) -> Run:
@@ -60,85 +38,11 @@ def interrupted_run() -> Run | None:
     return _interrupted[0] if _interrupted else None
 
 
-def execute(
-    plan: Plan,
-    folder: Path | None,
-    *,
-    isolated: bool = False,
-    reuse: bool = False,
-    progress: bool = True,
-) -> Run:
-    """Play the games that `folder` lacks, and write its report; without one, play in memory.
-
-    With `isolated`, the user's code plays in a worker even for `jobs=1`, so that it cannot end
-    this process. With `reuse`, a new folder starts with the games of a smaller run beside it.
-    """
-    study = plan.study
-    prepare(study)
-    with ExitStack() as stack:
-        with pool_for(plan, isolated=isolated) as pool:
-            if folder is None:
-                return play_in_memory(Schedule(study), pool, progress=progress, config=plan.config)
-            stack.enter_context(claimed(folder))
-            if reuse:
-                reuse_smaller_run(folder, study)
-            schedule, sink = open_journal(folder, study, plan.config)
-            play_missing(schedule, pool, sink, progress=progress)
-        return report(folder)
-
-
-def pool_for(plan: Plan, *, isolated: bool) -> AbstractContextManager[Pool]:
-    """No more workers than the plan has games."""
-    study, execution = plan.study, plan.execution
-    specs = [spec for pairing in study.pairings for spec in (pairing.a, pairing.b)]
-    isolated = isolated and any(each.runs_users_code for each in specs)
-    jobs = execution.jobs or max(cpu_count() // max(each.threads for each in specs), 1)
-    workers = min(jobs, sum(each.games for each in study.pairings))
-    return open_pool(workers, execution.backend, execution.scheduler, study, isolated)
-
-
-def play_in_memory(
-    schedule: Schedule, pool: Pool, *, progress: bool = True, config: str | None = None
-) -> Run:
-    lines: list[bytes] = []
-    crashes: list[Crash] = []
-
-    def keep(new_lines: list[bytes], new_crashes: list[Crash]) -> None:
-        lines.extend(new_lines)
-        crashes.extend(new_crashes)
-
-    def so_far() -> Run:
-        run = Run(schedule.study, lambda: map(journal.decode, lines), crashes=crashes)
-        run.config = config
-        return run
-
-    try:
-        play_missing(schedule, pool, keep, progress=progress)
-    except KeyboardInterrupt:
-        raise Interrupted(so_far()) from None
-    return so_far()
-
-
-def report(folder: Path) -> Run:
-    from hexlab.analysis.report import write_report  # Matplotlib is slow to import
-
-    run = load_run(folder)
-    with writing(folder):
-        write_report(run, folder)
-    return run
-
-
 def _play(kind: Kind, overrides: dict[str, Any], progress: bool) -> Run:
-    settings = overridden({"sweep": {}}, overrides)
-    plan = plan_study(settings, expect=kind, fixed=overrides)
-    folder = Path(plan.execution.out).expanduser() if plan.execution.out else None
+    plan = plan_study(overridden({"sweep": {}}, overrides), expect=kind, fixed=overrides)
     try:
-        return execute(plan, folder, progress=progress)
+        return execute(plan, progress=progress)
     except Interrupted as stop:
-        run = stop.run
-    except KeyboardInterrupt:
-        if folder is None or not (folder / JOURNAL).exists():
-            raise
-        run = load_run(folder)
-    _interrupted[:] = [run]
-    raise Interrupted(run)  # outside the handlers, so that its traceback is short
+        store = stop.store
+    _interrupted[:] = [Run(store)]
+    raise Interrupted(store)  # outside the handler, so that its traceback is short

@@ -1,1 +1,1 @@
-"""From a typed study to a journal of games: schedule, referee, workers and run folder."""
+"""Playing the games that a store lacks: openings, the schedule, the referee and the workers."""

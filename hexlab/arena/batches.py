@@ -1,18 +1,19 @@
 """What a worker does: play a batch of games."""
 
-import os
 import time
-from contextlib import chdir
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from typing import Any
 
 import cloudpickle
+from joblib import delayed
 
 import hexlab
-from hexlab.arena import journal
-from hexlab.arena.crashes import Crash
-from hexlab.arena.referee import Fixture, play
-from hexlab.arena.schedule import Result
+from hexlab.arena.referee import Played, play
 from hexlab.errors import HexlabError, PlayerError
+from hexlab.inputs import Watch, watching
+from hexlab.study.pairing import Fixture
 
 
 @dataclass
@@ -20,30 +21,33 @@ class Returns:
     """What came of a batch. A failure travels as a value, so the games before it are kept."""
 
     first_id: str
-    results: list[Result] = field(default_factory=list)
-    crashes: list[Crash] = field(default_factory=list)
+    played: list[Played] = field(default_factory=list)
     failure: BaseException | None = None
     seconds: float = 0.0
 
 
-def play_batch(pickled: bytes, version: str) -> Returns:
-    """The batch comes as bytes: Dask's scheduler would pickle a user's class again, by name."""
-    check_version(hexlab.__version__, version, "a worker")
-    batch: list[Fixture] = cloudpickle.loads(pickled)
-    returns = Returns(batch[0].id)
-    started = time.perf_counter()
+def play_batch(batch: list[Fixture], isolated: bool) -> Returns:
+    returns, started = Returns(batch[0].id), time.perf_counter()
     try:
         for fixture in batch:
-            with chdir(os.curdir):  # a player's change of folder ends with its game
-                game, crash, error = play(fixture)
-            returns.results += [Result.of(game, journal.encode(game))] if game else []
-            returns.crashes += [crash] if crash else []
-            if isinstance(error, PlayerError):
-                raise error
+            returns.played.append(play(fixture, isolated=isolated))
     except (HexlabError, PlayerError, KeyboardInterrupt) as failure:
         returns.failure = failure
     returns.seconds = time.perf_counter() - started
     return returns
+
+
+def task(function: Callable[..., Any], *arguments: object, has_users_code: bool = True) -> object:
+    """A joblib task. It travels as bytes, since Dask would pickle a user's class again by name."""
+    pickled = cloudpickle.dumps((function, arguments))
+    return delayed(_run)(pickled, hexlab.__version__, has_users_code)
+
+
+def _run(pickled: bytes, version: str, has_users_code: bool) -> Any:
+    check_version(hexlab.__version__, version, "a worker")
+    with watching(Watch()) if has_users_code else nullcontext():  # this imports the user's modules
+        function, arguments = cloudpickle.loads(pickled)
+    return function(*arguments)
 
 
 def check_version(found: str | None, expected: str, worker: str) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import Any
@@ -12,10 +12,9 @@ import cloudpickle
 
 from hexlab import __version__
 from hexlab.arena.batches import check_version
-from hexlab.arena.factories import FromClass, modules_in
-from hexlab.arena.study import Study
 from hexlab.arena.workers import Pool, WorkerPool
 from hexlab.errors import HexlabError
+from hexlab.store.provenance import this_machine
 
 _RECOUNT_SECONDS = 1.0
 _LOCAL_SETTINGS = {"distributed.scheduler.allowed-failures": 0}  # the runner does the retrying
@@ -24,6 +23,7 @@ _LOCAL_SETTINGS = {"distributed.scheduler.allowed-failures": 0}  # the runner do
 class _Cluster(WorkerPool):
     def __init__(self, client: Any, death: type[Exception]) -> None:
         self._client, self.deaths = client, (death,)
+        self.has_threads = max(client.nthreads().values(), default=1) > 1
         self._futures: WeakSet[Any] = WeakSet()
         self._size, self._counted = 1, -_RECOUNT_SECONDS
 
@@ -31,6 +31,12 @@ class _Cluster(WorkerPool):
         if monotonic() - self._counted > _RECOUNT_SECONDS:
             self._size, self._counted = max(sum(self._client.nthreads().values()), 1), monotonic()
         return self._size
+
+    def machine(self) -> dict[str, Any]:
+        """A cluster of several kinds of machine has a name of its own."""
+        machines = list(self._client.run(this_machine).values()) or [this_machine()]
+        processors = " and ".join(sorted({each["processor"] for each in machines}))
+        return dict(min(machines, key=str) | {"processor": processors})
 
     def submit(self, task: Callable[[], object]) -> Any:
         future = self._client.submit(_run, cloudpickle.dumps(task), pure=False)
@@ -46,7 +52,7 @@ def _run(task: bytes) -> object:
 
 
 @contextmanager
-def dask_pool(study: Study | None, jobs: int, scheduler: str | None) -> Iterator[Pool]:
+def dask_pool(modules: Iterable[str], jobs: int, scheduler: str | None) -> Iterator[Pool]:
     """The cluster at `scheduler`, or a new one of `jobs` workers on this machine."""
     try:
         import dask.config
@@ -77,7 +83,8 @@ def dask_pool(study: Study | None, jobs: int, scheduler: str | None) -> Iterator
             client.wait_for_workers(1)
         for address, version in client.run(_version_probe()).items():
             check_version(version, __version__, f"the worker at {address}")
-        for module in _users_modules(study) if study else ():
+        # The user's modules travel with each batch, so workers need no shared folder.
+        for module in (sys.modules[name] for name in set(modules) & sys.modules.keys()):
             cloudpickle.register_pickle_by_value(module)
             stack.callback(cloudpickle.unregister_pickle_by_value, module)
         yield _Cluster(client, library.KilledWorker)
@@ -106,10 +113,3 @@ def _version_probe() -> Any:
         return hexlab.__version__
 
     return version
-
-
-def _users_modules(study: Study) -> list[Any]:
-    """These travel with each batch, so workers need no shared folder."""
-    factories = (spec.factory for pairing in study.pairings for spec in (pairing.a, pairing.b))
-    folders = {each.folder for each in factories if isinstance(each, FromClass) and each.folder}
-    return [sys.modules[name] for folder in folders for name in modules_in(folder)]

@@ -1,81 +1,60 @@
 """Play one game by the rules, and write down what happened."""
 
-from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass
+from contextlib import ExitStack
 from typing import Literal, NamedTuple
 
 from numpy.random import default_rng
 
-from hexlab.arena.crashes import Crash
-from hexlab.arena.journal import Elapsed, Game, MoveNotes, game_id
-from hexlab.arena.remote import remote_seat
-from hexlab.arena.seats import Mover, local_seat
-from hexlab.arena.study import Opening, Pairing, PlayerSpec
 from hexlab.errors import PlayerError
 from hexlab.game.board import Board
 from hexlab.game.cells import Colour, opponent
 from hexlab.game.clock import Clock
+from hexlab.inputs import Inputs
+from hexlab.paths import without_long_paths
 from hexlab.players.protocol import EngineCrashError, ForfeitError
+from hexlab.players.remote import RemoteSeat
+from hexlab.players.seat import Seat
+from hexlab.study.game import Crash, Elapsed, Game, MoveNotes
+from hexlab.study.pairing import COLOURS, Fixture
+from hexlab.study.values import without_secrets
 
 _MAX_DETAIL = 2_000
-_COLOURS: tuple[Colour, Colour] = ("black", "white")
-
-
-@dataclass(frozen=True, slots=True)
-class Fixture:
-    """A game to be played. `entropy` fixes both players' random numbers."""
-
-    pairing: Pairing
-    pair: int
-    a_colour: Colour
-    opening: Opening
-    entropy: tuple[int, ...]
-
-    @property
-    def id(self) -> str:
-        return game_id(self.pairing.key, self.pair, self.a_colour)
-
-    def spec(self, colour: Colour) -> PlayerSpec:
-        return self.pairing.a if colour == self.a_colour else self.pairing.b
-
-    def __str__(self) -> str:
-        condition = "".join(f", {key}={value}" for key, value in self.pairing.condition.items())
-        players = f"{self.spec('black').label} against {self.spec('white').label}"
-        return f"game {self.id} ({players}{condition})"
 
 
 class Played(NamedTuple):
-    """After a crash there is a game only with `on_crash=lose`; otherwise `error` is its cause."""
+    """After a `crash`, `game` is lost by the side that crashed, and `error` is the cause."""
 
-    game: Game | None
+    game: Game
+    #: What the players have read, by colour.
+    inputs: dict[Colour, Inputs]
     crash: Crash | None = None
     error: Exception | None = None
 
 
-def play(fixture: Fixture) -> Played:
-    game = _GameInPlay(fixture)
+def play(fixture: Fixture, *, isolated: bool = False) -> Played:
+    """With `isolated`, a user's player has a process of its own, so its death is its own crash."""
+    game, crash, failure = _GameInPlay(fixture), None, None
     with ExitStack() as stack:
-        seats = {colour: stack.enter_context(_seat(fixture, colour)) for colour in _COLOURS}
+        seats = {c: stack.enter_context(seat_for(fixture, c, isolated=isolated)) for c in COLOURS}
         try:
             while game.board.winner is None:
                 game.move(seats[game.board.to_move])
+            ended = game.ended("connected")
         except ForfeitError as forfeit:
-            return Played(game.ended(forfeit.reason, str(forfeit.detail)))
+            ended = game.ended(forfeit.reason, str(forfeit.detail)[:_MAX_DETAIL])
         except (EngineCrashError, PlayerError) as error:
-            side: Literal["a", "b"] = "a" if game.board.to_move == fixture.a_colour else "b"
-            crash = Crash(fixture.id, side, str(error)[-_MAX_DETAIL:])
-            if fixture.pairing.on_crash == "lose":
-                return Played(game.ended("crash", crash.detail), crash)
-            return Played(None, crash, error)
-    return Played(game.ended("connected"))
+            ended, colour = game.ended("crash", str(error)[-_MAX_DETAIL:]), game.board.to_move
+            side: Literal["a", "b"] = "a" if colour == fixture.a_colour else "b"
+            crash, failure = Crash(fixture.id, side, ended.detail or "", colour), error
+    return Played(ended, {colour: seats[colour].inputs() for colour in COLOURS}, crash, failure)
 
 
-def _seat(fixture: Fixture, colour: Colour) -> AbstractContextManager[Mover]:
+def seat_for(fixture: Fixture, colour: Colour, *, isolated: bool = False) -> Seat:
     """Only hexlab's own players can be trusted to return before their clock runs out."""
-    spec, pairing = fixture.spec(colour), fixture.pairing
-    rng = default_rng([_COLOURS.index(colour), *fixture.entropy])
-    seat = remote_seat if pairing.clock and spec.runs_users_code else local_seat
-    return seat(spec, pairing.size, rng, pairing.keep == "search")
+    player, pairing = fixture.player(colour), fixture.pairing
+    kind = RemoteSeat if player.runs_users_code and (isolated or pairing.clock) else Seat
+    rng = default_rng(fixture.entropy(colour))
+    return kind(player, pairing.size, rng, keeps_search=pairing.keep == "search")
 
 
 class _GameInPlay:
@@ -83,27 +62,21 @@ class _GameInPlay:
         self._fixture, pairing = fixture, fixture.pairing
         self.board = Board.from_moves(fixture.opening, pairing.size, pairing.swap)
         self._decisions: list[MoveNotes | None] = [None] * len(fixture.opening)
-        self._left = dict.fromkeys(_COLOURS, pairing.clock.seconds if pairing.clock else 0.0)
-        self._name = str(fixture)
-        self._elapsed = {
-            colour: Elapsed(wall=0, process=0)
-            for colour in _COLOURS
-            if fixture.spec(colour).sources is not None
-        }
+        self._left = dict.fromkeys(COLOURS, pairing.clock.seconds if pairing.clock else 0.0)
+        self._elapsed = {c: Elapsed(wall=0, process=0) for c in COLOURS if fixture.player(c).code}
 
-    def move(self, seat: Mover) -> None:
+    def move(self, seat: Seat) -> None:
         colour, control, left = self.board.to_move, self._fixture.pairing.clock, self._left
         clock = Clock(left[colour], left[opponent(colour)], control.increment) if control else None
-        label, number = self._fixture.spec(colour).label, len(self.board.moves) + 1
-        after, notes, took = seat(self.board, clock, f"{label}'s move {number} of {self._name}")
+        after, notes, wall = seat.play(self.board, clock)
         if elapsed := self._elapsed.get(colour):
-            elapsed["wall"] = round(elapsed["wall"] + took["wall"], 6)
-            elapsed["process"] = round(elapsed["process"] + took["process"], 6)
+            elapsed["wall"] = round(elapsed["wall"] + wall, 6)
+            elapsed["process"] = round(elapsed["process"] + notes["seconds"], 6)
         if clock:
-            if took["wall"] > clock.left:
-                late = f"move {number} took {took['wall']:.3f} s, with {clock.left:.3f} s left"
+            if wall > clock.left:
+                late = f"move {len(after.moves)} took {wall:.3f} s, with {clock.left:.3f} s left"
                 raise ForfeitError("timeout", late)
-            left[colour] += clock.increment - took["wall"]
+            left[colour] += clock.increment - wall
             notes["clock"] = round(left[colour], 6)
         self.board = after
         self._decisions.append(notes)
@@ -118,13 +91,19 @@ class _GameInPlay:
             opening=fixture.opening,
             size=pairing.size,
             swap=pairing.swap,
-            black=fixture.spec("black").label,
-            white=fixture.spec("white").label,
+            black=fixture.player("black").label,
+            white=fixture.player("white").label,
             a_colour=fixture.a_colour,
             winner=board.winner or opponent(board.to_move),
             reason=reason,
-            detail=detail and detail[:_MAX_DETAIL],
+            detail=detail and self._fit_to_publish(detail),
             moves=board.moves,
             decisions=tuple(self._decisions),
             elapsed=self._elapsed or None,
         )
+
+    def _fit_to_publish(self, detail: str) -> str:
+        """A traceback or an engine's last words may name the user, or repeat a password."""
+        for player in self._fixture.pairing.players:
+            detail = without_secrets(detail, player.recipe.secrets)
+        return without_long_paths(detail)

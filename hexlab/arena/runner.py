@@ -1,93 +1,57 @@
 """Play a schedule's missing games on a pool of workers, and go on when a worker dies."""
 
 import logging
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, chdir
-from os import curdir
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 
-import cloudpickle
-from joblib import delayed
-
-from hexlab import __version__
-from hexlab.arena.batches import Returns, play_batch
-from hexlab.arena.cluster import dask_pool
-from hexlab.arena.crashes import Crash
-from hexlab.arena.openings import OpeningBook, partial_use
+from hexlab.arena.batches import Returns, play_batch, task
 from hexlab.arena.progress import ProgressDisplay
-from hexlab.arena.referee import Fixture
-from hexlab.arena.remote import stop_idle_hosts
+from hexlab.arena.recorder import Recorder
 from hexlab.arena.schedule import Schedule
-from hexlab.arena.seats import blamed_on, fresh_player
-from hexlab.arena.study import Study
-from hexlab.arena.workers import Pool, local_pool
+from hexlab.arena.workers import Pool
 from hexlab.errors import HexlabError
-from hexlab.players.base import BuiltinPlayer
-from hexlab.players.outside.pool import stop_idle_engines
-from hexlab.players.protocol import EngineCrashError
+from hexlab.store.games import GameStore
+from hexlab.study.game import Crash
+from hexlab.study.pairing import Fixture
 
-MAX_DEATHS = MAX_CRASHES = 3
-
-#: Takes the journal lines of games as they come to count, and any crashes.
-Sink = Callable[[list[bytes], list[Crash]], None]
-
-log = logging.getLogger("hexlab")
+MAX_DEATHS = 3
 
 
-def prepare(study: Study) -> None:
-    """Compile kernels and try the players here, once, before any worker or file exists."""
-    seats = ((spec, each.size) for each in study.pairings for spec in (each.a, each.b))
-    distinct = {(s.player, str(s.settings), s.sources, size): (s, size) for s, size in seats}
-    for spec, size in distinct.values():
-        with chdir(curdir), fresh_player(spec, size) as player:
-            if isinstance(player, BuiltinPlayer):
-                with blamed_on(f"trying {spec.label}", own_errors=spec.is_builtin):
-                    player.try_out(size)
-    for each in {(each.openings, each.size, each.swap): each for each in study.pairings}.values():
-        if each.openings_count is None:
-            OpeningBook(each.openings, each.size, each.swap, each.seed)[0]
-    for warning in dict.fromkeys(partial_use(each, each.games) for each in study.pairings):
-        if warning:
-            log.warning(warning)
-
-
-def open_pool(
-    workers: int,
-    backend: str,
-    scheduler: str | None,
-    study: Study | None = None,
-    isolated: bool = False,
-) -> AbstractContextManager[Pool]:
-    """`study` tells which of the user's modules a cluster needs."""
-    if backend == "dask":
-        return dask_pool(study, workers, scheduler)
-    return local_pool(workers, isolated=isolated)
-
-
-def play_missing(schedule: Schedule, pool: Pool, sink: Sink, *, progress: bool = True) -> None:
+def play_missing(store: GameStore, pool: Pool, *, progress: bool = True) -> None:
+    """Play the games that the store's study needs and the store lacks."""
+    schedule = Schedule(store)
     with ExitStack() as stack:
-        stack.callback(stop_idle_engines)
-        stack.callback(stop_idle_hosts)
         display = stack.enter_context(ProgressDisplay(schedule, shown=progress))
-        runner = _Runner(schedule, pool, sink, display)
-        while not schedule.complete:
-            lost = runner.play(schedule.batches())
-            if lost:
-                log.warning("a worker died; the games in flight are played again")
+        recorder = stack.enter_context(Recorder(store, schedule))
+        runner = _Runner(store, schedule, pool, recorder, display)
+        while schedule.remaining:
+            if lost := runner.play(schedule.batches()):
+                logging.getLogger("hexlab").warning("a worker died; its games are played again")
             # One at a time, to find out which of them kills its worker.
             for fixture in lost:
                 runner.play_alone(fixture)
+            recorder.check_waiting_crashes()
 
 
 class _Runner:
     def __init__(
-        self, schedule: Schedule, pool: Pool, sink: Sink, display: ProgressDisplay
+        self,
+        store: GameStore,
+        schedule: Schedule,
+        pool: Pool,
+        recorder: Recorder,
+        display: ProgressDisplay,
     ) -> None:
-        self._schedule, self._pool, self._sink, self._display = schedule, pool, sink, display
-        self._crashes: Counter[str] = Counter()
+        self._store, self._schedule, self._pool = store, schedule, pool
+        self._recorder, self._display = recorder, display
+        self._has_users_code = any(each.runs_users_code for each in store.study.players.values())
+        # Nobody saw whose move it was when a worker died. From then on, each of the user's players
+        # gets a process of its own, so that it cannot escape a loss by dying.
+        self._isolated = pool.has_threads or any(crash.side is None for crash in store.crashes)
 
     def play(self, batches: Iterable[list[Fixture]]) -> list[Fixture]:
-        """Returns the games that were in flight when a worker died, if one did.
+        """Returns the games that were being played when a worker died, if one did.
 
         It also returns early when the pool has grown, since joblib cannot use new workers.
         """
@@ -99,50 +63,36 @@ class _Runner:
             fresh = iter(batches)
             while not has_grown and (batch := [again.popleft()] if again else next(fresh, None)):
                 in_flight[batch[0].id] = batch
-                yield delayed(play_batch)(cloudpickle.dumps(batch), __version__)
+                yield task(play_batch, batch, self._isolated, has_users_code=self._has_users_code)
 
         try:
             with self._pool.stream(tasks()) as stream:
                 for returns in stream:
                     again += self._take(returns, in_flight.pop(returns.first_id))
                     has_grown = self._pool.size() > size
-                    if self._schedule.complete:
+                    if not self._schedule.remaining:
                         break
         except self._pool.deaths:
             lost = [fixture for batch in list(in_flight.values()) for fixture in batch]
-            self._sink([], [Crash(each.id, None, "a worker died") for each in lost[:1]])
+            self._store.append([], [Crash(each.id, None, "a worker died") for each in lost[:1]])
+            self._isolated = True
             return lost
         return []
 
     def play_alone(self, fixture: Fixture) -> None:
         for _ in range(MAX_DEATHS):
-            if not self._schedule.is_due(fixture) or not self.play([[fixture]]):
+            if not self._schedule.is_missing(fixture.id) or not self.play([[fixture]]):
                 return
         raise HexlabError(
             f"{fixture} killed its worker {MAX_DEATHS} times in a row.\n"
-            "A player ends the process or runs out of memory; the finished games are kept."
+            "The machine may have run out of memory. The finished games are kept."
         )
 
     def _take(self, returns: Returns, batch: list[Fixture]) -> list[Fixture]:
         """Returns the games to play again."""
-        counted = [each for result in returns.results for each in self._schedule.record(result)]
-        self._sink([each.line for each in counted], returns.crashes)
+        again = self._recorder.record(list(zip(batch, returns.played, strict=False)))
         if returns.failure:
             raise returns.failure
-        fixtures = {each.id: each for each in batch}
-        crashed = [self._after_crash(crash, fixtures[crash.game]) for crash in returns.crashes]
         self._schedule.note_pace(batch[0].pairing.key, len(batch), returns.seconds)
         self._display.update()
-        return [each for each in crashed if self._schedule.is_due(each)]
-
-    def _after_crash(self, crash: Crash, fixture: Fixture) -> Fixture:
-        self._crashes[fixture.id] += 1
-        if fixture.pairing.on_crash == "lose":
-            log.warning(f"{fixture} was lost by a crash: {crash.detail}")
-        elif self._crashes[fixture.id] < MAX_CRASHES:
-            log.warning(f"{fixture} was played again after a crash: {crash.detail}")
-        else:
-            raise EngineCrashError(
-                f"an engine crashed {MAX_CRASHES} times in {fixture}: {crash.detail}"
-            )
-        return fixture
+        return again

@@ -1,123 +1,120 @@
-"""Which games remain to be played, in which order, and which finished games count."""
+"""Which of a study's games its store lacks, and in which order they are played."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
-from typing import NamedTuple
 
-from hexlab.arena.early_stop import EarlyStop
-from hexlab.arena.journal import Game, game_id
 from hexlab.arena.openings import OpeningBook
-from hexlab.arena.referee import Fixture
-from hexlab.arena.study import Pairing, Study
 from hexlab.game.cells import Colour
-from hexlab.game.position import Position
+from hexlab.store.games import GameStore
+from hexlab.study.early_stop import EarlyStop
+from hexlab.study.game import key_of, pair_of
+from hexlab.study.pairing import COLOURS, Fixture
 
-_A_COLOURS: tuple[Colour, Colour] = ("black", "white")
 #: Short games are sent in batches of about this many seconds, the most that a kill can lose.
 _BATCH_SECONDS = 0.1
-
-
-class Result(NamedTuple):
-    """What the runner needs of a finished game. `line` is ready for the journal."""
-
-    id: str
-    pairing: str
-    pair: int
-    a_colour: Colour
-    a_won: bool
-    start: Position
-    course: str
-    line: bytes
-
-    @classmethod
-    def of(cls, game: Game, line: bytes = b"") -> "Result":
-        outcome = game.a_colour, game.a_won, game.start, game.course
-        return cls(game.id, game.pairing, game.pair, *outcome, line)
 
 
 class Schedule:
     """The pairings take turns, so an unfinished run has games for all of them.
 
-    joblib draws `batches` in a thread of its own; it only reads what `record` writes.
+    joblib draws `batches` in a thread of its own, which only reads what `note_games` writes.
     """
 
-    def __init__(self, study: Study) -> None:
-        self.study = study
-        self.played = dict.fromkeys((pairing.key for pairing in study.pairings), 0)
-        self.a_wins = 0
-        self._finished: set[str] = set()
-        self._batch_size = dict.fromkeys(self.played, 1)
-        self._timed: dict[str, tuple[int, float]] = {}
-        self._stops = {
-            each.key: EarlyStop[Result](each.sprt) for each in study.pairings if each.sprt
-        }
+    def __init__(self, store: GameStore) -> None:
+        self.study, self._outcomes = store.study, store.outcomes
+        pairings = self.study.pairings
+        self._stops = {row: EarlyStop(each) for row, each in enumerate(pairings) if each.sprt}
+        #: For each pairing, the games that it needs and those of them that the store has.
+        self._due, self._done = [each.games for each in pairings], [0] * len(pairings)
+        self._a_wins = [0] * len(pairings)
+        self._pace: dict[str, tuple[int, float]] = {}
         self._book = cache(OpeningBook)
-        self._open = {pairing.key: pairing.games for pairing in study.pairings}
+        self.note_games(self._outcomes)
 
     @property
     def done(self) -> int:
-        return sum(self.played.values())
+        return sum(self._done)
 
     @property
     def remaining(self) -> int:
-        return sum(games - self.played[key] for key, games in self._open.items())
+        return sum(self._due) - self.done
 
     @property
-    def complete(self) -> bool:
-        return not self._open
+    def a_wins(self) -> int:
+        return sum(self._a_wins)
 
     @property
     def llr(self) -> float | None:
         """The state of the sequential test, if the study is just one."""
-        return next((stop.test.llr for stop in self._stops.values() if len(self.played) == 1), None)
+        return self._stops[0].test.llr if self._stops and len(self._due) == 1 else None
 
-    def record(self, result: Result) -> list[Result]:
-        """Note a finished game. Returns the games that count from now on."""
-        key = result.pairing
-        if result.id in self._finished or key not in self._open:
-            return []
-        self._finished.add(result.id)
-        stop = self._stops.get(key)
-        counted = stop.release(result) if stop else [result]
-        self.played[key] += len(counted)
-        self.a_wins += sum(each.a_won for each in counted)
-        if self.played[key] == self._open[key] or (stop and stop.test.accepted):
-            del self._open[key]
-        return counted
+    def note_games(self, game_ids: Iterable[str]) -> None:
+        """To be called with the games that have been added to the store."""
+        rows = {row for game_id in game_ids for row in self._count(game_id)}
+        for row in rows & self._stops.keys():
+            if (due := self._stops[row].games_due(self._outcomes)) < self._due[row]:
+                self._due[row] = due
+                self._done[row] = self._a_wins[row] = 0
+                for pair, colour in ((pair, c) for pair in range(due // 2) for c in COLOURS):
+                    self._count_in(row, self.study.pairings[row].game_id(pair, colour))
 
     def note_pace(self, key: str, games: int, seconds: float) -> None:
-        so_far = self._timed.get(key, (0, 0.0))
-        games, seconds = self._timed[key] = so_far[0] + games, so_far[1] + seconds
-        # Never more than have been timed: one quick forfeit says little about the next game.
-        self._batch_size[key] = max(1, min(games, int(_BATCH_SECONDS * games / (seconds + 1e-6))))
+        so_far = self._pace.get(key, (0, 0.0))
+        self._pace[key] = so_far[0] + games, so_far[1] + seconds
 
-    def is_due(self, fixture: Fixture) -> bool:
-        return fixture.pairing.key in self._open and fixture.id not in self._finished
+    def is_missing(self, game_id: str) -> bool:
+        return game_id not in self._outcomes and bool(self._rows_that_need(game_id))
+
+    def first_missing_pairs(self) -> dict[str, int]:
+        """By the key of each pairing that lacks games."""
+        places = ((each, self._missing(row)) for row, each in enumerate(self.study.pairings))
+        firsts = ((each.key, next(missing, None)) for each, missing in places)
+        return {key: first[0] for key, first in firsts if first}
 
     def batches(self) -> Iterator[list[Fixture]]:
         """The missing games. A batch is of one pairing."""
-        queues = {pairing.key: self._missing(pairing) for pairing in self.study.pairings}
-        drawn = dict.fromkeys(queues, 0)
-        turn = 0
+        rows = (max(rows, key=self._due.__getitem__) for rows in self.study.rows_by_key.values())
+        queues = {row: self._fixtures(row) for row in rows if self._done[row] < self._due[row]}
+        drawn, turn = dict.fromkeys(queues, 0), 0
         while queues:
             turn += 1
-            for key in [key for key in queues if drawn[key] < turn]:
-                batch = list(islice(queues[key], self._batch_size[key]))
-                drawn[key] += len(batch)
-                if batch:
+            for row in [row for row in queues if drawn[row] < turn]:
+                if batch := list(islice(queues[row], self._batch_size(row))):
+                    drawn[row] += len(batch)
                     yield batch
                 else:
-                    del queues[key]
+                    del queues[row]
 
-    def _missing(self, pairing: Pairing) -> Iterator[Fixture]:
-        book = self._book(
-            pairing.openings, pairing.size, pairing.swap, pairing.seed, pairing.openings_order
-        )
-        salt = self.study.salt(pairing)
+    def _rows_that_need(self, game_id: str) -> list[int]:
+        rows = self.study.rows_by_key.get(key_of(game_id), ())
+        return [row for row in rows if 2 * pair_of(game_id) < self._due[row]]
+
+    def _count(self, game_id: str) -> list[int]:
+        for row in (rows := self._rows_that_need(game_id)):
+            self._count_in(row, game_id)
+        return rows
+
+    def _count_in(self, row: int, game_id: str) -> None:
+        a_colour = self.study.pairings[row].a_colour_in(game_id)
+        self._done[row] += 1
+        self._a_wins[row] += self._outcomes[game_id].winner == a_colour
+
+    def _batch_size(self, row: int) -> int:
+        """Never more games than have been timed: one quick forfeit says little about the next."""
+        games, seconds = self._pace.get(self.study.pairings[row].key, (1, 0.0))
+        return max(1, min(games, int(_BATCH_SECONDS * games / (seconds + 1e-6))))
+
+    def _missing(self, row: int) -> Iterator[tuple[int, Colour]]:
+        pairing = self.study.pairings[row]
         for pair in range(pairing.games // 2):
-            for turn, a_colour in enumerate(_A_COLOURS):
-                if pairing.key not in self._open:
+            for colour in COLOURS:
+                if self._done[row] == self._due[row]:
                     return
-                if game_id(pairing.key, pair, a_colour) not in self._finished:
-                    yield Fixture(pairing, pair, a_colour, book[pair], (turn, pair, salt))
+                if pairing.game_id(pair, colour) not in self._outcomes:
+                    yield pair, colour
+
+    def _fixtures(self, row: int) -> Iterator[Fixture]:
+        each = self.study.pairings[row]
+        book = self._book(each.openings, each.size, each.swap, each.seed, each.openings_order)
+        return (Fixture(each, pair, colour, book[pair]) for pair, colour in self._missing(row))

@@ -2,14 +2,17 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
 
 from joblib import Parallel, ParallelBackendBase, cpu_count
 
 from hexlab.guard import Guard, start_worker
+from hexlab.players.outside.pool import stop_idle_engines
+from hexlab.players.remote import stop_idle_hosts
+from hexlab.store.provenance import this_machine
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 
@@ -20,10 +23,19 @@ class Pool:
     #: What `stream` raises when a worker has died.
     deaths: tuple[type[Exception], ...] = ()
     is_this_process = True
+    #: Whether several games are played in one process at a time, so that its CPU time is shared.
+    has_threads = False
 
     def size(self) -> int:
         """The number of workers now."""
         return 1
+
+    def machine(self) -> dict[str, Any]:
+        """What the games are played on."""
+        return this_machine()
+
+    def release(self) -> None:
+        """End the workers, since no more games are to come."""
 
     @contextmanager
     def stream(self, tasks: Iterator[object], *, ordered: bool = False) -> Iterator[Iterator[Any]]:
@@ -117,15 +129,33 @@ class _Processes(WorkerPool):
             guard.kill_all()
             self._running = None
 
+    release = give_up_tasks
+
 
 @contextmanager
 def local_pool(jobs: int, *, isolated: bool = False) -> Iterator[Pool]:
     """Processes that end with the run. One job is this process, unless it is `isolated`."""
-    if jobs == 1 and not isolated:
-        yield Pool()
-        return
-    pool = _Processes(jobs)
-    try:
-        yield pool
-    finally:
-        pool.give_up_tasks()
+    with ExitStack() as stack:
+        stack.callback(stop_idle_engines)
+        stack.callback(stop_idle_hosts)
+        if jobs == 1 and not isolated:
+            yield Pool()
+        else:
+            stack.callback((pool := _Processes(jobs)).give_up_tasks)
+            yield pool
+
+
+def open_pool(
+    workers: int,
+    backend: str,
+    scheduler: str | None,
+    modules: Iterable[str] = (),
+    *,
+    isolated: bool = False,
+) -> AbstractContextManager[Pool]:
+    """`modules` are those of the user's that a cluster's workers need."""
+    if backend == "dask":
+        from hexlab.arena.cluster import dask_pool
+
+        return dask_pool(modules, workers, scheduler)
+    return local_pool(workers, isolated=isolated)

@@ -27,8 +27,20 @@ class Scripted:
                 time.sleep(0.01)
         if self.act == "die" and self.at in (self.ticket, -1):
             os._exit(1)
-        if self.act == "raise" and self.ticket == self.at:
+        if self.act == "raise" and self.at in (self.ticket, -1):
             return {}["my own mistake"]
+        return str(rng.choice(board.legal_moves))
+
+
+class Quitter:
+    """Fails as White, by an exception or by ending its process."""
+
+    def __init__(self, dies):
+        self.dies = dies
+
+    def choose(self, board, rng):
+        if board.to_move == "white" and rng.random() < 0.5:
+            os._exit(1) if self.dies else {}["my own mistake"]
         return str(rng.choice(board.legal_moves))
 
 

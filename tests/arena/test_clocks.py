@@ -6,7 +6,7 @@ from numpy.random import default_rng
 import hexlab
 from hexlab import Board, Clock, HexlabError
 from hexlab.config.players import resolve_player
-from hexlab.players.asking import ask
+from hexlab.players.seat import Seat
 from hexlab.search.time_plan import TimePlan
 
 SMALL = {"size": 3, "games": 2, "openings": "none", "jobs": 1, "progress": False}
@@ -31,8 +31,7 @@ def test_a_player_that_never_returns_loses_on_time(mine):
 
 
 def test_a_slow_move_loses_even_if_it_wins_on_the_board(monkeypatch):
-    ticks = iter(range(0, 1000, 4))
-    monkeypatch.setattr("hexlab.arena.seats.perf_counter", lambda: next(ticks))
+    monkeypatch.setattr("hexlab.timing.Stopwatch.wall_seconds", 4.0)
     games = hexlab.match("random", "random", clock=10, **SMALL).games
     assert list(games.winner) == ["white"] * 2
     assert set(games.detail) == {"move 5 took 4.000 s, with 2.000 s left"}
@@ -73,8 +72,8 @@ def test_the_plan_keeps_back_what_its_moves_run_over(monkeypatch):
 
 @pytest.mark.parametrize("name", ["uct", "alphabeta", "phased", "phased_plus", "rave", "zero"])
 def test_forced_moves_need_no_search_and_no_time_is_no_obstacle(name):
-    player = resolve_player(name).create()
     forced = Board.from_moves(["b1", "a1", "b2"], size=3).play("b3").play("c1")
-    decision = ask(player, forced, default_rng(0), Clock(1e5, 1e5))[1]
-    assert (decision.move, decision.phase) == ("a3", "forced")
-    assert ask(player, Board(5), default_rng(0), Clock(0, 0))[0].moves
+    with Seat(resolve_player(name), 3, default_rng(0)) as seat:
+        turn = seat.play(forced, Clock(1e5, 1e5))
+        assert (turn.move, turn.notes["phase"]) == ("a3", "forced")
+        assert seat.play(Board(5), Clock(0, 0)).after.moves

@@ -7,11 +7,12 @@ import pytest
 
 import hexlab
 from hexlab import HexlabError
-from hexlab.api import execute, play_in_memory
-from hexlab.arena.schedule import Schedule
+from hexlab.arena.runner import play_missing
 from hexlab.arena.workers import WorkerPool
 from hexlab.config.studies import plan_study
 from hexlab.evaluation.network import SHIPPED
+from hexlab.playing import execute
+from hexlab.store.games import GameStore
 
 distributed = pytest.importorskip("distributed")
 SMALL = {"b": "random", "size": 5, "openings": "random", "games": 20}
@@ -43,10 +44,10 @@ def test_a_lone_worker_plays_the_games_and_dask_is_quiet(mine, tickets, capfd):
     assert list(there.games.moves) == list(hexlab.match("scripted", **settings).games.moves)
 
 
-def test_a_game_that_keeps_killing_its_worker_is_named(mine, tickets):
+def test_a_player_that_keeps_killing_its_worker_is_named(mine, tickets):
     player = {"player": "scripted", "act": "die", "at": -1}
-    with pytest.raises(HexlabError, match="killed its worker 3 times"):
-        hexlab.match(player, config_dir=mine, backend="dask", jobs=1, **SMALL)
+    with pytest.raises(HexlabError, match="scripted crashed in each of its first"):
+        hexlab.match(player, config_dir=mine, backend="dask", jobs=1, **SMALL | {"games": 2})
 
 
 def test_a_workers_weights_come_with_the_games(tmp_path):
@@ -60,7 +61,7 @@ def test_a_workers_weights_come_with_the_games(tmp_path):
         | {"games": 2, "jobs": 1, "backend": "dask"}
     )
     (tmp_path / "mine.onnx").unlink()
-    assert list(execute(plan, None).games.reason) == ["connected"] * 2
+    assert list(execute(plan).games.reason) == ["connected"] * 2
 
 
 def test_workers_that_join_late_are_all_kept_busy():
@@ -89,5 +90,5 @@ def test_workers_that_join_late_are_all_kept_busy():
         {"sweep": {"seed": list(range(30))}, "a": "random"} | SMALL | {"games": 2}
     ).study
     with ThreadPoolExecutor(1) as threads:
-        run = play_in_memory(Schedule(study), pool := Growing())
-    assert len(run.games) == 60 and pool.most_waiting >= 8
+        play_missing(store := GameStore(study), pool := Growing())
+    assert len(store.outcomes) == 60 and pool.most_waiting >= 8

@@ -5,8 +5,8 @@ import pytest
 
 import hexlab
 from hexlab import HexlabError, PlayerError
-from hexlab.analysis.caveats import caveats
-from hexlab.analysis.verdicts import verdicts
+from hexlab.report.caveats import caveats
+from hexlab.report.verdicts import verdicts
 
 SMALL = {"b": "random", "size": 3, "games": 20, "openings": "random", "jobs": 1}
 
@@ -28,13 +28,13 @@ def engine(tmp_path):
     """Crashes at its first `genmove`, and never again."""
     fake = Path(__file__).parents[1] / "players/fake_engine.py"
     command = [sys.executable, "-I", "-S", str(fake), str(tmp_path / "log"), "die-once"]
-    return {"player": "htp", "command": command, "label": "shaky", "_version_": 1}
+    return {"player": "htp", "command": command, "label": "shaky"}
 
 
 def test_a_crash_survives_a_resume_and_shows_everywhere(engine, tmp_path):
     out = tmp_path / "run"
-    hexlab.match(engine, **SMALL | {"games": 2}, out=out)
-    run = hexlab.match(engine, **SMALL | {"games": 4}, out=out)
+    hexlab.match(engine, **SMALL | {"games": 2}, on_crash="replay", out=out)
+    run = hexlab.match(engine, **SMALL | {"games": 4}, on_crash="replay", out=out)
     assert (run.summary.a_crashes[0], run.summary.b_crashes[0], run.summary.forfeits[0]) == (
         1,
         0,
@@ -45,23 +45,51 @@ def test_a_crash_survives_a_resume_and_shows_everywhere(engine, tmp_path):
     assert "shaky crashed 1 time" in (out / "report.html").read_text(encoding="utf-8")
 
 
-def test_with_on_crash_lose_the_game_is_lost(engine):
-    run = hexlab.match("random", engine, on_crash="lose", openings="none", size=3, games=2, jobs=1)
+def test_a_crash_loses_the_game(engine):
+    run = hexlab.match("random", engine, openings="none", size=3, games=2, jobs=1)
     assert list(run.games.reason) == ["crash", "connected"] and run.games.a_won[0]
     assert "exited with status 3" in run.games.detail[0]
     assert (run.summary.a_crashes[0], run.summary.b_crashes[0]) == (0, 1)
 
 
-def test_an_exception_is_a_crash_too(tmp_path, no_report):
-    for _ in range(2):
-        with pytest.raises(PlayerError, match="rather not"):
-            hexlab.match(SoreLoser, **SMALL, out=tmp_path)
-    assert hexlab.load_run(tmp_path).summary.a_crashes[0] == 2
-    with pytest.raises(HexlabError, match='on_crash was "replay" and is now "lose"'):
-        hexlab.match(SoreLoser, **SMALL, on_crash="lose", out=tmp_path)
-    run = hexlab.match(SoreLoser, **SMALL, on_crash="lose")
+def test_an_exception_is_a_loss_too(caplog):
+    run = hexlab.match(SoreLoser, **SMALL)
     assert run.summary.a_crashes[0] == (run.games.reason == "crash").sum() > 0
     assert not run.games.query("reason == 'crash'").a_won.any()
+    assert caplog.text.count("RuntimeError: I would rather not") == 1
+
+
+def test_with_replay_an_exception_stops_the_run(tmp_path, no_report):
+    for _ in range(2):
+        with pytest.raises(PlayerError, match="rather not"):
+            hexlab.match(SoreLoser, **SMALL, on_crash="replay", out=tmp_path)
+    assert hexlab.load_run(tmp_path).summary.a_crashes[0] >= 2
+    with pytest.raises(HexlabError, match='on_crash was "replay" and is now "lose"'):
+        hexlab.match(SoreLoser, **SMALL, out=tmp_path)
+
+
+@pytest.mark.parametrize(("games", "jobs"), [(4, 1), (200, 1), (200, 2)])
+def test_a_player_that_crashes_from_the_start_stops_the_run(mine, tickets, tmp_path, games, jobs):
+    player, settings = (
+        {"player": "scripted", "act": "raise", "at": -1},
+        {"games": games, "jobs": jobs},
+    )
+    with pytest.raises(
+        PlayerError, match=r"(?s)each of its first.*own_players\.py.*my own mistake"
+    ):
+        hexlab.match(player, config_dir=mine, out=tmp_path / "run", **SMALL | settings)
+    assert len(hexlab.load_run(tmp_path / "run").games) == 0
+    assert len(list(tickets.iterdir())) < 40
+
+
+def test_a_player_cannot_escape_a_loss_by_ending_its_process(mine):
+    settings = SMALL | {"config_dir": mine, "games": 8}
+    dying = hexlab.match(
+        {"_target_": "own_players.Quitter", "dies": True}, **settings | {"jobs": 2}
+    )
+    raising = hexlab.match({"_target_": "own_players.Quitter", "dies": False}, **settings)
+    assert list(dying.games.reason) == list(raising.games.reason)
+    assert {"crash", "connected"} == set(dying.games.reason)
 
 
 def test_a_workers_death_is_kept(mine, tickets):

@@ -5,8 +5,7 @@ import pytest
 
 import hexlab
 from hexlab import HexlabError
-from hexlab.cli.main import main
-from hexlab.config.pairings import ladder_pairs
+from hexlab.config.line_ups import ladder_pairs
 from hexlab.stats.ratings import fit_ratings
 from hexlab.stats.sample import Tally
 
@@ -85,18 +84,6 @@ def test_an_anchor_keeps_ratings_steady():
     assert after.elo["greedy"] == pytest.approx(before.elo["greedy"], rel=0.25)
     with pytest.raises(HexlabError, match="anchor=nobody: no player has that label"):
         grown(["random", "greedy"], 0, anchor="nobody")
-
-
-def test_more_games_without_out_reuse_the_smaller_run(capsys, caplog):
-    def play(*words):
-        assert main(["match", "a=greedy", "b=random", "size=4", "jobs=1", *words]) == 0
-        return Path(capsys.readouterr().out.splitlines()[-1], "games.jsonl").read_bytes()
-
-    other_seed, small = play("games=6", "seed=1"), play("games=4")
-    assert "reusing" not in caplog.text
-    larger = play("games=8")
-    assert larger.startswith(small) and larger.count(b"\n") == 8 and other_seed[:40] not in larger
-    assert "reusing the games of the smaller run" in caplog.text and play("games=4") == small
 
 
 def test_a_ladder_of_fifty_needs_few_pairings_and_still_finds_the_ratings():

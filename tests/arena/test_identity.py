@@ -1,20 +1,25 @@
 """A changed player never gets the old games, and an unchanged one always does."""
 
+import gc
+import re
 import shutil
 import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pydantic import BaseModel, create_model
 
 import hexlab
 from hexlab import HexlabError
-from hexlab.arena.identity import player_difference
+from hexlab.cli.main import main
 from hexlab.config.players import resolve_player
 from hexlab.evaluation.network import SHIPPED
 from hexlab.kernels.trees import rave_weights
+from hexlab.players.seat import Seat
+from hexlab.study.growth import player_difference
 
 pytestmark = pytest.mark.usefixtures("no_report")
 SMALL = {"b": "random", "size": 3, "games": 2, "openings": "none", "jobs": 1, "out": "run"}
@@ -30,8 +35,8 @@ class Lazy:
 SCRIPT = """
 import sys, hexlab
 {imports}
-hexlab.api = __import__("hexlab.api").api
-hexlab.api.report = hexlab.load_run
+import hexlab.playing
+hexlab.playing.report = hexlab.Run
 NAMES = {{"a", "b", "c", "d"}}
 
 def helper(board):
@@ -64,7 +69,7 @@ def lazy(**more):
 def test_an_edit_of_a_lazily_imported_module_is_seen_and_played():
     assert lazy().games.moves[0][0] == "a1"
     Path("mine/helpers/deep/pick.py").write_text("INDEX = 1")
-    with pytest.raises(HexlabError, match="a's source was"):
+    with pytest.raises(HexlabError, match="a's code has changed"):
         lazy()
     assert lazy(out="new").games.moves[0][0] == "b1"
 
@@ -84,7 +89,7 @@ def test_a_file_that_a_setting_names_counts(place):
     for _ in range(2):
         lazy(player={"book": {"files": ["book.bin"]}})
     Path(place, "book.bin").write_bytes(b"2")
-    with pytest.raises(HexlabError, match="a's source was"):
+    with pytest.raises(HexlabError, match=r"it read .*book\.bin, which is different now"):
         lazy(player={"book": {"files": ["book.bin"]}})
 
 
@@ -95,7 +100,7 @@ def test_a_version_vouches_for_an_edit_until_it_changes():
     Path("mine/lazy_player.py").write_text(LAZY + "# another")
     assert len(lazy(player={"_version_": 1}, games=6).games) == 6
     for player in {"_version_": 2}, {}:
-        with pytest.raises(HexlabError, match='a\'s _version_ was "1"'):
+        with pytest.raises(HexlabError, match="a's _version_ was 1"):
             lazy(player=player, games=6)
 
 
@@ -109,19 +114,19 @@ def test_weights_count_by_their_content_and_not_by_their_name(player, shipped):
         play(name)
     # Both formats allow this ending: a protobuf field of no meaning, or bytes after a zip file.
     Path("second").write_bytes(shipped.read_bytes() + b"\xf8\x7f\x01")
-    with pytest.raises(HexlabError, match="a's source was"):
+    with pytest.raises(HexlabError, match="a has other weights"):
         play("second")
-    with pytest.raises(HexlabError, match="a's source was"):
+    with pytest.raises(HexlabError, match="a has other weights"):
         play(None)
 
 
 def test_an_engines_program_counts():
     shutil.copy(Path(__file__).parents[1] / "players/fake_engine.py", "engine.py")
-    engine = {"player": "htp", "command": [sys.executable, "-I", "-S", "engine.py", "/dev/null"]}
+    engine = {"player": "htp", "command": [sys.executable, "-I", "-S", "engine.py", "log.txt"]}
     for _ in range(2):
         hexlab.match(engine, **SMALL)
     Path("engine.py").write_text(Path("engine.py").read_text().replace("pop(0)", "pop()"))
-    with pytest.raises(HexlabError, match="a's source was"):
+    with pytest.raises(HexlabError, match="a's code has changed"):
         hexlab.match(engine, **SMALL)
 
 
@@ -135,7 +140,7 @@ def script(index=0, player="Mine", imports="", **more):
 def test_a_script_counts_with_the_functions_that_its_class_calls_but_not_its_other_lines():
     script()
     assert "has 2 games; 2 more to play" in script(games=4, imports="import os")
-    assert "a's source was" in script(index=1, games=4)
+    assert "a's code has changed" in script(index=1, games=4)
 
 
 def test_a_torch_model_counts_by_its_weights(torch):
@@ -146,7 +151,7 @@ def test_a_torch_model_counts_by_its_weights(torch):
 
     with_seed(0)
     assert "has 2 games; 0 more to play" in with_seed(0)
-    assert "a's source was" in with_seed(1)
+    assert "a's code has changed" in with_seed(1)
 
 
 def test_a_module_outside_the_config_folder_counts_as_it_is_saved_and_as_it_is_loaded(monkeypatch):
@@ -156,13 +161,13 @@ def test_a_module_outside_the_config_folder_counts_as_it_is_saved_and_as_it_is_l
     )
     monkeypatch.syspath_prepend(Path.cwd())
     module = import_module("agents.mine")
-    seen = [resolve_player(module.P).sources for _ in range(2)]
+    seen = [resolve_player(module.P).code for _ in range(2)]
     Path("agents/mine.py").write_text(
         "N = -1\nclass P:\n def choose(self, b, r): return b.legal_moves[N]"
     )
-    seen.append(resolve_player(module.P).sources)
+    seen.append(resolve_player(module.P).code)
     module.N = -1
-    assert len({*seen, resolve_player(module.P).sources}) == 3
+    assert len({*seen, resolve_player(module.P).code}) == 3
 
 
 def test_players_that_look_alike_are_told_apart():
@@ -175,12 +180,148 @@ def test_players_that_look_alike_are_told_apart():
         def choose(self, board, rng):
             pass
 
-    for name in "first", "second":
-        shutil.copy(SHIPPED, name)
+    shutil.copy(SHIPPED, "first")
+    Path("second").write_bytes(SHIPPED.read_bytes() + b"\xf8\x7f\x01")
     for one, other in [
         (with_default(2), with_default(3)),
         (Shallow, {"player": Shallow, "weights": None}),
         tuple({"player": "zero", "weights": name, "_version_": 1} for name in ("first", "second")),
     ]:
         one, other = resolve_player(one), resolve_player(other)
-        assert one.fingerprint != other.fingerprint and player_difference(one, other, "a")
+        assert one.id != other.id and player_difference(one, other, "a")
+
+
+READERS = {
+    "a file of its own": "Path(__file__).with_name('data').joinpath('n.txt').read_text()",
+    "a folder that a setting names": "Path(self.folder, 'n.txt').read_text()",
+    "the newest file of a folder": "max(Path(self.folder).iterdir()).read_text()",
+    "a file that it read on import": "AT_IMPORT",
+    "a module that it finds by name": "importlib.import_module('data.n').N",
+    "another program": "subprocess.check_output([sys.executable, '-S', 'mine/data/n.py', 'print'])",
+}
+READER = """
+import importlib, sys
+from pathlib import Path
+{imports}
+class Reader:
+    def __init__(self, folder=None):
+        self.folder = folder
+    def choose(self, board, rng):
+        return board.legal_moves[int({number})]
+"""
+
+
+def save_number(number):
+    Path("mine/data").mkdir(exist_ok=True)
+    Path("mine/data/n.txt").write_text(str(number))
+    Path("mine/data/n.py").write_text(f"N = {number}\nif __name__ == '__main__': print(N)\n")
+
+
+def first_move(capsys, *words):
+    small = ["b=random", "size=3", "openings=none", "jobs=1", "--config-dir", "mine"]
+    assert main(["match", *words, *small]) == 0
+    return hexlab.load_run(capsys.readouterr().out.splitlines()[-1]).games.moves[0][0]
+
+
+@pytest.mark.parametrize("reads", READERS)
+def test_a_player_whose_data_has_changed_never_gets_the_old_games(reads, capsys, caplog):
+    imports = {
+        "a file that it read on import": "AT_IMPORT = Path('mine/data/n.txt').read_text()",
+        "another program": "import subprocess",
+    }
+    Path("mine/reader.py").write_text(
+        READER.format(imports=imports.get(reads, ""), number=READERS[reads])
+    )
+    player = (
+        "a={_target_:reader.Reader,_version_:1" + ",folder:mine/data" * ("folder" in reads) + "}"
+    )
+    save_number(0)
+    assert first_move(capsys, player, "games=2") == first_move(capsys, player, "games=4") == "a1"
+    assert ("reused 2 games" in caplog.text) == (reads != "another program")
+    save_number(-1)
+    assert first_move(capsys, player, "games=2") == first_move(capsys, player, "games=6") == "c3"
+
+
+def test_a_change_that_no_stored_move_shows_is_seen_too():
+    Path("mine/reader.py").write_text(READER.format(imports="", number="0 * len(open('x').read())"))
+    Path("x").write_text("1")
+    player = {"_target_": "reader.Reader", "_version_": 1}
+    old = hexlab.match(player, config_dir="mine", **SMALL)
+    Path("x").write_text("2")
+    with pytest.raises(HexlabError, match="a has changed: it read x, which is different now"):
+        hexlab.match(player, config_dir="mine", **SMALL)
+    new = hexlab.match(player, config_dir="mine", **SMALL | {"out": "new"})
+    assert len(hexlab.load_run([old, new]).ratings) == 3
+
+
+def test_another_module_of_the_config_folder_may_change_and_so_may_a_log():
+    Path("mine/reader.py").write_text(
+        READER.format(imports="", number="open(self.folder, 'a').write('')")
+    )
+    for games in 2, 4:
+        Path("mine/other_idea.py").write_text(f"N = {games}")
+        run = hexlab.match(
+            {"_target_": "reader.Reader", "folder": "log.txt"},
+            config_dir="mine",
+            **SMALL | {"games": games},
+        )
+        Path("log.txt").write_text("more")
+    assert len(run.games) == 4
+
+
+@pytest.mark.parametrize("changed", ["mine/data/n.py", "mine/data/n.txt"])
+def test_what_an_engine_imports_or_reads_counts(changed):
+    text = (Path(__file__).parents[1] / "players/fake_engine.py").read_text()
+    number = "N + int(Path('mine/data/n.txt').read_text())"
+    text = text.replace("pop(0)", f"pop({number})").replace(
+        "import os", "import os\nfrom data.n import N"
+    )
+    Path("mine/engine.py").write_text(text)
+    engine = {"player": "htp", "command": [sys.executable, "-B", "-S", "mine/engine.py", "log.txt"]}
+    save_number(0)
+    hexlab.match(engine, **SMALL)
+    Path(changed).write_text(Path(changed).read_text().replace("0", "-1"))
+    with pytest.raises(
+        HexlabError, match=r"a's code has changed|a has changed: it now plays other"
+    ):
+        hexlab.match(engine, **SMALL)
+
+
+def test_a_repeat_says_which_player_has_changed(caplog):
+    lazy()
+    assert main(["run", "run/config.yaml", "out=same"]) == 0 and not caplog.text
+    Path("mine/helpers/deep/pick.py").write_text("INDEX = 1")
+    assert main(["run", "run/config.yaml", "out=other"]) == 0
+    assert "these are not the games of run: Lazy's code has changed" in caplog.text
+
+
+def test_a_folder_holds_no_secret_and_no_absolute_path_and_can_be_moved(tmp_path, monkeypatch):
+    monkeypatch.setenv("PASSWORD", "hunter2")
+    Path("mine/player").mkdir()
+    Path("mine/reader.py").write_text(
+        READER.format(imports="", number="self.folder['line'] != 'login hunter2'")
+    )
+    Path("mine/player/reader.yaml").write_text(
+        "_target_: reader.Reader\nfolder:\n  word: ${oc.env:PASSWORD}\n  line: login ${.word}\n"
+    )
+    Path("book.txt").write_text("c3\n")
+    shutil.copy(rave_weights.SHIPPED, "net.npz")
+    rave = {"player": "rave", "playouts": 2, "weights": str(tmp_path / "net.npz")}
+    paths = {"config_dir": tmp_path / "mine", "openings": tmp_path / "book.txt"}
+    old = hexlab.match("reader", **SMALL | paths | {"b": rave})
+    assert old.games.moves[1][1] == "a1"
+    for file in Path("run").iterdir():
+        assert not re.search(f"hunter2|{tmp_path.name}", file.read_text(encoding="utf-8")), file
+    moved = shutil.move(tmp_path, tmp_path.with_name(f"{tmp_path.name} moved"))
+    monkeypatch.chdir(moved)
+    assert main(["run", "run/config.yaml", "out=run", "games=4"]) == 0
+    monkeypatch.setenv("PASSWORD", "other")
+    assert main(["run", "run/config.yaml", "out=run"]) == 2
+
+
+def test_a_seat_that_is_never_closed_does_not_change_the_folder_later(tmp_path, monkeypatch):
+    seat = Seat(resolve_player("random"), 3, np.random.default_rng(0)).__enter__()
+    monkeypatch.chdir("mine")
+    del seat
+    gc.collect()
+    assert Path.cwd() == tmp_path / "mine"

@@ -7,7 +7,7 @@ from hexlab.arena.openings import OpeningBook
 
 def first(count, source, size=11, swap=False, seed=0):
     hexlab.evaluate(Board())  # so that no test sees the message about compiling
-    book = OpeningBook(str(source), size, swap, seed)
+    book = OpeningBook(str(source), size, swap, seed, "file")
     return [book[pair] for pair in range(count)]
 
 

@@ -1,7 +1,6 @@
 import pytest
 
 import hexlab
-from hexlab import HexlabError, PlayerError
 
 pytestmark = pytest.mark.usefixtures("no_report")
 SMALL = {"size": 5, "openings": "random", "jobs": 1}
@@ -99,22 +98,8 @@ def test_a_move_that_cannot_be_played_forfeits(answer, reason):
     assert (run.summary.a_wins[0], run.summary.forfeits[0]) == (0, 4)
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_an_exception_stops_the_run_with_the_users_traceback(mine, tickets, tmp_path, jobs):
-    player, out = {"player": "scripted", "act": "raise", "at": 5}, tmp_path / "run"
-    with pytest.raises(PlayerError, match=r"(?s)own_players\.py.*KeyError: 'my own mistake'"):
-        hexlab.match(player, "random", config_dir=mine, out=out, **SMALL | {"jobs": jobs})
-    assert jobs > 1 or len(hexlab.load_run(out).games) == 5
-
-
 def test_a_dead_worker_costs_no_game(mine, tickets, caplog):
     settings = SMALL | {"config_dir": mine, "games": 20, "jobs": 2}
     run = hexlab.match({"player": "scripted", "act": "die", "at": 6}, "random", **settings)
     assert "a worker died" in caplog.text
     assert played(run) == played(hexlab.match("scripted", "random", **settings | {"jobs": 1}))
-
-
-def test_a_game_that_keeps_killing_its_worker_is_named(mine, tickets):
-    player = {"player": "scripted", "act": "die", "at": -1}
-    with pytest.raises(HexlabError, match=r"game \w+-0-\w+ \(.*scripted.*\) killed its worker 3"):
-        hexlab.match(player, "random", config_dir=mine, games=2, **SMALL | {"jobs": 2})

@@ -8,7 +8,7 @@ import pytest
 
 import hexlab
 from hexlab import HexlabError
-from hexlab.arena import journal
+from hexlab.store import journal
 from tests.processes import eventually, is_alive
 
 pytestmark = pytest.mark.usefixtures("no_report")
@@ -85,7 +85,7 @@ def test_an_edit_of_a_users_class_is_refused(out, mine):
     play(out, a="nth", config_dir=mine)
     module = mine / "own_players.py"
     module.write_text(module.read_text().replace("index=0", "index=1"))
-    with pytest.raises(HexlabError, match="a's source was"):
+    with pytest.raises(HexlabError, match="a's code has changed"):
         play(out, a="nth", config_dir=mine)
 
 
@@ -165,7 +165,7 @@ def test_a_stopped_run_goes_on_with_the_missing_games(out, mine, tickets, name):
     (tickets / "go").touch()
     resumed = hexlab.match(**settings, config_dir=mine, out=out)
     assert lines(out)[: len(kept)] == kept
-    assert len(list(tickets.glob("*.pid"))) - started == 10 - len(kept)
+    assert len(list(tickets.glob("*.pid"))) - started == 10 - len(kept) + 2  # two are checked
     assert list(resumed.games.moves) == list(hexlab.match(**settings, config_dir=mine).games.moves)
 
 

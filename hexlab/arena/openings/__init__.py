@@ -8,10 +8,10 @@ from numpy.random import Generator, default_rng
 
 from hexlab.arena.openings import drawn
 from hexlab.arena.openings.files import read_openings
-from hexlab.arena.study import Opening, OpeningsOrder, Pairing, digest
+from hexlab.digests import digest
 from hexlab.game.cells import cell_names
+from hexlab.study.pairing import BUILT_IN_OPENINGS, Opening, OpeningsOrder
 
-BUILT_IN = ("none", "random", "balanced", "even")
 #: On this board the even openings are a fixed list, which a later network does not change.
 LISTED_SIZE, EVEN_LIST = 11, Path(__file__).with_name("even-11.txt")
 
@@ -23,7 +23,7 @@ class OpeningBook:
     """`book[pair]` depends only on the arguments here. Openings are made when first needed."""
 
     def __init__(
-        self, source: str, size: int, swap: bool, seed: int, order: OpeningsOrder = "file"
+        self, source: str, size: int, swap: bool, seed: int, order: OpeningsOrder = "shuffled"
     ) -> None:
         self._source, self._size = source, size
         self._made: list[Opening] = []
@@ -53,28 +53,17 @@ def describe_openings(source: str, size: int, swap: bool) -> tuple[str, int | No
 
         is_listed = size == LISTED_SIZE
         return digest(_even_list()) if is_listed else f"{_VERSION}-{shipped_file().digest}", None
-    if source in BUILT_IN:
+    if source in BUILT_IN_OPENINGS:
         return _VERSION, None
     openings = read_openings(source, size, swap)
     return digest(openings), len(openings)
-
-
-def partial_use(pairing: Pairing, games: int) -> str | None:
-    """A warning if so many games reach only the top of a file, which may well be sorted."""
-    used, count = (games + 1) // 2, pairing.openings_count or 0
-    if pairing.openings_order != "file" or used >= count:
-        return None
-    return (
-        f"The games use only the first {used:,} of the file's {count:,} openings. "
-        "If the file is sorted, that is a biased sample: openings_order=shuffled draws from all."
-    )
 
 
 def _supply(
     source: str, size: int, swap: bool, order: OpeningsOrder, rng: Generator
 ) -> Iterator[Opening]:
     names = cell_names(size)
-    if source not in BUILT_IN:
+    if source not in BUILT_IN_OPENINGS:
         listed = read_openings(source, size, swap)
         places = range(len(listed)) if order == "file" else rng.permutation(len(listed))
         yield from (listed[place] for place in places)

@@ -6,10 +6,10 @@ from functools import partial
 
 from numpy.random import Generator
 
-from hexlab.arena.study import Opening
 from hexlab.game.board import Board
 from hexlab.game.cells import cell_index, cell_names
 from hexlab.game.position import Position, position_after
+from hexlab.study.pairing import Opening
 
 #: The supply has run out after so many draws in a row without a new opening.
 _PATIENCE = 500

@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from hexlab.arena.study import Opening
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
 from hexlab.records import parse_records
 from hexlab.records.formats import format_of
 from hexlab.records.links import LINK, SITE
+from hexlab.study.pairing import Opening
 from hexlab.text import decode, read_bytes
 
 MAX_FILE_BYTES = 10_000_000
