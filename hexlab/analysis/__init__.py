@@ -1,1 +1,1 @@
-"""From a journal of games to tables, plots and a report."""
+"""From games to numbers: scores, differences and ratings."""

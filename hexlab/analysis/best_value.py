@@ -7,7 +7,7 @@ from hexlab.analysis.scores import Score
 from hexlab.stats.selection import best_and_rivals
 
 # Under other rules or other luck, a higher win rate does not mean a better setting.
-_CIRCUMSTANCES = ("size", "swap", "openings", "openings_order", "seed")
+_CIRCUMSTANCES = ("size", "swap", "openings", "openings_order", "seed", "machine")
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,5 @@ def _varies(scores: list[Score], side: str) -> bool:
     first, *others = (getattr(score.pairing, side) for score in scores)
     keys = (part for key in scores[0].pairing.condition for part in key.split("+"))
     return any(key.startswith(f"{side}.") for key in keys) or any(
-        (each.player, each.settings, each.sources) != (first.player, first.settings, first.sources)
-        for each in others
+        each.shared_id != first.shared_id for each in others
     )

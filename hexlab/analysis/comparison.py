@@ -1,26 +1,19 @@
 """Runs side by side: how each win rate differs from the first run's."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hexlab.analysis import caveats, formatting
-from hexlab.analysis.formatting import counted, percent, probability
-from hexlab.analysis.pooling import run_names
+from hexlab.analysis.pooling import player_ids, run_names
 from hexlab.analysis.results import Results
-from hexlab.analysis.run import Folder, Run, load_run
 from hexlab.analysis.scores import Score
-from hexlab.analysis.tables import Column, Table
 from hexlab.errors import HexlabError
 from hexlab.stats.difference import difference_interval, difference_p_value, shared_openings
 from hexlab.stats.sample import Sample
-from hexlab.stats.win_rate import TAIL, Interval
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from hexlab.stats.win_rate import Interval
+from hexlab.study.pairing import Condition
 
 
 @dataclass(frozen=True)
@@ -30,16 +23,17 @@ class Difference:
     run: str
     score: Score
     baseline: Score
+    #: Whether the baseline has the sides the other way round. It is then seen from its `b`.
+    is_turned: bool = False
 
     @cached_property
     def samples(self) -> tuple[Sample, Sample]:
-        """The baseline's is seen from the same player, if it had the sides the other way round."""
-        old, new = self.baseline.pairing, self.score.pairing
-        is_turned = (old.a.label, old.b.label) == (new.b.label, new.a.label)
-        return (
-            self.baseline.sample.mirrored() if is_turned else self.baseline.sample,
-            self.score.sample,
-        )
+        old = self.baseline.sample
+        return old.mirrored() if self.is_turned else old, self.score.sample
+
+    @property
+    def condition(self) -> Condition:
+        return self.baseline.pairing.condition | self.score.pairing.condition
 
     @property
     def value(self) -> float:
@@ -53,23 +47,34 @@ class Difference:
     def p_value(self) -> float:
         return difference_p_value(*self.samples)
 
+    @property
+    def stopped_early(self) -> bool:
+        return self.score.decided_by_sprt or self.baseline.decided_by_sprt
+
 
 class Comparison:
-    """With a single sweep, each of its values is compared with its first."""
+    """The first run is the baseline.
 
-    def __init__(self, runs: Sequence[Results]) -> None:
-        if not runs or (len(runs) == 1 and runs[0].study.kind != "sweep"):
-            raise HexlabError("a comparison needs two or more runs, or one sweep")
-        self.runs, self.names = runs, run_names(runs)
+    With `by`, one sweep is compared with itself along that key. Without it, each value of a single
+    sweep is compared with its first.
+    """
+
+    def __init__(self, runs: Sequence[Results], by: str | None = None) -> None:
+        self.runs, self.names, self.by = runs, run_names(runs), by
         self.keys = list(dict.fromkeys(key for run in runs for key in run.study.swept))
-        self.differences = list(self._differences())
+        if by is not None and (len(runs) != 1 or by not in self.keys):
+            keys = f"; it sweeps {', '.join(self.keys) or 'nothing'}" * (len(runs) == 1)
+            raise HexlabError(f"comparing by {by} needs one run that sweeps that key{keys}")
+        if not runs or (len(runs) == 1 and not self.keys):
+            raise HexlabError("a comparison needs two or more runs, or one sweep")
+        self.differences = list(self._between_runs() if runs[1:] else self._within_run())
         if not self.differences:
             raise HexlabError("these runs have no finished games to compare")
 
     def rows(self) -> list[dict[str, Any]]:
         return [
             {"run": each.run, "baseline": self.names[0]}
-            | {key: self.condition(each).get(key) for key in self.keys}
+            | {key: each.condition.get(key) for key in self.keys}
             | {
                 "a": each.score.a.label,
                 "b": each.score.b.label,
@@ -82,138 +87,79 @@ class Comparison:
                 "ci_low": each.interval.low,
                 "ci_high": each.interval.high,
                 "p_value": each.p_value,
+                "stopped_early": each.stopped_early,
             }
             for each in self.differences
         ]
 
-    def condition(self, difference: Difference) -> dict[str, Any]:
-        return difference.baseline.pairing.condition | difference.score.pairing.condition
+    def _within_run(self) -> Iterator[Difference]:
+        (run,), groups = self.runs, defaultdict(list)
+        for score in run.scores:
+            others = score.pairing.condition.items() if self.by else ()
+            players = (score.a.label, score.b.label) if run.study.ranks_players else ()
+            groups[*(each for each in others if each[0] != self.by), *players].append(score)
+        for first, *rest in groups.values():
+            played = (score for score in rest if score.games and first.games)
+            yield from (Difference(self.names[0], score, first) for score in played)
 
-    def table(self) -> Table:
-        rows = self.rows()
-
-        def column(header: str, key: str, form: Any, **flags: bool) -> Column:
-            return Column(header, [form(row[key]) for row in rows], **flags)
-
-        is_tournament = any(run.study.kind == "tournament" for run in self.runs)
-        names = {"Run": "run"} if len(self.runs) > 1 else {}
-        names |= {key: key for key in self.keys} | (
-            {"Player": "a", "Opponent": "b"} if is_tournament else {}
-        )
-        intervals = [f"{_points(row['ci_low'])} to {_points(row['ci_high'])}" for row in rows]
-        return Table(
-            f"Differences from {self.baseline_name}",
-            [
-                *(
-                    column(header, key, formatting.setting, is_text=True)
-                    for header, key in names.items()
-                ),
-                column("Win\nrate", "win_rate", percent),
-                column("Baseline's\nwin rate", "baseline_win_rate", percent),
-                column("Difference,\npoints", "difference", _points, headline=True),
-                Column("95%\ninterval", intervals, headline=True),
-                column("p-value", "p_value", probability),
-                column("Shared\nopenings", "shared_openings", str, detail=True),
-            ],
-        )
-
-    @property
-    def baseline_name(self) -> str:
-        if len(self.runs) > 1:
-            return self.names[0]
-        return formatting.condition_name(self.differences[0].baseline.pairing.condition)
-
-    def verdicts(self) -> list[str]:
-        clear = [each for each in self.differences if each.p_value < 2 * TAIL]
-        if len(self.differences) > 1:
-            return [
-                f"{len(clear):,} of {len(self.differences):,} differences from "
-                f"{self.baseline_name} are significant, and {sum(e.value > 0 for e in clear):,} of "
-                "those are upward. Each p-value stands for its own row, so about 1 row in 20 is "
-                "significant by chance."
-            ]
-        (only,) = self.differences
-        low, high = map(_points, only.interval)
-        direction = "higher than" if only.value > 0 else "lower than"
-        finding = f"significantly {direction}" if clear else "not significantly different from"
-        return [
-            f"The win rate in {only.run} is {finding} that in {self.baseline_name}: "
-            f"{_points(only.value)} points (95% interval {low} to {high}, "
-            f"p = {probability(only.p_value)})."
-        ]
-
-    def caveats(self) -> list[str]:
-        found = []
-        for name, run in zip(self.names, self.runs, strict=True):
-            notes = [
-                caveats.unfinished(run.scores),
-                *run.study.caveats,
-                *caveats.caveats(run.scores),
-            ]
-            found += [f"{name}: {note}" for note in notes if note]
-        for what, facts in _FACTS.items():
-            if any(facts(each.score) != facts(each.baseline) for each in self.differences):
-                found += [f"The compared games differ in their {what}."] * (len(self.runs) > 1)
-        compared = {id(score) for each in self.differences for score in (each.score, each.baseline)}
-        if alone := sum(id(s) not in compared for run in self.runs for s in run.scores if s.games):
-            found.append(f"{counted(alone, 'pairing')} had nothing to be compared with.")
-        return found
-
-    def _differences(self) -> Iterator[Difference]:
-        first, *others = ([score for score in run.scores if score.games] for run in self.runs)
-        if not others:
-            yield from (Difference(self.names[0], score, first[0]) for score in first[1:])
-        for name, scores in zip(self.names[1:], others, strict=True):
-            pairs = list(_counterparts(first, scores))
-            if first and scores and not pairs:
+    def _between_runs(self) -> Iterator[Difference]:
+        (first, *others), (first_ids, *other_ids) = self.runs, player_ids(self.runs)[0]
+        rows = defaultdict(list, {"": list(range(len(first.scores)))})  # all, and by player
+        for row, score in enumerate(first.scores):
+            for player in _players(score, first_ids):
+                rows[player[0]].append(row)
+        for name, run, ids in zip(self.names[1:], others, other_ids, strict=True):
+            found, is_list = [], first.study.ranks_players or run.study.ranks_players
+            for score in (each for each in run.scores if each.games):
+                new = _players(score, ids)
+                near = {each for player in new for each in rows[player[0]]} if is_list else rows[""]
+                likeness = [
+                    (_likeness(_players(old, first_ids)[::step], new, is_list), step, old)
+                    for old in (first.scores[row] for row in sorted(near))
+                    if old.games and _same_condition(old, score)
+                    for step in (1, -1)
+                ]
+                found += [Difference(name, score, *each) for each in _best(likeness)]
+            if not found:
                 raise HexlabError(
                     f"{name} and {self.names[0]} have nothing to compare: "
-                    "they share no swept value, or no pairing"
+                    "they share no swept value, or no player, or one has no games"
                 )
-            yield from (Difference(name, score, baseline) for baseline, score in pairs)
+            yield from found
 
 
-_FACTS: dict[str, Callable[[Score], object]] = {
-    "clock": lambda score: score.pairing.clock,
-    "board size or swap rule": lambda score: (score.pairing.size, score.pairing.swap),
-    "kind of openings": lambda score: (score.pairing.openings, score.pairing.openings_version),
-}
+_Player = tuple[str, str, str]  # its id, its class and its label
 
 
-def _counterparts(baselines: list[Score], scores: list[Score]) -> Iterator[tuple[Score, Score]]:
-    """A match goes with every value of a sweep. In tournaments, the players must be the same."""
-    if len(baselines) == 1 or len(scores) == 1:
-        pairs = [(baseline, score) for baseline in baselines for score in scores]
-        if len(pairs) == 1 or all(
-            each.pairing.condition for each in max(baselines, scores, key=len)
-        ):
-            yield from pairs
-            return
-    by_players = any(
-        len({_condition(each) for each in run}) < len(run) for run in (baselines, scores)
-    )
-
-    def place(score: Score) -> object:
-        return _condition(score), by_players and frozenset([score.a.label, score.b.label])
-
-    known = {place(score): score for score in baselines}
-    yield from ((known[place(score)], score) for score in scores if place(score) in known)
+def _players(score: Score, ids: dict[str, str]) -> list[_Player]:
+    """Twins count as the same player."""
+    return [(ids[p.id].partition("_")[0], p.player, p.label) for p in score.pairing.players]
 
 
-def _condition(score: Score) -> frozenset[tuple[str, object]]:
-    return frozenset(score.pairing.condition.items())
+def _likeness(old: list[_Player], new: list[_Player], is_list: bool) -> tuple[int, int] | None:
+    """How well two pairings match side by side. None if their difference would mean nothing.
 
-
-def _points(difference: float) -> str:
-    return f"{100 * difference:+.1f}"
-
-
-def compare(*runs: Run | Folder) -> DataFrame:
-    """A row for each win rate that has a counterpart in the first run, which is the baseline.
-
-    `difference` is that win rate less the baseline's. Give a single sweep to compare each of its
-    values with its first.
+    Two matches need a common player, or the same two classes. In a list of players, one of the two
+    may be a new version under the old label.
     """
-    from pandas import DataFrame
+    sides = list(zip(old, new, strict=True))
+    same, classes = (sum(a[field] == b[field] for a, b in sides) for field in (0, 1))
+    if is_list:
+        is_known = same and all(a[0] == b[0] or a[2] == b[2] for a, b in sides)
+        return (same, classes) if is_known else None
+    return (same, classes) if same or classes == 2 else None
 
-    return DataFrame(Comparison([r if isinstance(r, Run) else load_run(r) for r in runs]).rows())
+
+def _best(likeness: list[tuple[tuple[int, int] | None, int, Score]]) -> list[tuple[Score, bool]]:
+    """Under each of the baseline's conditions, its best match, and whether that is turned."""
+    best: dict[object, tuple[Score, bool]] = {}
+    for _, step, old in sorted((each for each in likeness if each[0]), key=lambda each: each[:2]):
+        best[tuple(old.pairing.condition.values())] = old, step == -1
+    order = [tuple(old.pairing.condition.values()) for _, _, old in likeness]
+    return [best[condition] for condition in dict.fromkeys(order) if condition in best]
+
+
+def _same_condition(old: Score, new: Score) -> bool:
+    """A run that sweeps nothing goes with every value of a sweep."""
+    first, second = old.pairing.condition, new.pairing.condition
+    return not (first and second) or first == second

@@ -1,55 +1,82 @@
 """A run's moves as arrays to train on."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import accumulate
 from pathlib import Path
+from shutil import copyfileobj
 from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
+from numpy.lib.format import write_array_header_1_0
+from numpy.typing import NDArray
 
 from hexlab.analysis.results import Results
-from hexlab.arena.journal import Game
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, SWAP, cell_index
+from hexlab.study.game import Game
 
 
 def export_arrays(run: Results, destination: Path, size: int | None = None) -> int:
     """Write a row for each stone that a player chose, in the order of the schedule; count them."""
     size = _the_size(run, size)
-    places = {pairing.key: place for place, pairing in enumerate(run.study.pairings)}
-    lengths = {
-        game.id: (places[game.pairing], game.pair, game.a_colour, len(_chosen(game)))
-        for game in run.counted_games()
-        if game.size == size
-    }
-    starts, count = {}, 0
-    for game_id in sorted(lengths, key=lengths.__getitem__):
-        starts[game_id], count = count, count + lengths[game_id][-1]
+    lengths = {game.place: len(_chosen(game)) for game in run.counted_games() if game.size == size}
+    places = sorted(lengths)
+    *firsts, count = accumulate(map(lengths.__getitem__, places), initial=0)
     if not count:
         raise HexlabError(f"{run.path} has no moves to export yet")
-    board = count, size, size
-    layout: dict[str, Any] = {
-        "cells": (np.int8, board),
-        "mover": (np.int8, count),
-        "move": (np.int16, count),
-        "policy": (np.float32, board),
-        "value": (np.float32, count),
-        "won": (bool, count),
-    }
-    # The arrays are filled on disk, since a large run's would not fit in memory.
-    with TemporaryDirectory(dir=destination.parent, ignore_cleanup_errors=True) as folder:
-        arrays: dict[str, Any] = {
-            name: np.memmap(Path(folder, name), kind, "w+", shape=shape)
-            for name, (kind, shape) in layout.items()
-        }
-        for game in run.counted_games():
-            for place, row in enumerate(_rows(game), starts[game.id]) if game.id in starts else ():
-                for array, value in zip(arrays.values(), row, strict=True):
-                    array[place] = value
-        np.savez_compressed(Path(folder, "all.npz"), **arrays)
-        Path(folder, "all.npz").replace(destination)
+    starts, layout = dict(zip(places, firsts, strict=True)), _layout(size)
+    # A large run's arrays would not fit in memory. A memory map would crash on a full disk, so
+    # they are put together in plain files.
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory(dir=destination.parent)))
+        files = {name: stack.enter_context((folder / name).open("w+b")) for name in layout}
+        for game in (each for each in run.counted_games() if lengths.get(each.place)):
+            columns = zip(*_rows(game), strict=True)
+            for (name, kind), column in zip(layout.items(), columns, strict=True):
+                files[name].seek(starts[game.place] * kind.itemsize)
+                files[name].write(np.array(column, kind.base).tobytes())
+        with ZipFile(folder / "all.npz", "w", ZIP_DEFLATED) as archive:
+            for name, kind in layout.items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    shape = {"shape": (count, *kind.shape), "fortran_order": False}
+                    write_array_header_1_0(member, shape | {"descr": kind.base.str})
+                    files[name].seek(0)
+                    copyfileobj(files[name], member)
+        (folder / "all.npz").replace(destination)
     return count
+
+
+def network_examples(run: Results, size: int | None = None) -> dict[str, NDArray[np.float32]]:
+    """The planes, the policy and the result of each chosen move, all from the mover's side."""
+    from hexlab.evaluation.network import network_inputs  # Numba is slow to import
+
+    size = _the_size(run, size)
+    games = sorted(
+        (game for game in run.counted_games() if game.size == size), key=lambda g: g.place
+    )
+    if not (rows := [row for game in games for row in _rows(game)]):
+        raise HexlabError("the run has no moves to learn from yet")
+    cells, movers, _, policy, _, won = map(np.array, zip(*rows, strict=True))
+    by_white = movers == STONE["white"]
+    policy[by_white] = policy[by_white].transpose(0, 2, 1)
+    planes = network_inputs(cells, movers)
+    return {"planes": planes, "policy": policy.astype(np.float32), "value": won.astype(np.float32)}
+
+
+def _layout(size: int) -> dict[str, np.dtype[Any]]:
+    """The type and shape of one row of each array."""
+    return {
+        "cells": np.dtype((np.int8, (size, size))),
+        "mover": np.dtype(np.int8),
+        "move": np.dtype(np.int16),
+        "policy": np.dtype((np.float32, (size, size))),
+        "value": np.dtype(np.float32),
+        "won": np.dtype(bool),
+    }
 
 
 def _the_size(run: Results, size: int | None) -> int:

@@ -1,14 +1,14 @@
 """Games, moves and ratings as DataFrames, each with a column for each swept key."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from hexlab.analysis.standings import Standings
-from hexlab.arena.journal import Game
-from hexlab.arena.study import Study
+from hexlab.study.game import Game
+from hexlab.study.study import Study
 
 _GAME_FIELDS = (
     *("id", "pair", "opening", "size", "swap", "black", "white", "a_colour"),
@@ -23,11 +23,14 @@ _MOVE = np.dtype(
 
 def games_frame(study: Study, games: Iterable[Game]) -> pd.DataFrame:
     """Rows are in the order of the schedule, whatever the order in which the games ended."""
-    pairings = {pairing.key: (place, pairing) for place, pairing in enumerate(study.pairings)}
+    return _games_and_places(study, games)[0]
+
+
+def _games_and_places(study: Study, games: Iterable[Game]) -> tuple[pd.DataFrame, list[Any]]:
     rows, places = [], []
     for game in games:
-        place, pairing = pairings[game.pairing]
-        places.append((place, game.pair, game.a_colour))
+        pairing = study.pairings[game.row]
+        places.append(game.place)
         rows.append(
             pairing.condition
             | {"a": pairing.a.label, "b": pairing.b.label, "length": len(game.moves)}
@@ -36,25 +39,27 @@ def games_frame(study: Study, games: Iterable[Game]) -> pd.DataFrame:
         )
     columns = dict.fromkeys([*study.swept, "a", "b", *_GAME_FIELDS, "length", *_run(study)])
     frame = pd.DataFrame(rows, columns=list(columns))
-    return frame.take(sorted(range(len(rows)), key=places.__getitem__)).reset_index(drop=True)
+    order = sorted(range(len(rows)), key=places.__getitem__)
+    return frame.take(order).reset_index(drop=True), sorted(places)
 
 
-def moves_frame(games: pd.DataFrame, study: Study, journal: Iterable[Game]) -> pd.DataFrame:
-    """A row for each move of the `games`, whose decisions are read from `journal`."""
+def moves_frame(study: Study, read_games: Callable[[], Iterable[Game]]) -> pd.DataFrame:
+    """A row for each move. The games are read twice, so that they need not all be in memory."""
+    games, places = _games_and_places(study, read_games())
     cells: dict[str, int] = {}
     phases: dict[str | None, int] = {None: -1, "alphabeta": 0, "uct": 1}
     lengths = games["length"].to_numpy(dtype=int)
     starts = lengths.cumsum() - lengths
-    start_of = dict(zip(games["id"], starts, strict=True))
+    start_of = dict(zip(places, starts, strict=True))
     packed = np.empty(lengths.sum(), _MOVE)
     kept = ("line", "visits") if any(each.keep == "search" for each in study.pairings) else ()
     searches = {name: np.full(len(packed), None) for name in kept}
-    for game in journal:
+    for game in read_games():
         for name, column in searches.items():
-            for place, notes in enumerate(game.decisions, start_of[game.shown_id]):
+            for place, notes in enumerate(game.decisions, start_of[game.place]):
                 column[place] = (notes or {}).get(name)
         decisions: Iterable[Any] = (notes or {} for notes in game.decisions)
-        packed[start_of[game.shown_id] :][: len(game.moves)] = [
+        packed[start_of[game.place] :][: len(game.moves)] = [
             (
                 cells.setdefault(move, len(cells)),
                 phases.setdefault(notes.get("phase"), len(phases) - 1),

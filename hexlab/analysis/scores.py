@@ -1,18 +1,16 @@
 """One pass over the journal, which keeps a few numbers for each game and none for each move."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum, nan
 from typing import TYPE_CHECKING
 
-from hexlab.arena.crashes import Crash
-from hexlab.arena.early_stop import EarlyStop
-from hexlab.arena.journal import Game
-from hexlab.arena.study import Pairing, PlayerSpec, Study
 from hexlab.stats import win_rate
 from hexlab.stats.sample import Outcome, Sample, Tally, sample_of, tally
+from hexlab.study.game import Crash, Game, pair_of
+from hexlab.study.pairing import Pairing
+from hexlab.study.player import Entrant
 
 if TYPE_CHECKING:
     from hexlab.stats.sprt import Sprt
@@ -22,7 +20,7 @@ if TYPE_CHECKING:
 class Side:
     """What one player of a pairing did. Opening stones are nobody's moves."""
 
-    spec: PlayerSpec
+    spec: Entrant
     game_seconds: list[float] = field(default_factory=list)
     phases: Counter[str | None] = field(default_factory=Counter)
     forfeits: Counter[str] = field(default_factory=Counter)
@@ -31,6 +29,9 @@ class Side:
     crashes: int = 0
     #: Seconds by the wall clock and by the process's CPU clock, where the journal has them.
     elapsed: Counter[str] = field(default_factory=Counter)
+    #: For `playouts` and `depth`: the sum over the moves that report it, and their number.
+    work: Counter[str] = field(default_factory=Counter)
+    reports: Counter[str] = field(default_factory=Counter)
     #: How often each (move number, phase, number of candidates) came. Only a match keeps it.
     profile: Counter[tuple[int, str | None, int | None]] | None = None
 
@@ -46,6 +47,10 @@ class Side:
     def seconds_per_move(self) -> float:
         return seconds_per_move([self])
 
+    def mean(self, measure: str) -> float:
+        """The mean `playouts` or `depth` of the moves that report one."""
+        return self.work[measure] / self.reports[measure] if self.reports[measure] else nan
+
     def share(self, phase: str) -> float:
         return self.phases[phase] / self.moves if self.moves else nan
 
@@ -55,6 +60,14 @@ class Side:
         made = [notes for notes in own if notes is not None]
         self.game_seconds.append(sum([notes.get("seconds", 0.0) for notes in made]))
         self.phases.update([notes.get("phase") for notes in made])
+        for notes in made:
+            for measure, count in (
+                ("playouts", notes.get("playouts")),
+                ("depth", notes.get("depth")),
+            ):
+                if count is not None:
+                    self.work[measure] += count
+                    self.reports[measure] += 1
         if game.reason != "connected" and as_black != (game.winner == "black"):
             self.forfeits[game.reason] += 1
             if game.reason == "illegal" and game.detail:
@@ -82,6 +95,8 @@ class Score:
         self.b = Side(pairing.b, profile=Counter() if profiled else None)
         self.outcomes: list[Outcome] = []
         self.sprt: Sprt | None = None
+        #: The games that it has when it is finished. An early stop makes them fewer.
+        self.games_due = pairing.games
         self.worker_deaths = 0
         #: Who crashed first in a game, by the game's id.
         self._crashed: dict[str, str] = {}
@@ -90,15 +105,16 @@ class Score:
 
     def add_crash(self, crash: Crash) -> None:
         """To be called before any game is added."""
-        if crash.side is None:
+        if crash.colour is None:
             self.worker_deaths += 1
-        else:
-            (self.a if crash.side == "a" else self.b).crashes += 1
-            self._crashed.setdefault(crash.game, crash.side)
+        elif 2 * pair_of(crash.game) < self.games_due:
+            side = "a" if crash.colour == self.pairing.a_colour_in(crash.game) else "b"
+            (self.a if side == "a" else self.b).crashes += 1
+            self._crashed.setdefault(crash.game, side)
 
     def add(self, game: Game) -> None:
         as_black = game.a_colour == "black"
-        outcome = Outcome(game.start, as_black, game.a_won, hash(game.course))
+        outcome = Outcome(game.start, as_black, game.a_won, hash(game.moves[len(game.opening) :]))
         self.outcomes.append(outcome)
         if self._crashed:
             side = self._crashed.get(game.id)
@@ -112,11 +128,8 @@ class Score:
 
     @property
     def decided_by_sprt(self) -> bool:
-        return self.sprt is not None and self.sprt.accepted is not None
-
-    @property
-    def games_due(self) -> int:
-        return self.games if self.decided_by_sprt else self.pairing.games
+        is_decided = self.sprt is not None and self.sprt.accepted is not None
+        return is_decided or self.pairing.has_early_stop
 
     @property
     def paired(self) -> bool:
@@ -153,11 +166,11 @@ class Score:
     @cached_property
     def verdict(self) -> win_rate.Verdict:
         """It must also hold if each game that was played again after a crash counts as lost."""
-        as_played = win_rate.verdict(self.interval)
+        as_played = win_rate.verdict(self.interval, self.p_value)
         if not self._strict_outcomes:
             return as_played
         sample = sample_of(sorted(tally(self._strict_outcomes)), paired=self.paired)
-        both = {as_played, win_rate.verdict(win_rate.interval(sample))}
+        both = {as_played, win_rate.verdict(win_rate.interval(sample), win_rate.p_value(sample))}
         if both == {"stronger", "wide margin"}:
             return "stronger"
         return as_played if len(both) == 1 else "undecided"
@@ -170,21 +183,3 @@ class Score:
         """a's wins, and the games, with one colour."""
         groups = [group for group in self.tallies if group.as_black == as_black]
         return sum(group.wins for group in groups), sum(group.games for group in groups)
-
-
-def score_games(study: Study, games: Iterable[Game], crashes: Iterable[Crash] = ()) -> list[Score]:
-    """A score for each of the study's pairings, in their order."""
-    scores = {each.key: Score(each, profiled=study.kind == "match") for each in study.pairings}
-    stops = {each.key: EarlyStop[Game](each.sprt) for each in study.pairings if each.sprt}
-    for crash in crashes:
-        if crash.pairing in scores:
-            scores[crash.pairing].add_crash(crash)
-    for game in games:
-        stop = stops.get(game.pairing)
-        for counted in stop.release(game) if stop else [game]:
-            scores[game.pairing].add(counted)
-    for key, stop in stops.items():
-        scores[key].sprt = stop.test
-        for game in stop.held_back():
-            scores[key].add(game)
-    return list(scores.values())

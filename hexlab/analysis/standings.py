@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hexlab.analysis.formatting import listing
 from hexlab.analysis.scores import Score, seconds_per_move
-from hexlab.arena.study import Condition, PlayerSpec
 from hexlab.errors import HexlabError
 from hexlab.stats.ratings import Rating, connected_groups, fit_ratings
+from hexlab.study.pairing import Condition
+from hexlab.study.player import PlayerSpec
 
 
 class Standing(NamedTuple):
@@ -34,10 +34,12 @@ class Standings:
     results: dict[tuple[str, str], tuple[int, int]]
     #: The player whose rating is 0. Without one, the mean is.
     anchor: str | None
+    #: The players whom no games connect with the anchor.
+    unrated: list[str]
 
 
 def standings_by_condition(scores: list[Score], anchor: str | None) -> list[Standings]:
-    """Raises `HexlabError` where no games connect some of the players."""
+    """Raises `HexlabError` where no games connect some of the players and there is no anchor."""
     groups: dict[tuple[object, ...], list[Score]] = {}
     for score in scores:
         if score.games:
@@ -47,13 +49,16 @@ def standings_by_condition(scores: list[Score], anchor: str | None) -> list[Stan
 
 def _standings(scores: list[Score], anchor: str | None) -> Standings:
     tallies = {(score.a.label, score.b.label): score.tallies for score in scores}
-    if len(groups := connected_groups(tallies)) > 1:
-        first, second = (listing(group, 5, ", ") for group in groups[:2])
+    groups = sorted(connected_groups(tallies), key=lambda group: anchor not in group)
+    anchor = anchor if anchor in groups[0] else None
+    if len(groups) > 1 and anchor is None:
+        first, second = (", ".join(group[:5]) + ", ..." * (len(group) > 5) for group in groups[:2])
         raise HexlabError(
             f"the players cannot be rated together: no games connect {first} with {second}. "
-            "Play a pairing between these groups."
+            "Play a pairing between these groups, or name an anchor to rate its group."
         )
-    anchor = anchor if anchor in groups[0] else None
+    scores = [score for score in scores if score.a.label in groups[0]]
+    tallies = {pair: each for pair, each in tallies.items() if pair[0] in groups[0]}
     ratings = fit_ratings(tallies, paired=scores[0].paired, anchor=anchor)
     results = {}
     for score in scores:
@@ -67,8 +72,9 @@ def _standings(scores: list[Score], anchor: str | None) -> Standings:
         crashes = sum(side.crashes for side in sides)
         seconds, family = seconds_per_move(sides), _family(sides[0].spec)
         players.append(Standing(label, rating, wins, games, seconds, crashes, family))
+    condition, unrated = scores[0].pairing.condition, [p for group in groups[1:] for p in group]
     return Standings(
-        scores[0].pairing.condition, players, ratings.leads, ratings.first_move, results, anchor
+        condition, players, ratings.leads, ratings.first_move, results, anchor, unrated
     )
 
 

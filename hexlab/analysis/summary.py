@@ -2,12 +2,13 @@
 
 import csv
 import io
+from collections.abc import Iterable
 from math import isnan
 from typing import Any
 
-from hexlab.analysis.formatting import setting
 from hexlab.analysis.phases import PAPERS, phases_of
 from hexlab.analysis.scores import Score
+from hexlab.study.values import as_typed
 
 SUMMARY = "summary.csv"
 
@@ -26,6 +27,9 @@ def summary_rows(scores: list[Score]) -> list[dict[str, Any]]:
     return [
         _row(score)
         | {f"{side}_{each}_share": getattr(score, side).share(each) for side, each in own_phases}
+        | {f"{side}_playouts_per_move": getattr(score, side).mean("playouts") for side in "ab"}
+        | {f"{side}_depth": getattr(score, side).mean("depth") for side in "ab"}
+        | {"stopped_early": score.decided_by_sprt}
         for score in scores
     ]
 
@@ -59,9 +63,10 @@ def _row(score: Score) -> dict[str, Any]:
     }
 
 
-def as_csv(rows: list[dict[str, Any]]) -> str:
+def as_csv(rows: list[dict[str, Any]], columns: Iterable[str] | None = None) -> str:
+    """Without rows, `columns` must be given."""
     text = io.StringIO()
-    lines = [list(rows[0]), *(list(row.values()) for row in rows)]
+    lines = [list(rows[0] if columns is None else columns), *(list(row.values()) for row in rows)]
     csv.writer(text, lineterminator="\n").writerows(map(_cell, line) for line in lines)
     return text.getvalue()
 
@@ -69,7 +74,7 @@ def as_csv(rows: list[dict[str, Any]]) -> str:
 def _cell(value: object) -> str:
     if isinstance(value, float) and isnan(value):
         return ""
-    text = setting(value)
+    text = as_typed(value)
     # A spreadsheet would take such a label for a formula.
     is_formula = isinstance(value, str) and text.lstrip().startswith(("=", "+", "-", "@"))
     return "'" + text if is_formula else text

@@ -26,7 +26,10 @@ def interval(sample: Sample, tail: float = TAIL) -> Interval:
     return Interval(limit(sample, tail), 1 - limit(sample.mirrored(), tail))
 
 
-def verdict(limits: Interval) -> Verdict:
+def verdict(limits: Interval, p: float) -> Verdict:
+    """The interval and the exact test must both say that the players differ."""
+    if not p < 2 * TAIL:
+        return "undecided"
     if limits.low > WIDE_MARGIN:
         return "wide margin"
     if limits.low > 0.5:

@@ -1,20 +1,27 @@
 """Made-up runs: the analysis needs journals, not players."""
 
-import json
-
 import pytest
 
-from hexlab.analysis.run import Run
-from hexlab.arena.folder import FORMAT_VERSION, JOURNAL, MANIFEST
-from hexlab.arena.journal import Game, encode, game_id
-from hexlab.arena.study import Pairing, PlayerSpec, Study
+from hexlab.run import Run
+from hexlab.store.folder import RunFolder
+from hexlab.store.games import GameStore
+from hexlab.study.game import Game
+from hexlab.study.pairing import Pairing
+from hexlab.study.player import Entrant
+from hexlab.study.study import Study
 
 
 class Forge:
     @staticmethod
     def pairing(a="phased", b="uct", condition=None, games=10, openings="none", **more):
-        a, b = (PlayerSpec(label=p, player=p) if isinstance(p, str) else p for p in (a, b))
+        a, b = (Entrant(label=p, player=p) if isinstance(p, str) else p for p in (a, b))
         settings = {"games": games, "size": 11, "swap": False, "openings": openings, "seed": 0}
+        if condition:  # as if the swept values were settings
+            side = "b" if all(key.startswith("b.") for key in condition) else "a"
+            a, b = (
+                p.changed(data=str(condition), id="") if name == side else p
+                for name, p in [("a", a), ("b", b)]
+            )
         return Pairing(condition=condition or {}, a=a, b=b, **settings | more)
 
     @staticmethod
@@ -34,7 +41,7 @@ class Forge:
             b = [{"seconds": 0.001, "phase": "uct"}] * 2
             black, white = (b, a) if a_is_white else (a, b)
             yield Game(
-                id=game_id(pairing.key, pair, a_colour),
+                id=pairing.game_id(pair, a_colour),
                 condition=pairing.condition,
                 pair=pair,
                 opening=opening,
@@ -50,22 +57,28 @@ class Forge:
 
     @staticmethod
     def study(pairings, kind="match"):
-        return Study(name="trial", kind=kind, swept=tuple(pairings[0].condition), pairings=pairings)
+        swept, ranks = tuple(pairings[0].condition), kind == "tournament"
+        return Study(name="trial", ranks_players=ranks, swept=swept, pairings=pairings)
+
+    @staticmethod
+    def of(study, games, crashes=()):
+        store = GameStore(study)
+        store.append(games, crashes)
+        return Run(store)
 
     def match(self, results, *, varied=True, supply=None, **settings):
         pairing = self.pairing(**{"games": len(results)} | settings)
         games = list(self.games(pairing, results, varied=varied, openings=supply))
-        return Run(self.study([pairing]), lambda: games)
+        return self.of(self.study([pairing]), games)
 
     def run(self, kind, pairings, results):
         games = [g for p, r in zip(pairings, results, strict=True) for g in self.games(p, r)]
-        return Run(self.study(pairings, kind), lambda: games)
+        return self.of(self.study(pairings, kind), games)
 
     @staticmethod
     def store(folder, study, games):
-        manifest = {"format_version": FORMAT_VERSION, "study": study.model_dump(mode="json")}
-        (folder / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
-        (folder / JOURNAL).write_bytes(b"".join(map(encode, games)))
+        (store := RunFolder(folder, study)).save()
+        store.append(list(games))
 
 
 @pytest.fixture

@@ -1,31 +1,33 @@
 """Results that could mislead."""
 
+import subprocess
+import sys
 import threading
 import time
 from itertools import permutations
 
+import pandas as pd
 import pytest
 
 import hexlab
 from hexlab import Board, timing
-from hexlab.analysis.caveats import caveats
-from hexlab.analysis.commands import quoted
-from hexlab.analysis.plots.parts import marked_value
-from hexlab.analysis.run import Run
-from hexlab.analysis.verdicts import verdicts
-from hexlab.arena.crashes import Crash
 from hexlab.arena.openings import OpeningBook
 from hexlab.config.studies import plan_study
+from hexlab.report.caveats import caveats
+from hexlab.report.commands import quoted
+from hexlab.report.plots.parts import marked_value
+from hexlab.report.verdicts import verdicts
 from hexlab.search.limit import Limit
+from hexlab.study.game import Crash
 
 SMALL = {"size": 5, "jobs": 1}
 
 
 def test_wins_that_followed_a_crash_give_no_verdict(forge):
-    pairing = forge.pairing(games=20)
+    pairing = forge.pairing(games=20, on_crash="replay")
     games = list(forge.games(pairing, "W" * 18 + "LL"))
-    crashes = [Crash(game.id, "a", "died") for game in games[:12]]
-    clean, shaky = (Run(forge.study([pairing]), lambda: games, crashes=c) for c in ([], crashes))
+    crashes = [Crash(game.id, "a", "died", game.a_colour) for game in games[:12]]
+    clean, shaky = (forge.of(forge.study([pairing]), games, c) for c in ([], crashes))
     assert (clean.summary.verdict[0], shaky.summary.verdict[0]) == ("wide margin", "undecided")
     assert "If a crash counts as a loss, phased won 6 of 20" in verdicts(shaky)[0]
 
@@ -47,13 +49,13 @@ def test_one_position_in_many_orders_is_one_opening(tmp_path, sprt):
     )
 
 
-def test_a_book_that_is_used_in_part_warns_unless_it_is_shuffled(tmp_path, caplog):
+def test_a_book_is_sampled_unless_its_own_order_is_asked_for(tmp_path, caplog):
     (book := tmp_path / "book").write_text("\n".join(Board(5).legal_moves))
     settings = {"a": "random", "b": "random", "openings": book, "games": 10} | SMALL
-    shuffled = hexlab.match(openings_order="shuffled", **settings)
+    shuffled = hexlab.match(**settings)
     assert "only the first" not in caplog.text + " ".join(caveats(shuffled.scores))
     assert len({each[0][1] for each in shuffled.games.opening}) > 1
-    in_order = hexlab.match(**settings)
+    in_order = hexlab.match(openings_order="file", **settings)
     for text in caplog.text, " ".join(caveats(in_order.scores)):
         assert "only the first 5 of the file's 25 openings" in text
     whole = OpeningBook(str(book), 5, False, 0, "shuffled")
@@ -64,7 +66,7 @@ def swept(forge, sweep, wins):
     study = plan_study({"sweep": sweep, "games": 50, "openings": "none"}).study
     results = zip(study.pairings, wins, strict=True)
     games = [game for each, n in results for game in forge.games(each, "W" * n + "L" * (50 - n))]
-    return verdicts(Run(study, lambda: games))[0]
+    return verdicts(forge.of(study, games))[0]
 
 
 @pytest.mark.parametrize(
@@ -100,22 +102,91 @@ def test_only_the_papers_player_and_board_get_the_papers_mark(settings, mark):
     assert marked_value(study, "a.threshold") == mark
 
 
+BURN = "import time\nwhile time.process_time() < {}: pass"
+SERVE = """
+import sys, time
+for _ in sys.stdin:
+    end = time.process_time() + 0.05
+    while time.process_time() < end: pass
+    print(flush=True)
+"""
+
+
 class Delegating:
+    """Has 0.05 s of work done for each move, but not in its own thread."""
+
+    def __init__(self, to):
+        self.to = to
+
+    def prepare(self):
+        if self.to == "a server":
+            self.server = subprocess.Popen([sys.executable, "-S", "-c", SERVE], stdin=-1, stdout=-1)
+
+    def close(self):
+        if self.to == "a server":
+            self.server.communicate()
+
     def choose(self, board, rng):
         def think():
-            while time.thread_time() < 0.005:
+            while time.thread_time() < 0.05:
                 pass
 
-        helper = threading.Thread(target=think)
-        helper.start()
-        helper.join()
+        if self.to == "a thread":
+            (helper := threading.Thread(target=think)).start()
+            helper.join()
+        elif self.to == "a child":
+            subprocess.run([sys.executable, "-S", "-c", BURN.format(0.05)], check=True)
+        else:
+            self.server.stdin.write(b"\n"), self.server.stdin.flush(), self.server.stdout.readline()
         return board.legal_moves[0]
 
 
-def test_time_in_another_thread_is_pointed_out():
-    run = hexlab.match(Delegating, "greedy", games=2, **SMALL)
-    (note,) = (each for each in caveats(run.scores) if "is charged" in each)
-    assert note.startswith("Delegating is charged") and "CPU time in all threads" in note
+@pytest.mark.parametrize("to", ["a thread", "a child", "a server"])
+def test_work_in_other_threads_and_processes_is_charged(to):
+    run = hexlab.match(
+        {"player": Delegating, "to": to}, "random", games=2, size=3, jobs=1, openings="none"
+    )
+    assert run.summary.a_seconds_per_move[0] > 0.035
+
+
+def test_compiling_is_not_charged(monkeypatch):
+    """The made-up clocks move only while Numba compiles."""
+    now = [0.0]
+    for name in (
+        "timing.process_time",
+        "timing.perf_counter",
+        "players.meter.process_time",
+        "players.meter.perf_counter",
+    ):
+        monkeypatch.setattr(f"hexlab.{name}", lambda: now[0])
+
+    class Lazy:
+        def choose(self, board, rng):
+            from numba.core.compiler_lock import global_compiler_lock
+
+            with global_compiler_lock, global_compiler_lock:
+                now[0] += 100
+            return board.legal_moves[0]
+
+    assert hexlab.match(Lazy, "random", games=2, **SMALL).summary.a_seconds_per_move[0] < 1
+
+
+def test_a_verdict_needs_the_interval_and_the_test(forge):
+    (row,) = forge.match("W" * 10, openings="random").summary.itertuples()
+    assert (row.ci_low > 0.6, row.p_value, row.verdict) == (True, 0.0625, "undecided")
+
+
+def test_an_early_stop_shows_wherever_its_figures_are(tmp_path):
+    sprt = {"elo0": 0, "elo1": 200}
+    run = hexlab.match("greedy", "random", games=200, sprt=sprt, out=tmp_path / "run", **SMALL)
+    fixed = hexlab.match("greedy", "random", games=4, seed=1, **SMALL)
+    assert (run.summary.stopped_early[0], fixed.summary.stopped_early[0]) == (True, False)
+    hexlab.load_run([run, fixed]).save(tmp_path / "pooled")
+    assert hexlab.compare(fixed, run).stopped_early[0]
+    for folder in "run", "pooled":
+        assert pd.read_csv(tmp_path / folder / "summary.csv").stopped_early[0]
+        for name in "table.md", "table.tex", "report.html":
+            assert "Stopped early" in (tmp_path / folder / name).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("answer", [None, (0, 1)])

@@ -1,4 +1,3 @@
-import shutil
 from math import hypot
 from pathlib import Path
 
@@ -7,12 +6,11 @@ import pytest
 
 import hexlab
 from hexlab import HexlabError, load_run
-from hexlab.analysis.verdicts import verdicts
 from hexlab.cli.main import main
+from hexlab.report.verdicts import verdicts
 
 pytestmark = pytest.mark.usefixtures("no_report")
 SMALL = {"size": 5, "games": 10, "jobs": 1, "progress": False}
-RELEASED = Path(__file__).parents[1] / "released"
 
 
 @pytest.fixture(autouse=True)
@@ -86,20 +84,6 @@ def test_a_pooled_folder_opens_and_pools_again_without_counting_twice(capsys):
     assert "holds a run already" in capsys.readouterr().err and len(load_run("two").games) == 10
 
 
-@pytest.mark.parametrize("name", sorted(path.parent.name for path in RELEASED.glob("*/run.json")))
-def test_a_released_run_pools_with_its_replay_and_with_another_seed(name):
-    shutil.copytree(RELEASED, "old")
-    for seed in 0, 1:
-        assert (
-            main(["run", f"old/{name}/config.yaml", "jobs=1", f"seed={seed}", f"out={seed}"]) == 0
-        )
-    old = load_run(f"old/{name}")
-    assert list(load_run([old, "0"]).games.id) == list(old.games.id)
-    pool = load_run([old, "1"])
-    assert len(pool.games) == len(old.games) + len(load_run("1").games)
-    assert len(pool.summary) == len(old.summary) and pool.games.id.is_unique
-
-
 @pytest.mark.parametrize(
     ("other", "cause"),
     [
@@ -155,7 +139,7 @@ def test_sweeps_are_one_curve_only_if_all_else_is_equal_and_keep_their_sides():
     first = sweep([1, 2])
     with pytest.raises(HexlabError, match="cannot be pooled"):
         load_run([first, sweep([3, 4], size=4)])
-    assert load_run([first, sweep([3, 4], b="greedy")]).study.kind == "tournament"
+    assert load_run([first, sweep([3, 4], b="greedy")]).study.ranks_players
     turned = match(None, "random", {"player": "alphabeta", "depth": 2}, seed=1)
     summary = load_run([turned, first]).summary
     assert set(summary.a) == {"alphabeta"} and sorted(summary.games) == [10, 20]
@@ -167,3 +151,63 @@ def test_a_pooled_folder_is_never_replaced_by_fewer_games():
     with pytest.raises(HexlabError, match="holds a run already"):
         load_run([two]).save("both")
     assert list(load_run("both").games.id) == list(one.games.id)
+
+
+def test_an_anchor_rates_its_group_and_names_the_rest():
+    runs = [match(None), match(None, "alphabeta", {"player": "uct", "playouts": 20})]
+    pool = load_run(runs, anchor="random")
+    assert dict(pool.ratings.set_index("player").played) == {"greedy": 10, "random": 10}
+    assert "so they are not rated: alphabeta, uct" in verdicts(pool)[0]
+
+
+def test_compare_matches_rows_by_who_played():
+    renamed = {"player": "greedy", "label": "renamed"}
+    (row,) = hexlab.compare(match(None), match(None, "random", renamed)).itertuples()
+    assert (row.a, row.difference) == ("random", 0)
+    weak = {"player": "uct", "playouts": 5}
+    (row,) = hexlab.compare(first := match(None), match(None, "random", weak)).itertuples()
+    assert row.baseline_win_rate == pytest.approx(1 - first.summary.win_rate[0])
+    with pytest.raises(HexlabError, match="nothing to compare"):
+        hexlab.compare(first, match(None, "alphabeta", weak))
+
+
+@pytest.mark.parametrize("labels", [("x", "y"), ("greedy", "random")])
+def test_tournaments_that_share_no_player_are_not_compared(labels):
+    others = [{"player": "uct", "playouts": n, "label": label} for n, label in enumerate(labels, 1)]
+    runs = (hexlab.tournament(players, **SMALL) for players in (["greedy", "random"], others))
+    with pytest.raises(HexlabError, match="nothing to compare"):
+        hexlab.compare(*runs)
+
+
+def test_compare_by_a_key_gives_its_differences_at_each_value_of_the_others():
+    run = hexlab.sweep(
+        {"a.depth": [1, 2, 3], "size": [4, 5]}, a="alphabeta", b="greedy", games=10, jobs=1
+    )
+    rates = run.summary.pivot(index="size", columns="a.depth", values="win_rate")
+    table = hexlab.compare(run, by="a.depth").pivot(
+        index="size", columns="a.depth", values="difference"
+    )
+    pd.testing.assert_frame_equal(table, rates[[2, 3]].sub(rates[1], axis=0))
+    with pytest.raises(HexlabError, match=r"it sweeps a\.depth, size"):
+        hexlab.compare(run, by="depth")
+
+
+def test_each_timed_game_counts_and_machines_stay_apart(monkeypatch):
+    timed = {"player": "uct", "time": 0.0005}
+    one, two = match("one", timed), match("two", timed)
+    one.save("copy")
+    pool = load_run([one, two, "copy"])
+    assert list(pool.summary.games) == [20] and pool.games.id.is_unique
+    monkeypatch.setattr("hexlab.store.provenance._processor", lambda: "a faster one")
+    with pytest.raises(HexlabError, match=r"its games depend on speed.*not on a faster one"):
+        match("one", timed, games=12)
+    load_run([one, two, match("far", timed)]).save("both")
+    summary = load_run(["both", "one"]).summary
+    assert list(summary.games) == [20, 10] and summary.machine[1].startswith("a faster one")
+    assert list(load_run([match(None), match(None, seed=1)]).summary.games) == [20]
+
+
+def test_a_copy_of_one_run_can_be_extended():
+    match("one")
+    assert main(["report", "one", "-o", "copy"]) == 0
+    assert list(match("copy", games=12).games.id) == list(match(None, games=12).games.id)

@@ -7,14 +7,13 @@ import matplotlib
 import pytest
 
 import hexlab
-from hexlab import HexlabError
-from hexlab.analysis import markup
-from hexlab.analysis.plots import plots
-from hexlab.analysis.report import write_report
-from hexlab.analysis.run import load_run
-from hexlab.analysis.style import plot_style
-from hexlab.analysis.tables import Column, Table
-from hexlab.arena.study import PlayerSpec
+from hexlab.report import markup
+from hexlab.report.files import write_report
+from hexlab.report.plots import plots
+from hexlab.report.style import plot_style
+from hexlab.report.tables import Column, Table
+from hexlab.run import load_run
+from hexlab.study.player import Entrant
 
 AWKWARD = r"_<script>$\frac$ 分阶段 a|b & 100%"
 
@@ -39,7 +38,7 @@ def ticks(axis):
 def test_a_report_stands_alone_keeps_labels_as_text_and_runs_nothing(forge, tmp_path, monkeypatch):
     (tmp_path / "planted.py").write_text("raise SystemExit", encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
-    a = PlayerSpec(label=AWKWARD, player="planted.Player", settings={"style": "<img src=x>"})
+    a = Entrant(label=AWKWARD, player="planted.Player", settings={"style": "<img src=x>"})
     pairing = forge.pairing(a=a)
     forge.store(tmp_path, forge.study([pairing]), forge.games(pairing, "WWLWW"))
     settings = dict(matplotlib.rcParams.copy())
@@ -49,7 +48,7 @@ def test_a_report_stands_alone_keeps_labels_as_text_and_runs_nothing(forge, tmp_
     assert dict(matplotlib.rcParams.copy()) == settings
     pictures = {f"{name}.{kind}" for name in ("win_rate", "phases") for kind in ("png", "pdf")}
     assert {path.name for path in tmp_path.iterdir()} == pictures | {
-        *("planted.py", "run.json", "games.jsonl"),
+        *("planted.py", "run.json", "games.jsonl", ".written.json"),
         *("summary.csv", "table.md", "table.tex", "report.html"),
     }
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
@@ -58,10 +57,28 @@ def test_a_report_stands_alone_keeps_labels_as_text_and_runs_nothing(forge, tmp_
     assert "unfinished: 5 of 10" in page and "/config.yaml" in page
 
 
-def test_a_file_that_cannot_be_written_is_named(forge, tmp_path):
-    (tmp_path / "table.md").mkdir()
-    with pytest.raises(HexlabError, match=r"cannot write .*table\.md"):
-        write_report(forge.match("WL"), tmp_path)
+def test_a_file_that_is_open_elsewhere_is_named_and_the_rest_is_written(
+    forge, tmp_path, monkeypatch, caplog
+):
+    def replace(path, content):
+        if path.name == "summary.csv":
+            raise PermissionError(13, "Permission denied")
+        path.write_bytes(content)
+
+    monkeypatch.setattr("hexlab.outputs.replace_file", replace)
+    write_report(forge.match("WL"), tmp_path)
+    assert "cannot replace" in caplog.text and "summary.csv" in caplog.text
+    assert (tmp_path / "report.html").exists()
+
+
+def test_a_file_that_the_user_wrote_or_edited_is_never_replaced(forge, tmp_path, caplog):
+    (tmp_path / "win_rate.png").write_text("mine")
+    write_report(forge.match("WL"), tmp_path)
+    (tmp_path / "table.tex").write_text("edited")
+    write_report(forge.match("WLWW"), tmp_path)
+    kept = [(tmp_path / name).read_text() for name in ("win_rate.png", "table.tex")]
+    assert kept == ["mine", "edited"] and "the new one is table.new.tex" in caplog.text
+    assert all("3/4" in (tmp_path / name).read_text() for name in ("table.md", "table.new.tex"))
 
 
 def test_markdown_and_latex_keep_labels_as_text():

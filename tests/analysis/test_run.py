@@ -2,20 +2,22 @@ import csv
 import io
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
 from hexlab import HexlabError
-from hexlab.analysis.run import Run, load_run
 from hexlab.analysis.summary import as_csv, summary_rows
-from hexlab.arena.journal import append, encode
-from hexlab.arena.study import SprtSettings
+from hexlab.run import load_run
+from hexlab.store.journal import append, encode
+from hexlab.study.pairing import SprtSettings
 
 
 def test_summary_of_a_match(forge):
     row = forge.match("WWWLWLWILL").summary.iloc[0].to_dict()
     low, high = binomtest(5, 10).proportion_ci()
+    assert np.isnan([row.pop("b_playouts_per_move"), row.pop("b_depth")]).all()
     assert row == pytest.approx(
         {"a": "phased", "b": "uct", "games": 10, "distinct_games": 10, "verdict": "undecided"}
         | {"a_wins": 5, "a_wins_first": 4, "a_wins_second": 1}
@@ -23,7 +25,8 @@ def test_summary_of_a_match(forge):
         | {"forfeits": 1, "forfeits_illegal": 1, "forfeits_resign": 0, "forfeits_timeout": 0}
         | {"a_seconds_per_move": 0.002, "a_alphabeta_share": 0.5, "a_uct_share": 0.5}
         | {"b_seconds_per_move": 0.001, "b_alphabeta_share": 0, "b_uct_share": 1}
-        | {"a_crashes": 0, "b_crashes": 0}
+        | {"a_crashes": 0, "b_crashes": 0, "stopped_early": False}
+        | {"a_playouts_per_move": 100, "a_depth": 3}
     )
 
 
@@ -45,7 +48,7 @@ def test_frames_do_not_depend_on_the_order_in_which_games_ended(forge):
     pairings = [forge.pairing(condition={"a.depth": d}, openings="random") for d in (3, None)]
     games = [game for pairing in pairings for game in forge.games(pairing, "WWLWLLWWWL")]
     study = forge.study(pairings, "sweep")
-    forwards, backwards = Run(study, lambda: games), Run(study, lambda: games[::-1])
+    forwards, backwards = forge.of(study, games), forge.of(study, games[::-1])
     for name in ("summary", "games", "moves", "ratings"):
         frame = getattr(forwards, name)
         assert frame.columns[0] == "a.depth"
@@ -77,7 +80,7 @@ def test_a_run_without_games_has_empty_frames(forge):
 def test_games_past_an_early_stop_do_not_count(forge):
     pairing = forge.pairing(games=100, openings="random", sprt=SprtSettings(elo0=0, elo1=35))
     games = list(forge.games(pairing, "W" * 62 + "L" * 38))
-    run = Run(forge.study([pairing]), lambda: games[::-1])
+    run = forge.of(forge.study([pairing]), games[::-1])
     assert (run.summary.games[0], run.summary.a_wins[0], len(run.games)) == (62, 62, 62)
 
 
@@ -100,7 +103,7 @@ def test_a_summary_whose_games_were_left_behind_is_protected(forge, tmp_path):
 def test_a_game_forfeited_before_any_move(forge):
     pairing = forge.pairing(games=2)
     games = [replace(game, moves=(), decisions=()) for game in forge.games(pairing, "II")]
-    run = Run(forge.study([pairing]), lambda: games)
+    run = forge.of(forge.study([pairing]), games)
     assert (run.summary.forfeits[0], len(run.moves)) == (2, 0)
     assert pd.isna(run.summary.a_seconds_per_move[0])
 

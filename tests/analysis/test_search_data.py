@@ -1,5 +1,8 @@
 """What the searches think, from the journal to the DataFrame and the exported arrays."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -58,3 +61,18 @@ def test_tables_and_plots_show_a_players_own_phases(tmp_path):
     assert list(summary.a_book_share) == [0, 1] and list(summary.a_uct_share) == [0, 0]
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "book" in page and "moves in each phase" in page
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_an_export_that_has_no_room_says_so(tmp_path, no_report):
+    hexlab.match(
+        "random", "random", size=7, games=20, jobs=1, openings="none", out=tmp_path / "run"
+    )
+    code = (
+        "import resource, sys; from hexlab.cli.main import main;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999)); sys.exit(main())"
+    )
+    command = [sys.executable, "-B", "-c", code, "export", "run", "data.npz"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2 and "cannot write to data.npz" in done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["run"]

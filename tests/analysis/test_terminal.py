@@ -2,9 +2,9 @@ from itertools import combinations
 
 import pytest
 
-from hexlab.analysis.run import load_run
-from hexlab.analysis.terminal import print_results
-from hexlab.arena.study import SprtSettings
+from hexlab.report.terminal import print_results
+from hexlab.run import load_run
+from hexlab.study.pairing import SprtSettings
 
 
 @pytest.fixture
@@ -48,7 +48,11 @@ def test_only_phased_against_uct_speaks_of_the_claim(forge, printed, wins, verdi
         ("W" * 50, {"varied": False}, "only 2 distinct games in 50"),
         ("WIWI", {}, "phased forfeited 2 games (illegal: 2)"),
         ("WL" * 10, {"openings": "mine.txt", "supply": 3}, "20 games come from 3 openings"),
-        ("W" * 10, {"openings": "random"}, "the exact test (p = 0.0625) disagree"),
+        (
+            "W" * 10,
+            {"openings": "random"},
+            "the exact test (p = 0.0625) disagree, so it is undecided",
+        ),
         ("W" * 20, {}, "phased took 2.0 times as much CPU time"),
     ],
 )

@@ -78,7 +78,7 @@ def test_extreme_results_leave_room_for_doubt():
     assert interval(pairs(25, 0, 0)) == pytest.approx((0, 1 - limit))
     assert interval(pairs(0, 25, 0)) == pytest.approx((0.444, 0.556), abs=1e-3)
     assert p_value(pairs(0, 25, 0)) == 1
-    assert verdict(interval(pairs(0, 0, 3))) == "undecided"
+    assert verdict(interval(pairs(0, 0, 3)), p=0) == "undecided"
 
 
 def test_pairs_that_go_one_way_count_like_single_games():
@@ -89,7 +89,7 @@ def test_interval_and_p_value_agree_on_every_result_of_50_games():
     for lost, won in product(range(26), repeat=2):
         if lost + won <= 25:
             sample = pairs(lost, 25 - lost - won, won)
-            assert (p_value(sample) < 0.05) == (verdict(interval(sample)) != "undecided")
+            assert (p_value(sample) < 0.05) == (verdict(interval(sample), p=0) != "undecided")
 
 
 @given(UNITS)
@@ -113,7 +113,7 @@ def test_interval_holds_the_rate(units):
 def test_verdicts():
     limits = [(0.61, 0.9), (0.6, 0.9), (0.5, 0.9), (0.1, 0.5), (0.1, 0.49)]
     expected = ["wide margin", "stronger", "undecided", "undecided", "weaker"]
-    assert [verdict(Interval(*each)) for each in limits] == expected
+    assert [verdict(Interval(*each), p=0) for each in limits] == expected
 
 
 def test_identical_games_count_once():
@@ -130,7 +130,7 @@ def test_repeats_with_one_colour_do_not_turn_the_first_move_into_strength():
     as_black = [Outcome((), True, True, "same")] * 25
     as_white = [Outcome((), False, False, game) for game in range(25)]
     sample = sample_of(tally(as_black + as_white), paired=False)
-    assert (sample.units, sample.rate, verdict(interval(sample))) == (26, 0.5, "undecided")
+    assert (sample.units, sample.rate, verdict(interval(sample), p=0)) == (26, 0.5, "undecided")
 
 
 def test_an_opening_is_one_unit_with_all_its_games():

@@ -10,10 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from rich.cells import cell_len, chop_cells
 
-from hexlab.analysis import formatting
 from hexlab.analysis.scores import Score
-from hexlab.analysis.style import BLUE, MUTED, ORANGE
-from hexlab.arena.study import Condition, Study
+from hexlab.report import formatting
+from hexlab.report.style import BLUE, MUTED, ORANGE
+from hexlab.study.pairing import Condition
+from hexlab.study.study import Study
+from hexlab.study.values import as_typed
 
 PAPER_THRESHOLD, PAPER_SIZE = 30, 11
 MAX_PANELS = 12
@@ -67,12 +69,12 @@ def phase_colours(phases: Sequence[str]) -> dict[str, str]:
 
 def condition_in_words(condition: Condition, scores: Sequence[Score] = ()) -> str:
     named = ((formatting.setting_name(key, list(scores)), each) for key, each in condition.items())
-    return ", ".join(f"{name}: {formatting.setting(value)}" for name, value in named)
+    return ", ".join(f"{name}: {as_typed(value)}" for name, value in named)
 
 
 def tick(value: object) -> str:
     is_large = type(value) is int and abs(value) >= 1000
-    return f"{value:,}" if is_large else wrapped(formatting.setting(value))
+    return f"{value:,}" if is_large else wrapped(as_typed(value))
 
 
 def wrapped(label: str, width: int = 26, at_most: int = 3) -> str:
@@ -117,7 +119,7 @@ def _letter(axis: Axis) -> str:
     return "x" if axis is axis.axes.xaxis else "y"
 
 
-def time_axis(axis: Axis, times: Sequence[float], label: str = "CPU time a move") -> None:
+def time_axis(axis: Axis, times: Sequence[float], label: str = "CPU time per move") -> None:
     """Label a logarithmic axis of CPU times, and give it room on both sides."""
     known = [time for time in times if not isnan(time)] or [1.0]
     low, high = min(known) / 1.8, max(known) * 1.8

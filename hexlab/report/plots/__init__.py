@@ -5,12 +5,13 @@ from io import BytesIO
 
 from matplotlib.figure import Figure
 
-from hexlab.analysis.formatting import circumstances, setting, setting_name
-from hexlab.analysis.plots import curve, grid, match, ratings
-from hexlab.analysis.plots.parts import Plot, is_numeric, marked_value, swept_values
 from hexlab.analysis.results import Results
-from hexlab.analysis.style import plot_style
 from hexlab.errors import HexlabError
+from hexlab.report.formatting import circumstances, setting_name
+from hexlab.report.plots import curve, grid, match, ratings
+from hexlab.report.plots.parts import Plot, is_numeric, marked_value, swept_values
+from hexlab.report.style import plot_style
+from hexlab.study.values import as_typed
 
 _MOST_CURVES = 4
 
@@ -19,10 +20,10 @@ def plots(run: Results) -> Iterator[Plot]:
     """To be drawn and saved inside `plot_style()`."""
     if not any(score.games for score in run.scores):
         return
-    if run.study.kind == "match":
+    if run.is_one_match:
         yield match.win_rates(run.scores[0])
         yield match.phases(run.scores[0])
-    elif run.study.kind == "tournament":
+    elif run.study.ranks_players:
         if not run.why_unrated:
             about = circumstances(run.scores, "pairing")
             yield ratings.ranking(run.standings, about)
@@ -54,7 +55,7 @@ def _of_sweep(run: Results) -> Iterator[Plot]:
     if as_curves:
         mark = marked_value(run.study, across)
         series = {
-            setting(value) + (f" ({mark[1]})" if mark and value == mark[0] else ""): [
+            as_typed(value) + (f" ({mark[1]})" if mark and value == mark[0] else ""): [
                 each for each in run.scores if each.pairing.condition[across] == value
             ]
             for value in values[across]

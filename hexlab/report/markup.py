@@ -2,7 +2,7 @@
 
 import re
 
-from hexlab.analysis.tables import Table
+from hexlab.report.tables import Table
 
 _LATEX = {
     **{char: "\\" + char for char in "#$%&_{}"},
@@ -26,6 +26,7 @@ def markdown(tables: list[Table]) -> str:
         rows = [header, rule, *(map(_markdown_text, row) for row in table.rows)]
         body = "".join(f"| {' | '.join(row)} |\n" for row in rows)
         blocks.append(f"**{_markdown_text(table.title)}**\n\n{body}")
+        blocks += [f"{_markdown_text(table.footnote)}\n"] if table.footnote else []
     return "\n".join(blocks)
 
 
@@ -37,7 +38,9 @@ def latex(tables: list[Table], name: str, about: str) -> str:
         table = Table(whole.title, [column for column in whole.columns if not column.detail])
         cells = [map(_latex_text if c.is_text else _latex_number, c.cells) for c in table.columns]
         title = "Results of" if table.title.startswith("Results") else f"{table.title}."
-        caption = re.sub(r"(?<=\d)x(?=\d)", r"$\\times$", _latex_text(f"{title} {about}."))
+        caption = re.sub(
+            r"(?<=\d)x(?=\d)", r"$\\times$", _latex_text(f"{title} {about}. {whole.footnote or ''}")
+        )
         alignment = "".join("l" if column.is_text else "r" for column in table.columns)
         header = [
             r"\shortstack[{}]{{{}}}".format(

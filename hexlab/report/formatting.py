@@ -1,12 +1,12 @@
 """Numbers and names as people read them, the same in the terminal, the tables and the plots."""
 
-import json
 from math import isnan
 
 from hexlab.analysis.scores import Score
-from hexlab.arena.study import Condition
 from hexlab.stats.ratings import Rating
 from hexlab.stats.win_rate import Interval
+from hexlab.study.pairing import Condition
+from hexlab.study.values import as_typed
 
 MISSING = "n/a"
 
@@ -17,8 +17,8 @@ _SETTING_WORDS = {
     "size": "board size",
     "swap": "swap rule",
     "threshold": "candidate threshold",
-    "playouts": "playouts a move",
-    "time": "CPU seconds a move",
+    "playouts": "playouts per move",
+    "time": "CPU seconds per move",
     "depth": "search depth",
     "cutoff": "candidate cutoff",
     "max_candidates": "most candidates",
@@ -68,13 +68,8 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def setting(value: object) -> str:
-    """A value as it is typed on the command line."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
 def condition_name(condition: Condition) -> str:
-    return ", ".join(f"{key}={setting(value)}" for key, value in condition.items())
+    return ", ".join(f"{key}={as_typed(value)}" for key, value in condition.items())
 
 
 def pairing_name(score: Score) -> str:
@@ -115,7 +110,8 @@ def circumstances(scores: list[Score], each: str = "") -> str:
     games = f"{counts[0]:,} to " * (len(counts) > 1) + counted(counts[-1], "game")
     clocks = {score.pairing.clock for score in scores}
     clock = f", clock {clocks.pop()}" if len(clocks) == 1 and None not in clocks else ""
-    return f"{board}{swap}{clock}, {games}" + (f" for each {each}" if len(scores) > 1 else "")
+    stop = ", stopped early (biased)" * any(score.decided_by_sprt for score in scores)
+    return f"{board}{swap}{clock}, {games}{f' for each {each}' * (len(scores) > 1)}{stop}"
 
 
 def listing(items: list[str], at_most: int, separator: str = "; ") -> str:

@@ -8,14 +8,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from hexlab.analysis import formatting
-from hexlab.analysis.formatting import duration, percent
 from hexlab.analysis.phases import name_of_phase, phases_of
-from hexlab.analysis.plots import parts
-from hexlab.analysis.plots.parts import Plot
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score
-from hexlab.analysis.style import INK
+from hexlab.report import formatting
+from hexlab.report.formatting import duration, percent
+from hexlab.report.plots import parts
+from hexlab.report.plots.parts import Plot
+from hexlab.report.style import INK
 
 _MAX_WRITTEN_CELLS = 200
 _MAX_TICKS = 15
@@ -47,7 +47,7 @@ def heat_maps(run: Results, keys: list[str], *, with_win_rate: bool) -> Iterator
         ),
         _Measure(
             "cpu_time",
-            f"CPU time a move of {a}, and as a multiple of {b}'s",
+            f"CPU time per move of {a}, and as a multiple of {b}'s",
             "Oranges",
             _time_limits(run.scores),
             _log_time_ratio,

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Polygon, RegularPolygon
 
-from hexlab.analysis.style import FAINT, INK, MUTED, ORANGE, plot_style
 from hexlab.game.cells import cell_index, cell_name, cell_names
 from hexlab.records.description import outcome, players
 from hexlab.records.record import Record
+from hexlab.report.style import FAINT, INK, MUTED, ORANGE, plot_style
 
 _INCHES_PER_CELL = 0.45
 _STONE_RADIUS = 0.39

@@ -4,12 +4,12 @@ from typing import Any
 
 import jinja2
 
-from hexlab.analysis import caveats, verdicts
 from hexlab.analysis.results import Results
-from hexlab.analysis.tables import tables
+from hexlab.report import caveats, verdicts
+from hexlab.report.tables import tables
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("hexlab.analysis", "templates"),
+    loader=jinja2.PackageLoader("hexlab.report", "templates"),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,

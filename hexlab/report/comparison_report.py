@@ -5,17 +5,23 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from hexlab.analysis import formatting, pages
 from hexlab.analysis.comparison import Comparison
-from hexlab.analysis.plots import curve, parts
-from hexlab.analysis.plots.parts import Plot
-from hexlab.analysis.report import write_derived, write_plots, write_tables
-from hexlab.analysis.style import BLUE
 from hexlab.analysis.summary import as_csv
-from hexlab.analysis.verdicts import heading
-from hexlab.arena.folder import MANIFEST
-from hexlab.arena.storage import writing
 from hexlab.errors import HexlabError
+from hexlab.outputs import Outputs
+from hexlab.report import formatting, pages
+from hexlab.report.comparison_words import (
+    baseline_name,
+    comparison_caveats,
+    comparison_table,
+    comparison_verdict,
+)
+from hexlab.report.files import write_plots, write_tables
+from hexlab.report.plots import curve, parts
+from hexlab.report.plots.parts import Plot
+from hexlab.report.style import BLUE
+from hexlab.report.verdicts import heading
+from hexlab.store.folder import MANIFEST
 
 _MOST_ROWS = 60  # in the plot of differences
 
@@ -25,28 +31,26 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
         raise HexlabError(
             f"{folder} holds a run, whose report would be lost; choose another folder"
         )
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    table = comparison.table()
-    write_derived(folder / "comparison.csv", as_csv(comparison.rows()).encode())
-    write_tables([table], folder, "comparison", heading(comparison.runs[0]))
+    outputs, table = Outputs(folder), comparison_table(comparison)
+    outputs.check_free("comparison.csv", "table.md", "table.tex", "report.html")
+    outputs.write("comparison.csv", as_csv(comparison.rows()))
+    write_tables([table], outputs, "comparison", heading(comparison.runs[0]))
     page = pages.render(
         "comparison.html",
         title="Comparison",
         runs=list(zip(comparison.names, map(heading, comparison.runs), strict=True)),
-        verdicts=comparison.verdicts(),
-        caveats=comparison.caveats(),
+        verdicts=[comparison_verdict(comparison)],
+        caveats=comparison_caveats(comparison),
         table=table,
-        pictures=write_plots(_plots(comparison), folder),
+        pictures=write_plots(_plots(comparison), outputs),
     )
-    write_derived(folder / "report.html", page.encode())
+    outputs.write("report.html", page)
 
 
 def _plots(comparison: Comparison) -> Iterator[Plot]:
     runs, first = comparison.runs, comparison.runs[0].study
-    if len(first.swept) == 1 and all(
-        (r.study.kind, r.study.swept) == ("sweep", first.swept) for r in runs
-    ):
+    are_curves = all(r.study.swept == first.swept and not r.study.ranks_players for r in runs)
+    if len(first.swept) == 1 and are_curves:
         together = first.changed(pairings=[each for run in runs for each in run.study.pairings])
         series = {name: run.scores for name, run in zip(comparison.names, runs, strict=True)}
         yield curve.curves(together, first.swept[0], series, "Run")
@@ -59,8 +63,8 @@ def _differences(comparison: Comparison) -> Plot:
     labels = []
     for each in shown:
         words = [each.run] * (len(comparison.runs) > 2 or len(shown) == 1)
-        words.append(parts.condition_in_words(comparison.condition(each)))
-        if comparison.runs[0].study.kind == "tournament":
+        words.append(parts.condition_in_words(each.condition))
+        if comparison.runs[0].study.ranks_players:
             words.append(f"{each.score.a.label} against {each.score.b.label}")
         labels.append(parts.wrapped(", ".join(filter(None, words)), 36))
     width, height = parts.text_size(labels)
@@ -76,7 +80,7 @@ def _differences(comparison: Comparison) -> Plot:
         xlabel="Difference in win rate (points), with its 95% interval",
     )
     axes.grid(axis="x")
-    title = parts.wrapped(f"Differences from {comparison.baseline_name}", 60)
+    title = parts.wrapped(f"Differences from {baseline_name(comparison)}", 60)
     figure.suptitle(f"{title}\n{formatting.circumstances(scores, 'win rate')}", size="medium")
     more = f" The first {_MOST_ROWS} rows are shown." * (len(comparison.differences) > _MOST_ROWS)
     return Plot(

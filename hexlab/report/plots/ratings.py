@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from hexlab.analysis import formatting
-from hexlab.analysis.plots import parts
-from hexlab.analysis.plots.parts import GUIDE, Plot
 from hexlab.analysis.standings import Standing, Standings
-from hexlab.analysis.style import BLUE, MUTED, ORANGE
+from hexlab.report import formatting
+from hexlab.report.plots import parts
+from hexlab.report.plots.parts import GUIDE, Plot
+from hexlab.report.style import BLUE, MUTED, ORANGE
 
 _ELO_AXIS = "Elo, with its 95% interval"
 
@@ -57,7 +57,7 @@ def against_time(tournaments: list[Standings], about: str) -> Plot:
         axes.set_ylabel(_ELO_AXIS)
         _name_in_margin(axes, players, times, inches=height - 0.9)
     figure.suptitle(f"Ratings: {about}", size="medium")
-    caption = "Ratings against CPU time a move: higher is stronger, and further left is cheaper."
+    caption = "Ratings against CPU time per move: higher is stronger, and further left is cheaper."
     if any(len({p.family for p in each.players}) < len(each.players) for each in tournaments):
         caption += " A line joins the budgets of one player."
     return Plot("ratings_by_time", caption, figure)

@@ -3,15 +3,23 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from math import isnan
 
-from hexlab.analysis import formatting
-from hexlab.analysis.formatting import duration, fraction, percent, percent_range, probability
 from hexlab.analysis.phases import name_of_phase, phases_of
 from hexlab.analysis.pooling import pooled_over_seeds
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
+from hexlab.report import formatting
+from hexlab.report.formatting import duration, fraction, percent, percent_range, probability
 from hexlab.stats.win_rate import Interval
+from hexlab.study.values import as_typed
+
+STOP_MARK = "*"
+EARLY_STOP = (
+    f"{STOP_MARK} Stopped early by a sequential test (SPRT), so the win rate, its interval and the "
+    "p-value are biased towards the result that stopped it."
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,8 @@ class Table:
     title: str
     columns: list[Column]
     detail: bool = False
+    #: A sentence that must go wherever the table goes.
+    footnote: str | None = None
 
     @property
     def rows(self) -> Iterator[tuple[str, ...]]:
@@ -50,26 +60,34 @@ class Table:
 def tables(run: Results) -> list[Table]:
     over_seeds = pooled_over_seeds(run)
     pooled = _tables(over_seeds) if over_seeds else []
-    return [*_tables(run), *(replace(each, title=f"{each.title}, seeds pooled") for each in pooled)]
+    found = [
+        *_tables(run),
+        *(replace(each, title=f"{each.title}, seeds pooled") for each in pooled),
+    ]
+    stopped = any(score.decided_by_sprt for score in run.scores)
+    return [replace(each, footnote=EARLY_STOP) for each in found] if stopped else found
 
 
 def _tables(run: Results) -> list[Table]:
-    if run.study.kind == "match":
-        return [_match(run.scores[0])]
+    if run.is_one_match:
+        return [_match(run.scores[0]), *_searches(run.scores, [])]
     conditions = [
         Column(
             {"a": "Player", "b": "Opponent"}.get(key, key),
-            [formatting.setting(each.condition[key]) for each in run.study.pairings],
+            [as_typed(each.condition[key]) for each in run.study.pairings],
             True,
         )
         for key in run.study.swept
     ]
-    if run.study.kind == "sweep":
-        return [_sweep(run.scores, conditions)]
+    if not run.study.ranks_players:
+        return [_sweep(run.scores, conditions), *_searches(run.scores, conditions)]
+    pairings = _pairings(run.scores, conditions)
     if run.why_unrated:
-        return [replace(_pairings(run.scores, conditions), detail=False)]
+        return [replace(pairings, detail=False), *_searches(run.scores, conditions)]
+    if any(each.unrated for each in run.standings):
+        pairings = replace(pairings, detail=False)
     rankings = [make(each) for each in run.standings for make in (_ratings, _cross_table)]
-    return [*rankings, _pairings(run.scores, conditions)]
+    return [*rankings, pairings, *_searches(run.scores, conditions)]
 
 
 def _match(score: Score) -> Table:
@@ -81,15 +99,15 @@ def _match(score: Score) -> Table:
         Column("Player", [score.a.label, score.b.label], is_text=True),
         Column("Wins as\nfirst", [fraction(first, firsts), fraction(seconds - second, seconds)]),
         Column("Wins as\nsecond", [fraction(second, seconds), fraction(firsts - first, firsts)]),
-        Column("Wins\nin all", [fraction(wins, games), fraction(games - wins, games)]),
-        Column("Win\nrate", [percent(score.rate), percent(1 - score.rate)], headline=True),
+        Column("Total\nwins", [fraction(wins, games), fraction(games - wins, games)]),
+        Column("Win\nrate", [_rate(score), _rate(score, of_b=True)], headline=True),
         Column(
             "95%\ninterval",
             [percent_range(score.interval), percent_range(Interval(1 - high, 1 - low))],
             headline=True,
         ),
         Column("p-value", [probability(score.p_value), ""]),
-        _time("CPU time\na move", [score.a, score.b]),
+        _time("CPU time\nper move", [score.a, score.b]),
         *_crashes("Crashes", [score.a, score.b]),
     ]
     return Table("Results", columns)
@@ -118,6 +136,21 @@ def _pairings(scores: list[Score], conditions: list[Column]) -> Table:
     return Table("Pairings", [*conditions, *players, *_win_rates(scores), *crashes], detail=True)
 
 
+def _searches(scores: list[Score], conditions: list[Column]) -> list[Table]:
+    """How much each side searched, so that a loss on merit can be told from one on speed."""
+    labels, measures = [], []
+    for name, side in ("Player", "a"), ("Opponent", "b"):
+        sides: list[Side] = [getattr(score, side) for score in scores]
+        labels.append(Column(name, [each.label for each in sides], is_text=True))
+        for measure, digits in ("playouts", 0), ("depth", 1):
+            if any(each.reports[measure] for each in sides):
+                means = [each.mean(measure) for each in sides]
+                cells = ["" if isnan(mean) else f"{mean:,.{digits}f}" for mean in means]
+                measures.append(Column(f"{name}'s\n{measure}", cells))
+    others = [each for each in conditions if each.header not in ("Player", "Opponent")]
+    return [Table("Search per move", [*others, *labels, *measures], detail=True)] * bool(measures)
+
+
 def _win_rates(scores: list[Score]) -> list[Column]:
     by_colour = [
         Column(header, [fraction(*score.with_colour(as_black=as_black)) for score in scores])
@@ -125,12 +158,16 @@ def _win_rates(scores: list[Score]) -> list[Column]:
     ]
     return [
         *(replace(column, detail=True) for column in by_colour),
-        Column("Wins\nin all", [fraction(score.wins, score.games) for score in scores]),
-        Column("Win\nrate", [percent(score.rate) for score in scores], headline=True),
+        Column("Total\nwins", [fraction(score.wins, score.games) for score in scores]),
+        Column("Win\nrate", [_rate(score) for score in scores], headline=True),
         Column("95%\ninterval", [percent_range(score.interval) for score in scores], headline=True),
         Column("p-value", [probability(score.p_value) for score in scores], detail=True),
         Column("Verdict", [score.verdict for score in scores], is_text=True, detail=True),
     ]
+
+
+def _rate(score: Score, *, of_b: bool = False) -> str:
+    return percent(1 - score.rate if of_b else score.rate) + STOP_MARK * score.decided_by_sprt
 
 
 def _time(header: str, sides: Iterable[Side]) -> Column:
@@ -148,7 +185,9 @@ def _phases(name: str, sides: list[Side]) -> list[Column]:
     if not phases or (len(phases) == 1 and all(side.spec.is_builtin for side in sides)):
         return []
     shares = ["/".join(percent(side.share(phase), 0) for phase in phases) for side in sides]
-    return [Column(f"{name}'s moves:\n{'/'.join(map(name_of_phase, phases))}", shares, detail=True)]
+    return [
+        Column(f"Moves of {name}:\n{'/'.join(map(name_of_phase, phases))}", shares, detail=True)
+    ]
 
 
 def _ranked_names(standings: Standings) -> Column:
@@ -170,7 +209,7 @@ def _ratings(standings: Standings) -> Table:
         Column("95%\ninterval", [formatting.elo_range(player.rating) for player in players]),
         Column("Lead over the next,\n95% interval", [*leads, ""], detail=True),
         Column("Wins", [fraction(player.wins, player.games) for player in players]),
-        Column("CPU time\na move", [duration(player.seconds_per_move) for player in players]),
+        Column("CPU time\nper move", [duration(player.seconds_per_move) for player in players]),
     ]
     if any(player.crashes for player in players):
         columns.append(Column("Crashes", [str(player.crashes) for player in players]))

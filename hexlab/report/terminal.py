@@ -8,11 +8,11 @@ import rich.table
 from rich.console import Console
 from rich.text import Text
 
-from hexlab.analysis.caveats import caveats, unfinished
-from hexlab.analysis.commands import retest_command
 from hexlab.analysis.results import Results
-from hexlab.analysis.tables import Table, tables
-from hexlab.analysis.verdicts import heading, verdicts
+from hexlab.report.caveats import caveats, unfinished
+from hexlab.report.commands import retest_command
+from hexlab.report.tables import Table, tables
+from hexlab.report.verdicts import heading, verdicts
 
 _UNLIMITED = 100_000
 
@@ -45,6 +45,8 @@ def print_findings(
         while console.measure(_drawn(table)).maximum > screen and (less := _narrower(table)):
             table = less
         console.print(_drawn(table))
+    for footnote in {table.footnote for table in shown if table.footnote}:
+        console.print(_text(footnote, "yellow"))
     console.print()
     for place, finding in enumerate(findings):
         console.print(_text(finding, "" if place else "bold"))

@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from hexlab.analysis import formatting
 from hexlab.analysis.phases import name_of_phase, phases_of
-from hexlab.analysis.plots.parts import GUIDE, MARK, Plot, phase_colours, share_axis, wrapped
 from hexlab.analysis.scores import Score, Side
-from hexlab.analysis.style import BLUE, INK, MUTED
+from hexlab.report import formatting
+from hexlab.report.plots.parts import GUIDE, MARK, Plot, phase_colours, share_axis, wrapped
+from hexlab.report.style import BLUE, INK, MUTED
 from hexlab.stats.sample import sample_of
 from hexlab.stats.win_rate import WIDE_MARGIN, interval
 
@@ -29,7 +29,7 @@ _BACKING = {"facecolor": "white", "linewidth": 0, "pad": 1}  # so that no line c
 def win_rates(score: Score) -> Plot:
     figure = Figure(figsize=(6.4, 3))
     axes = figure.add_subplot()
-    rows = {"As first player": {True}, "As second player": {False}, "In all": {True, False}}
+    rows = {"As first player": {True}, "As second player": {False}, "Total": {True, False}}
     counts = []
     for row, colours in enumerate(rows.values()):
         tallies = [group for group in score.tallies if group.as_black in colours]
@@ -63,7 +63,7 @@ def win_rates(score: Score) -> Plot:
     axes.set_title(
         f"{wrapped(formatting.pairing_name(score), 56)}\n{formatting.circumstances([score])}"
     )
-    caption = f"The win rate of {score.a.label} with each colour and in all, with 95% intervals."
+    caption = f"The win rate of {score.a.label} with each colour and in total, with 95% intervals."
     return Plot("win_rate", caption, figure)
 
 

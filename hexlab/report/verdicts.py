@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from hexlab.analysis import formatting
 from hexlab.analysis.best_value import best_value
-from hexlab.analysis.formatting import condition_name, counted, listing, percent
 from hexlab.analysis.phases import name_of_phase, phases_of
 from hexlab.analysis.pooling import pooled_over_seeds
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
+from hexlab.report import formatting
+from hexlab.report.formatting import condition_name, counted, listing, percent
 from hexlab.stats.win_rate import WIDE_MARGIN
+from hexlab.study.values import as_typed
 
 _NAMED_RIVALS = 40
 
@@ -18,7 +19,7 @@ _NAMED_RIVALS = 40
 def heading(run: Results) -> str:
     """Who played, and under what settings the whole run shares."""
     scores, study = run.scores, run.study
-    if study.kind == "tournament":
+    if study.ranks_players:
         count = len({side.label for score in scores for side in (score.a, score.b)})
         who = "Round robin" if len(scores) >= count * (count - 1) // 2 else "Tournament"
         who = f"Gauntlet of {study.gauntlet}" if study.gauntlet else who
@@ -46,12 +47,12 @@ def verdicts(run: Results) -> list[str]:
     played = [score for score in run.scores if score.games]
     if not played:
         return ["No game has been played yet."]
-    if run.study.kind == "tournament" and run.why_unrated:
+    if run.study.ranks_players and run.why_unrated:
         return [run.why_unrated[0].upper() + run.why_unrated[1:]]
     if over_seeds := pooled_over_seeds(run):
         first, *rest = verdicts(over_seeds)
         return [f"With the seeds pooled: {first}", *rest]
-    if run.study.kind == "tournament":
+    if run.study.ranks_players:
         return [_ranking(standings) + _crashers(standings) for standings in run.standings]
     if len(run.scores) == 1:
         (score,) = played
@@ -163,7 +164,7 @@ def _rate_at(score: Score) -> str:
 
 
 def _values(scores: list[Score]) -> str:
-    names = (", ".join(map(formatting.setting, each.pairing.condition.values())) for each in scores)
+    names = (", ".join(map(as_typed, each.pairing.condition.values())) for each in scores)
     return listing([f"({name})" if "," in name else name for name in names], _NAMED_RIVALS, ", ")
 
 
@@ -171,9 +172,14 @@ def _ranking(standings: Standings) -> str:
     first, second = standings.players[:2]
     lead, advantage = standings.leads[0], standings.first_move
     where = f"At {condition_name(standings.condition)}, " if standings.condition else ""
+    names = listing(standings.unrated, _NAMED_RIVALS, ", ")
+    unrated = (
+        names
+        and f" No games connect these with {standings.anchor}, so they are not rated: {names}."
+    )
     doubt = "" if lead.low > 0 else ", which is not significant"
     return (
         f"{where}{first.label} is rated highest, {lead.elo:.0f} Elo above {second.label} "
         f"(95% interval {formatting.elo_range(lead)}){doubt}. The first move (playing Black) is "
-        f"worth {formatting.elo(advantage.elo)} Elo ({formatting.elo_range(advantage)})."
+        f"worth {formatting.elo(advantage.elo)} Elo ({formatting.elo_range(advantage)}).{unrated}"
     )

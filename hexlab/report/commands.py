@@ -7,19 +7,20 @@ import sys
 from pathlib import Path
 
 from hexlab.analysis.best_value import best_value
-from hexlab.analysis.formatting import setting
 from hexlab.analysis.results import Results
-from hexlab.arena.folder import CONFIG
+from hexlab.paths import short_path
+from hexlab.store.folder import CONFIG
+from hexlab.study.values import as_typed
 
 
 def repeat_command(folder: Path) -> str:
-    return _command(folder, f"out={_typed(folder)}-again")
+    return _command(folder, f"out={short_path(folder.absolute())}-again")
 
 
 def retest_command(run: Results) -> str | None:
     """Plays a sweep's best value on games that had no part in picking it."""
     played = sum(bool(score.games) for score in run.scores)
-    if run.study.kind != "sweep" or played < 2 or run.path is None:
+    if run.study.ranks_players or run.study.pooled_from or played < 2 or run.path is None:
         return None
     found = best_value(run.scores)
     if found is None or len(found.best) > 1:
@@ -40,16 +41,11 @@ def quoted(word: str) -> str:
 
 def _one_value(value: object) -> str:
     """In Hydra's quotes, if it would otherwise be read as several."""
-    text = setting(value)
+    text = as_typed(value)
     return f"'{text}'" if re.fullmatch(r"[^'\[{]*[,()][^']*", text) else text
 
 
 def _command(folder: Path, *overrides: str) -> str:
-    return " ".join(map(quoted, ["hexlab", "run", f"{_typed(folder)}/{CONFIG}", *overrides]))
-
-
-def _typed(folder: Path) -> str:
-    """From the current folder where possible: reports are passed on to others."""
-    folder = folder.resolve()
-    inside = Path.cwd().resolve() in folder.parents
-    return (folder.relative_to(Path.cwd().resolve()) if inside else folder).as_posix()
+    return " ".join(
+        map(quoted, ["hexlab", "run", f"{short_path(folder.absolute())}/{CONFIG}", *overrides])
+    )

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 
-from hexlab.analysis.formatting import counted, duration, listing, pairing_name, probability
 from hexlab.analysis.scores import Score
-from hexlab.arena.openings import partial_use
-from hexlab.stats.win_rate import TAIL, verdict
+from hexlab.report.formatting import counted, duration, listing, pairing_name, probability
+from hexlab.stats.win_rate import TAIL
+from hexlab.study.pairing import partial_use
 
 _NAMED_PAIRINGS = 8
 _UNEQUAL_TIME = 2.0  # from this ratio of CPU times on, the extra time may explain a win
-#: Each clock's name, and how many times the charged time it may show without a warning.
-_OTHER_CLOCKS = {"process": ("CPU time in all threads", 1.5), "wall": ("wall time", 3.0)}
+_WAITING = 3.0  # from this ratio of wall time to CPU time on, a note says so
 _NOTICEABLE_SECONDS = 0.001  # a move
 
 Remark = Callable[[Score], str | None]
@@ -28,17 +27,10 @@ def unfinished(scores: list[Score]) -> str | None:
 
 def caveats(scores: list[Score]) -> list[str]:
     remarks = [_sequential_test, _crashes, _forfeits, _uncharged_time, _partial_book]
-    remarks += [_unused_threshold]
     remarks += [_identical_games, _repeated_openings, _borderline]
     if len(scores) == 1:  # a sweep's or a tournament's table has the times side by side
         remarks.append(_unequal_time)
-    found = [note for remark in remarks for note in _gather(scores, remark)]
-    if any(score.decided_by_sprt for score in scores):
-        found.append(
-            "After an early stop the win rate, its interval and the p-value are biased towards "
-            "the result that stopped the test. To measure the rate, play a fixed number of games."
-        )
-    return found
+    return [note for remark in remarks for note in _gather(scores, remark)]
 
 
 def repetition_warnings(scores: list[Score]) -> list[str]:
@@ -108,32 +100,16 @@ def _crashes(score: Score) -> str | None:
 def _uncharged_time(score: Score) -> str | None:
     told = []
     for side in score.a, score.b:
-        charged = side.seconds_per_move
-        for clock, (name, ratio) in _OTHER_CLOCKS.items():
-            seconds = side.elapsed[clock] / max(side.moves, 1)
-            if seconds > ratio * charged and seconds > charged + _NOTICEABLE_SECONDS:
-                told.append(
-                    f"{side.label} is charged {duration(charged)} a move, but took "
-                    f"{duration(seconds)} of {name}."
-                )
-                break
+        charged, wall = side.seconds_per_move, side.elapsed["wall"] / max(side.moves, 1)
+        if wall > _WAITING * charged and wall > charged + _NOTICEABLE_SECONDS:
+            told.append(
+                f"{side.label} is charged {duration(charged)} per move, but took {duration(wall)}."
+            )
     advice = (
-        "Work in other threads, other processes or on a GPU is not charged, and a busy machine "
-        "adds wall time. A player can report its true time in Decision.seconds."
+        "It waited for a GPU, another machine or a free core, which is no CPU time. "
+        "A clock charges wall time."
     )
     return " ".join([*told, advice]) if told else None
-
-
-def _unused_threshold(score: Score) -> str | None:
-    for name, side in {"a": score.a, "b": score.b}.items():
-        has_own_rule = (
-            side.spec.is_builtin and side.spec.settings.get("phase_rule", "count") != "count"
-        )
-        if has_own_rule and f"{name}.threshold" in score.pairing.condition:
-            return (
-                f"{name}.threshold has no effect, since {side.label} has a phase_rule of its own."
-            )
-    return None
 
 
 def _partial_book(score: Score) -> str | None:
@@ -173,11 +149,12 @@ def _repeated_openings(score: Score) -> str | None:
 
 
 def _borderline(score: Score) -> str | None:
-    if (score.p_value < 2 * TAIL) == (verdict(score.interval) != "undecided"):
+    low, high = score.interval
+    if (score.p_value < 2 * TAIL) == (low > 0.5 or high < 0.5):
         return None
     return (
         f"A borderline result: the interval and the exact test (p = {probability(score.p_value)}) "
-        "disagree. Play more games before relying on either."
+        "disagree, so it is undecided."
     )
 
 
@@ -188,4 +165,4 @@ def _unequal_time(score: Score) -> str | None:
     ratio = winner.seconds_per_move / loser.seconds_per_move
     if not ratio >= _UNEQUAL_TIME:
         return None
-    return f"{winner.label} took {ratio:,.1f} times as much CPU time a move as {loser.label}."
+    return f"{winner.label} took {ratio:,.1f} times as much CPU time per move as {loser.label}."

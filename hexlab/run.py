@@ -9,15 +9,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hexlab.analysis.caveats import repetition_warnings
-from hexlab.analysis.pooling import pooled
-from hexlab.analysis.results import Journal, Results, with_gauntlet_first
-from hexlab.analysis.summary import SUMMARY, summary_rows
-from hexlab.arena.crashes import Crash
-from hexlab.arena.folder import CONFIG, JOURNAL, RunFolder, read_folder
-from hexlab.arena.labels import check_anchor
-from hexlab.arena.study import Study
-from hexlab.errors import HexlabError
+from hexlab.analysis.comparison import Comparison
+from hexlab.analysis.pooling import PooledGames
+from hexlab.analysis.results import Results
+from hexlab.analysis.summary import summary_rows
+from hexlab.report.caveats import repetition_warnings
+from hexlab.store.copying import write_run
+from hexlab.store.games import GameStore
 
 if TYPE_CHECKING:  # these are slow to import, and most commands do not need them
     from matplotlib.figure import Figure
@@ -32,16 +30,8 @@ class Run(Results):
     Each is built when first asked for. `path` is the run folder, or None if nothing was written.
     """
 
-    def __init__(
-        self,
-        study: Study,
-        journal: Journal,
-        folder: RunFolder | None = None,
-        crashes: Iterable[Crash] = (),
-    ) -> None:
-        super().__init__(study, journal, folder, crashes)
-        #: The text of `config.yaml`, for a run that was played in memory.
-        self.config: str | None = None
+    def __init__(self, store: GameStore) -> None:
+        super().__init__(store)
         for warning in repetition_warnings(self.scores):
             logging.getLogger("hexlab").warning(warning)
 
@@ -62,10 +52,9 @@ class Run(Results):
     @cached_property
     def moves(self) -> DataFrame:
         """A row for each move, with what the player reported. Opening stones have no `seconds`."""
-        from hexlab.analysis.frames import games_frame, moves_frame
+        from hexlab.analysis.frames import moves_frame
 
-        games = games_frame(self.study, self.counted_games())  # the user may have edited `games`
-        return moves_frame(games, self.study, self.counted_games())
+        return moves_frame(self.study, self.counted_games)
 
     @cached_property
     def ratings(self) -> DataFrame:
@@ -81,29 +70,27 @@ class Run(Results):
 
     def plot(self, name: str | None = None) -> Figure:
         """A new Matplotlib figure: the report's plot of that name, or else its first."""
-        from hexlab.analysis.plots import named_plot
+        from hexlab.report.plots import named_plot
 
         return named_plot(self, name)
 
     def save(self, folder: Folder) -> Path:
         """Write the games and the report into a new run folder, and return its path."""
-        from hexlab.analysis.report import write_report
-        from hexlab.arena.storage import write_run
 
-        path, config = Path(folder).expanduser(), self.config
-        if self.path and (self.path / CONFIG).exists() and not self.study.pooled_from:
-            config = (self.path / CONFIG).read_text(encoding="utf-8")
-        write_run(path, self.study, self.counted_games(), self.crashes, config, self.provenance)
-        write_report(load_run(path), path)
+        from hexlab.report.files import write_report
+
+        path = Path(folder).expanduser()
+        write_run(self.store, path)
+        write_report(Results.read(path), path)
         return path
 
     def __repr__(self) -> str:
         played = sum(score.games for score in self.scores)
         where = f" in {self.path}" if self.path else ""
-        return f"<Run {self.study.name}: {self.study.kind} of {played:,} games{where}>"
+        return f"<Run {self.study.name}: {played:,} games{where}>"
 
     def _repr_html_(self) -> str:
-        from hexlab.analysis.pages import notebook_view
+        from hexlab.report.pages import notebook_view
 
         return notebook_view(self)
 
@@ -114,19 +101,31 @@ def load_run(path: Folder | Iterable[Folder | Run], *, anchor: str | None = None
     `anchor` is the player whose rating is 0. Nothing that a folder names is imported or run.
     """
     if isinstance(path, str | PathLike):
-        study, journal, folder, crashes = _opened(path)
-        study = study if anchor is None else study.changed(anchor=anchor)
-        check_anchor(study)
-        return Run(study, journal, folder, crashes)
-    runs = [each if isinstance(each, Run) else Results(*_opened(each)) for each in path]
-    study, journal, crashes = pooled(runs, anchor)
-    return Run(study, journal, None, crashes)
+        return Run.read(path, anchor)
+    return Run(PooledGames(list(map(_opened, path)), anchor))
 
 
-def _opened(path: Folder) -> tuple[Study, Journal, RunFolder, list[Crash]]:
-    folder = read_folder(Path(path).expanduser().absolute())
-    if (folder.path / SUMMARY).exists() and not (folder.path / JOURNAL).exists():
-        # Its games were left behind, and a new report would wipe out what is known of them.
-        raise HexlabError(f"{path} has no {JOURNAL}, so its results are only in {SUMMARY}")
-    study, journal, crashes = with_gauntlet_first(folder)
-    return study, journal, folder, crashes
+def compare(*runs: Run | Folder, by: str | None = None) -> DataFrame:
+    """A row for each win rate that has a counterpart in the first run, which is the baseline.
+
+    `difference` is that win rate less the baseline's. Give a single sweep to compare each of its
+    values with its first. With `by`, that is done along one swept key, at each value of the others.
+    """
+    from pandas import DataFrame
+
+    return DataFrame(Comparison(list(map(_opened, runs)), by).rows())
+
+
+def network_examples(run: Run | Folder, *, size: int | None = None) -> dict[str, Any]:
+    """Arrays to train a network on, with a row for each stone that a player chose.
+
+    `planes` is the network's input. `policy` has each cell's share of the visits, and `value` is 1
+    if the mover won. All three are seen from the mover's side, as `zero` reads them.
+    """
+    from hexlab.analysis import export
+
+    return export.network_examples(_opened(run), size)
+
+
+def _opened(run: Run | Folder) -> Results:
+    return run if isinstance(run, Results) else Results.read(run)

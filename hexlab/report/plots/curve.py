@@ -9,14 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
-from hexlab.analysis import formatting
 from hexlab.analysis.best_value import best_value
 from hexlab.analysis.phases import name_of_phase, phases_of
-from hexlab.analysis.plots import parts
-from hexlab.analysis.plots.parts import GUIDE, MARK, Plot
 from hexlab.analysis.scores import Score
-from hexlab.analysis.style import BLUE, INK, ORANGE
-from hexlab.arena.study import Study
+from hexlab.report import formatting
+from hexlab.report.plots import parts
+from hexlab.report.plots.parts import GUIDE, MARK, Plot
+from hexlab.report.style import BLUE, INK, ORANGE
+from hexlab.study.study import Study
 
 _AXIS_INCHES = 5.2
 _MAX_HEIGHT = 40
@@ -98,8 +98,8 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
     (panels[0].axes.axhline if panels[0].numeric else panels[0].axes.axvline)(0.5, **GUIDE)
     parts.share_axis(panels[0].measure, "Win rate, with its 95% interval")
     times = [parts.plottable(s.seconds_per_move) for each in scores for s in (each.a, each.b)]
-    parts.time_axis(panels[1].measure, times, "CPU time\na move")
-    caption = f"The win rate of {a} by {key}, with 95% intervals; each side's CPU time a move"
+    parts.time_axis(panels[1].measure, times, "CPU time\nper move")
+    caption = f"The win rate of {a} by {key}, with 95% intervals; each side's CPU time per move"
     shares_of = f"; and the share of {a if side == 'a' else b}'s moves in each phase"
     return Plot("win_rate", f"{caption}{shares_of if phases else ''}.", figure)
 

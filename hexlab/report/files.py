@@ -7,51 +7,52 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from hexlab.analysis import commands, markup, pages
-from hexlab.analysis.formatting import setting
-from hexlab.analysis.plots import plots
-from hexlab.analysis.plots.parts import Plot
 from hexlab.analysis.results import Results
-from hexlab.analysis.style import plot_style
 from hexlab.analysis.summary import SUMMARY, as_csv, summary_rows
-from hexlab.analysis.tables import Table
-from hexlab.arena.study import Study
-from hexlab.errors import HexlabError
+from hexlab.outputs import Outputs
+from hexlab.report import commands, markup, pages
+from hexlab.report.plots import plots
+from hexlab.report.plots.parts import Plot
+from hexlab.report.style import plot_style
+from hexlab.report.tables import Table
+from hexlab.study.study import Study
+from hexlab.study.values import as_typed
 
 
 def write_report(run: Results, folder: Path) -> None:
     """Write `summary.csv`, `table.md`, `table.tex`, each plot as PNG and PDF, and `report.html`."""
-    write_derived(folder / SUMMARY, as_csv(summary_rows(run.scores)).encode())
+    outputs = Outputs(folder, owns_all=run.study.is_migrated)
+    outputs.write(SUMMARY, as_csv(summary_rows(run.scores)))
     found = pages.findings(run)
-    write_tables(found["tables"], folder, run.study.name, found["heading"])
+    write_tables(found["tables"], outputs, run.study.name, found["heading"])
     page = pages.render(
         "report.html",
         **found,
         title=run.study.name,
         study=run.study,
         retest=commands.retest_command(run),
-        pictures=[*write_plots(plots(run), folder), *_tuning_picture(run, folder)],
+        pictures=[*write_plots(plots(run), outputs), *_tuning_picture(run, folder)],
         players=_player_settings(run.study),
         repeat=None if run.study.pooled_from else commands.repeat_command(folder),
         paired={score.paired for score in run.scores},
-        provenance=run.provenance,
+        provenance=run.store.provenance,
     )
-    write_derived(folder / "report.html", page.encode())
+    outputs.write("report.html", page)
 
 
-def write_tables(tables: list[Table], folder: Path, name: str, about: str) -> None:
-    write_derived(folder / "table.md", markup.markdown(tables).encode())
-    write_derived(folder / "table.tex", markup.latex(tables, name, about).encode())
+def write_tables(tables: list[Table], outputs: Outputs, name: str, about: str) -> None:
+    outputs.write("table.md", markup.markdown(tables))
+    outputs.write("table.tex", markup.latex(tables, name, about))
 
 
-def write_plots(drawn: Iterable[Plot], folder: Path) -> list[tuple[str, str, int]]:
+def write_plots(drawn: Iterable[Plot], outputs: Outputs) -> list[tuple[str, str, int]]:
     """Returns each plot's caption, PNG in base64, and width on a page."""
     pictures = []
     with plot_style():
         for name, caption, figure in drawn:
             png, pdf = _rendered(figure)
-            write_derived(folder / f"{name}.png", png)
-            write_derived(folder / f"{name}.pdf", pdf)
+            outputs.write(f"{name}.png", png)
+            outputs.write(f"{name}.pdf", pdf)
             pictures.append((caption, b64encode(png).decode(), round(110 * figure.get_figwidth())))
     return pictures
 
@@ -83,19 +84,8 @@ def _player_settings(study: Study) -> dict[tuple[str, str], dict[str, list[str]]
         for spec in (pairing.a, pairing.b):
             settings = players.setdefault((spec.label, spec.player), {})
             for key, value in spec.settings.items():
-                settings.setdefault(key, {})[setting(value)] = None
+                settings.setdefault(key, {})[as_typed(value)] = None
     return {
         player: {key: list(values) for key, values in settings.items()}
         for player, settings in players.items()
     }
-
-
-def write_derived(path: Path, content: bytes) -> None:
-    try:
-        path.unlink(missing_ok=True)  # a folder from elsewhere may hold a link under this name
-        path.write_bytes(content)
-    except OSError as error:
-        raise HexlabError(
-            f"cannot write {path}: {error.strerror}.\n"
-            "The games are safe, and `hexlab report` writes the report again."
-        ) from error

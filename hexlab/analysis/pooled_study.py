@@ -1,0 +1,158 @@
+"""The study that shows pooled runs: one match, one sweep, or else one list of ratings."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from hexlab.analysis.results import Results
+from hexlab.digests import digest
+from hexlab.errors import HexlabError
+from hexlab.study.labels import distinct_labels
+from hexlab.study.pairing import Condition, Pairing
+from hexlab.study.player import Entrant
+from hexlab.study.study import Study
+
+
+@dataclass(frozen=True)
+class Part:
+    """A pairing of the run with that number."""
+
+    run: int
+    pairing: Pairing
+
+    @cached_property
+    def group(self) -> str:
+        """The parts of one group become one pairing, and this is its key."""
+        each = self.pairing
+        return digest([sorted([each.a.id, each.b.id]), _rules(each), each.condition.get("machine")])
+
+
+def merged_study(
+    runs: Sequence[Results], names: list[str], groups: list[list[Part]], pairs: Mapping[str, int]
+) -> Study:
+    """`pairs` has each group's number of pairs of games."""
+    # A swept key says which player is `a`, so a part that has one speaks for its group.
+    firsts = [max(group, key=lambda part: len(part.pairing.condition)) for group in groups]
+    conditions, ranks_players = _shape(runs, [part.pairing.condition for part in firsts])
+    _check_rules(names, firsts, conditions)
+    players = [part.pairing.players for part in firsts]
+    if ranks_players:
+        players = _with_distinct_labels(names, firsts, conditions)
+    pairings = tuple(
+        _merged(first, group, condition=condition, a=a, b=b, games=2 * pairs[first.group])
+        for first, group, condition, (a, b) in zip(firsts, groups, conditions, players, strict=True)
+    )
+    labels, swept = {each.label for pair in players for each in pair}, tuple(conditions[0])
+    return Study(
+        name="pooled",
+        description=f"Pooled from {', '.join(names[:20])}{' and more' * (len(names) > 20)}.",
+        pairings=pairings,
+        swept=swept,
+        defaults={k: v for run in runs for k, v in run.study.defaults.items() if k in swept},
+        ranks_players=ranks_players,
+        anchor=next((run.study.anchor for run in runs if run.study.anchor in labels), None),
+        pooled_from=tuple(names),
+        caveats=tuple(dict.fromkeys(note for run in runs for note in run.study.caveats)),
+    )
+
+
+def _shape(runs: Sequence[Results], conditions: list[Condition]) -> tuple[list[Condition], bool]:
+    """The conditions that the pooled pairings keep, and whether the study ranks its players."""
+    ranking = [run.study.ranks_players for run in runs]
+    swept = conditions[0].keys()
+    is_grid = all(each.keys() == swept for each in conditions) and _agree_on_the_rest(
+        runs, {*swept}
+    )
+    if not (is_grid and (all(ranking) or (not any(ranking) and _are_distinct(conditions)))):
+        conditions = [{k: v for k, v in each.items() if k == "machine"} for each in conditions]
+    return conditions, any(ranking) or not _are_distinct(conditions)
+
+
+def _are_distinct(conditions: list[Condition]) -> bool:
+    return len(set(map(digest, conditions))) == len(conditions)
+
+
+def _agree_on_the_rest(runs: Sequence[Results], swept: set[str]) -> bool:
+    """Whether what each sweep holds fixed is the same in all, as one curve needs."""
+    varied = {part for key in swept for part in key.split("+")}
+    agreed: dict[str, object] = {}
+    # A run that sweeps nothing has a pairing that is merged with one of a sweep.
+    for study in (run.study for run in runs if set(run.study.swept) - {"seed"}):
+        first, *others = (_facts(each, not study.ranks_players) for each in study.pairings)
+        for key, value in first.items():
+            is_fixed = all(each.get(key) == value for each in others)
+            is_swept = key in varied or key.partition(".")[0] in varied
+            if is_fixed and not is_swept and agreed.setdefault(key, value) != value:
+                return False
+    return True
+
+
+def _facts(pairing: Pairing, with_players: bool) -> dict[str, object]:
+    facts: dict[str, object] = dict(_rules(pairing))
+    for side, spec in zip("ab", pairing.players, strict=True) if with_players else ():
+        facts |= {side: [spec.player, spec.version], f"{side}._code_": [spec.code, spec.data]}
+        facts |= {f"{side}.{key}": each for key, each in spec.settings.items()}
+    return facts
+
+
+def _rules(pairing: Pairing) -> dict[str, str]:
+    return {
+        "size": f"size {pairing.size}",
+        "swap": "the swap rule" if pairing.swap else "no swap rule",
+        "clock": f"a clock of {pairing.clock}" if pairing.clock else "no clock",
+        "openings": "no openings" if pairing.openings == "none" else "openings",
+    }
+
+
+def _check_rules(names: list[str], parts: list[Part], conditions: list[Condition]) -> None:
+    """Only a swept key may separate games of different rules."""
+    first_under: dict[str, Part] = {}
+    for part, condition in zip(parts, conditions, strict=True):
+        first = first_under.setdefault(digest(condition), part)
+        for name, other in _rules(part.pairing).items():
+            if (one := _rules(first.pairing)[name]) != other:
+                raise HexlabError(
+                    f"these runs cannot be pooled: {names[first.run]} has {one}, and "
+                    f"{names[part.run]} has {other}.\n`hexlab compare` shows runs side by side."
+                )
+
+
+def _with_distinct_labels(
+    names: list[str], parts: list[Part], conditions: list[Condition]
+) -> list[tuple[Entrant, Entrant]]:
+    """Under each condition, every player gets one label that no other has."""
+    found: dict[str, dict[str, tuple[Entrant, str]]] = {}
+    for part, condition in zip(parts, conditions, strict=True):
+        for player in part.pairing.players:
+            found.setdefault(digest(condition), {}).setdefault(player.id, (player, names[part.run]))
+    labelled = {}
+    for place, players in found.items():
+        definitions = [each.settings | {"label": each.label} for each, _ in players.values()]
+        looks = [digest([each.label, each.settings, run]) for each, run in players.values()]
+        counts = Counter(looks)
+        runs = [run for _, run in players.values()]
+        marks = [runs[n] if counts[look] == 1 else n + 1 for n, look in enumerate(looks)]
+        for key, label in zip(players, distinct_labels(definitions, marks), strict=True):
+            labelled[place, key] = players[key][0].changed(label=label)
+    return [
+        (labelled[digest(each), part.pairing.a.id], labelled[digest(each), part.pairing.b.id])
+        for part, each in zip(parts, conditions, strict=True)
+    ]
+
+
+def _merged(first: Part, group: list[Part], **fields: object) -> Pairing:
+    pairings = [part.pairing for part in group]
+    is_one_book = len({(each.openings, each.openings_version) for each in pairings}) == 1
+    return first.pairing.changed(
+        openings=first.pairing.openings if is_one_book else "mixed",
+        openings_count=None,
+        keep="search" if any(each.keep == "search" for each in pairings) else "moves",
+        on_crash="lose" if all(each.on_crash == "lose" for each in pairings) else "replay",
+        has_early_stop=any(each.has_early_stop for each in pairings),
+        sprt=None,
+        seed=0,
+        key=first.group,
+        is_turned=False,
+        **fields,
+    )

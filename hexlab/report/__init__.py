@@ -1,0 +1,1 @@
+"""Words, tables, plots and pages, made from the numbers of `analysis`."""
