@@ -1,31 +1,35 @@
 """The moves that an evaluation finds worth searching."""
 
-from collections.abc import Callable
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 from hexlab.evaluation.function import EvaluationFunction
 from hexlab.game.cells import cell_names
 from hexlab.game.decision import Candidate
 from hexlab.kernels.circuit.candidates import Circuits
+from hexlab.kernels.circuit.custom_candidates import CustomCircuits
 from hexlab.kernels.connections.linked_circuit import LinkedCircuits
 from hexlab.kernels.distances import SHORTEST, TWO_DISTANCE, Distances
 from hexlab.kernels.layout import Struct
 from hexlab.kernels.one_ply import OnePly
-
-EvaluationName = Literal["resistance", "distance", "two_distance", "connections"]
+from hexlab.parts.part import KINDS, read_part
 
 #: A workspace with `candidates(stones, mover, cutoff)`, which alpha-beta can search with.
-Evaluation: TypeAlias = Circuits | OnePly
+Evaluation: TypeAlias = Circuits | CustomCircuits | OnePly
 
 
-def new_evaluation(choice: EvaluationName | Callable[..., Any]) -> Evaluation:
-    if callable(choice):
-        return OnePly(EvaluationFunction(choice))
-    if choice == "resistance":
+def new_evaluation(setting: Any) -> Evaluation:
+    """`setting` is a name, a function, or a mapping with its settings."""
+    part = read_part("evaluation", setting)
+    if part.function:
+        return OnePly(EvaluationFunction(part))
+    if part.choice == "resistance" and part.settings:
+        own = {kind: read_part(kind, each) for kind, each in part.settings.items() if kind in KINDS}
+        return CustomCircuits(part.settings.get("bridge"), own)
+    if part.choice == "resistance":
         return Circuits()
-    if choice == "connections":
+    if part.choice == "connections":
         return OnePly(LinkedCircuits())
-    return OnePly(Distances({"distance": SHORTEST, "two_distance": TWO_DISTANCE}[choice]))
+    return OnePly(Distances(SHORTEST if part.choice == "distance" else TWO_DISTANCE))
 
 
 def named_candidates(moves: Struct, size: int) -> tuple[Candidate, ...]:

@@ -5,9 +5,9 @@ import logging
 import os
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar, cast
@@ -18,6 +18,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from hexlab.errors import HexlabError
+from hexlab.guard import is_first_to_say
 from hexlab.kernels.layout import WIDTHS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -44,7 +45,7 @@ def inlined(function: Function) -> Function:
 
 
 def entry_point(*arguments: Any) -> Callable[[Function], Function]:
-    """A kernel that Python calls. An argument is a dtype, or [dtype] for an array of them."""
+    """A kernel that Python calls. An argument is a dtype, [dtype] for an array, or a tuple."""
 
     def register(function: Function) -> Function:
         compiled = numba.njit(function, nogil=True, **_OPTIONS)
@@ -70,12 +71,15 @@ def entry_point_by_width(
 
 
 def _signature(arguments: Sequence[Any]) -> tuple[Any, ...]:
-    return tuple(
-        numba.from_dtype(np.dtype(argument[0]))[::1]
-        if isinstance(argument, list)
-        else numba.from_dtype(np.dtype(argument))
-        for argument in arguments
-    )
+    return tuple(map(_numba_type, arguments))
+
+
+def _numba_type(argument: Any) -> Any:
+    if isinstance(argument, tuple):
+        return numba.types.Tuple(_signature(argument))
+    if isinstance(argument, list):
+        return numba.from_dtype(np.dtype(argument[0]))[::1]
+    return numba.from_dtype(np.dtype(argument))
 
 
 def new_structs(count: int, layout: np.dtype[Any]) -> Any:
@@ -95,39 +99,65 @@ def compile_kernels(module: str, width: int | None = None) -> None:
     """Make the entry points of a module ready to call. Of several processes, only one compiles."""
     module = f"{module}-{width}" if width else module
     folder = _cache_folder() / module.removeprefix("hexlab.kernels.")
+    _once(folder, partial(_load, module, folder), _announce)
+
+
+def compile_part(function: Callable[..., Any], signature: Any, key: str | None) -> Any:
+    """A function with a C signature. With a key for its code, only one process compiles it."""
+    if key is None:
+        return numba.cfunc(signature, error_model="numpy")(function)
+    folder = _cache_folder() / "parts" / key
+
+    def load() -> Any:
+        with _caching_in(folder):
+            return numba.cfunc(signature, error_model="numpy", cache=True)(function)
+
+    return _once(folder, load, lambda: None)
+
+
+def _once(folder: Path, load: Callable[[], Any], before_compiling: Callable[[], None]) -> Any:
+    """`load` compiles into the folder, or reads what is there."""
     complete = folder / "complete"
     with suppress(Exception):  # a damaged cache file can raise anything; it is replaced below
         if complete.exists():
-            return _load(module, folder)
+            return load()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"):
             with suppress(Exception):
                 if complete.exists():  # another process has just compiled it
-                    return _load(module, folder)
-            _announce()
+                    return load()
+            before_compiling()
             for stale in [complete, *folder.glob("*/*")]:
                 stale.unlink(missing_ok=True)
-            _load(module, folder)
-            return complete.touch()
+            loaded = load()
+            complete.touch()
+            return loaded
     except OSError as error:
-        raise _cannot_keep(folder.parents[1], error) from error
+        raise _cannot_keep(_cache_folder().parent, error) from error
 
 
 def _load(module: str, folder: Path) -> None:
     for compiled, signature in _entry_points[module]:
-        with _cache_dir_lock:
-            users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-            try:
-                compiled.enable_caching()
-            finally:
-                numba.config.CACHE_DIR = users_folder
+        with _caching_in(folder):
+            compiled.enable_caching()
         compiled.compile(signature)
+
+
+@contextmanager
+def _caching_in(folder: Path) -> Iterator[None]:
+    with _cache_dir_lock:
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            yield
+        finally:
+            numba.config.CACHE_DIR = users_folder
 
 
 @cache
 def _announce() -> None:
-    logging.getLogger("hexlab").warning("compiling the kernels, once (under a minute)")
+    if is_first_to_say("compiling"):
+        logging.getLogger("hexlab").warning("compiling the kernels, once (under a minute)")
 
 
 def _cache_folder() -> Path:

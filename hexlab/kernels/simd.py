@@ -62,6 +62,17 @@ def load(_: Any, array: Any, start: Any, count: Any) -> Any:
 
 
 @instruction
+def eight_bytes(_: Any, array: Any, start: Any) -> Any:
+    """As one number, with the first in its lowest bits."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments, Lanes(types.int8, 8))
+        return builder.bitcast(builder.load(address, align=1), ir.IntType(64))
+
+    return types.int64(array, types.intp), emit
+
+
+@instruction
 def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _address(context, builder, signature, arguments, lanes)

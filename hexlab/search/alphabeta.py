@@ -6,9 +6,12 @@ from hexlab.evaluation.candidates import Evaluation, named_candidates
 from hexlab.game.board import Board
 from hexlab.game.cells import MAX_SIZE, STONE, cell_names, opponent
 from hexlab.game.decision import Decision
+from hexlab.kernels.circuit.custom_candidates import CustomCircuits
 from hexlab.kernels.compilation import compile_kernels
 from hexlab.kernels.layout import Struct
 from hexlab.kernels.trees.alphabeta import WIN, AlphaBetaTree
+from hexlab.kernels.trees.alphabeta_custom import CustomCircuitSearch
+from hexlab.kernels.trees.transpositions import Table
 from hexlab.search.limit import Limit
 
 LONGEST_GAME = MAX_SIZE**2
@@ -17,8 +20,21 @@ LONGEST_GAME = MAX_SIZE**2
 class AlphaBetaSearch:
     """Every node searches its best `width` moves of weight `cutoff` or more."""
 
-    def __init__(self, evaluation: Evaluation, *, cutoff: float, width: int | None) -> None:
+    def __init__(
+        self,
+        evaluation: Evaluation,
+        *,
+        cutoff: float,
+        width: int | None,
+        transpositions: bool = False,
+    ) -> None:
         compile_kernels(AlphaBetaTree.__module__)
+        self._searched = (
+            CustomCircuitSearch(evaluation)
+            if isinstance(evaluation, CustomCircuits)
+            else evaluation
+        )
+        self._table = Table(is_on=transpositions)
         self._evaluation, self._cutoff = evaluation, cutoff
         self._width = min(width or LONGEST_GAME, LONGEST_GAME)
 
@@ -49,7 +65,8 @@ class AlphaBetaSearch:
 
     def start(self, board: Board, candidates: Struct) -> AlphaBetaTree:
         return AlphaBetaTree(
-            self._evaluation,
+            self._searched,
+            self._table,
             board.cells,
             STONE[board.to_move],
             candidates,

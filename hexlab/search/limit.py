@@ -26,7 +26,12 @@ class Limit:
     deadline: float = inf
     #: Once this is set, nothing is left.
     stop: Event | None = None
-    watch: Stopwatch = field(default_factory=Stopwatch, init=False, repr=False, compare=False)
+    #: Whether the time of the whole process counts, as it must for a user's function.
+    all_threads: bool = False
+    watch: Stopwatch = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "watch", Stopwatch(all_threads=self.all_threads))
 
     @property
     def seconds_left(self) -> float:

@@ -3,11 +3,12 @@
 import reprlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from hexlab.game.board import Board
 from hexlab.game.decision import Candidate
-from hexlab.user_functions import Function, fault, plain_python
+from hexlab.parts.part import Part, read_part
+from hexlab.user_functions import plain_python
 
 Phase = Literal["alphabeta", "uct"]
 PhaseRule = Callable[[Board, Sequence[Candidate]], Phase]
@@ -29,11 +30,16 @@ class CountRule:
 class OwnRule:
     """A user's function. A jitted one runs as plain Python, since a `Board` is not a Numba type."""
 
-    function: Function
+    part: Part
 
     def __call__(self, board: Board, candidates: Sequence[Candidate]) -> Phase:
-        phase = plain_python(self.function)(board, candidates)
+        assert self.part.function is not None
+        phase = plain_python(self.part.function)(board, candidates, **self.part.settings)
         if isinstance(phase, str) and phase in ("alphabeta", "uct"):
             return "uct" if phase == "uct" else "alphabeta"
-        complaint = f"must return 'alphabeta' or 'uct', not {reprlib.repr(phase)}"
-        raise fault(self.function, "phase_rule", complaint)
+        raise self.part.fault(f"must return 'alphabeta' or 'uct', not {reprlib.repr(phase)}")
+
+
+def new_phase_rule(setting: Any, count: CountRule) -> PhaseRule:
+    part = read_part("phase_rule", setting)
+    return OwnRule(part) if part.function else count

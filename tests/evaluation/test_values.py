@@ -57,7 +57,7 @@ def test_candidates_follow_their_definition(size, seed, cutoff):
     board = random_position(size, seed)
     found = candidates(board, cutoff)
     if wins := winning_cells(board, board.to_move):
-        assert found == ((wins[0], 1.0, None),)
+        assert [(each.move, each.weight) for each in found] == [(wins[0], 1.0)]
         return
     sign = -1 if board.to_move == "black" else 1
     gains = {m: sign * math.log(e / evaluate(board)) for m, e in evaluate_moves(board).items()}

@@ -63,6 +63,20 @@ def searched(board, evaluation, depth, cutoff, width, between=lambda: None):
     return tree.best
 
 
+@pytest.mark.parametrize("evaluation", ["resistance", random_table])
+def test_transpositions_change_no_move_and_no_value(evaluation):
+    settings = {"evaluation": evaluation, "depth": 5, "max_candidates": 4}
+    with_table, without = (
+        hexlab.load_player("alphabeta", transpositions=each, **settings) for each in (True, False)
+    )
+    for size in 4, 5, 4:  # one table serves for all moves and sizes
+        board = Board(size).play("a2")
+        while not board.winner:
+            found, expected = with_table.choose(board, None), without.choose(board, None)
+            assert (found.move, found.score) == (expected.move, pytest.approx(expected.score))
+            board = board.play(found.move)
+
+
 @pytest.mark.parametrize(
     ("evaluation", "plain", "largest"),
     [("resistance", minus_ln_e, 5), (random_table, random_table, 7)],

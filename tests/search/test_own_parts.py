@@ -10,6 +10,11 @@ import pytest
 import hexlab
 from hexlab import Board, Candidate, HexlabError, PlayerError, load_player
 from hexlab.cli.main import main
+from hexlab.config.players import resolve_player
+from hexlab.evaluation.chances import measured_slope
+from hexlab.kernels import hooks
+from hexlab.kernels.code_key import code_key
+from hexlab.parts.part import read_part
 from tests.positions import board_of, random_game
 
 pytestmark = pytest.mark.usefixtures("no_report")
@@ -54,7 +59,7 @@ def test_from_python_a_setting_is_the_function_itself_and_counts_in_the_identity
     settings = {"size": 4, "games": 2, "jobs": 1, "out": tmp_path, "openings": "none"}
     assert play(scaled(1)).games.moves[0][0] == "a1"
     play(scaled(1))
-    with pytest.raises(HexlabError, match="a's source was"):
+    with pytest.raises(HexlabError, match="a's code has changed"):
         play(scaled(-1))
 
 
@@ -74,7 +79,28 @@ def test_from_python_a_setting_is_the_function_itself_and_counts_in_the_identity
         ("evaluation=own_parts.jitted_nan", "jitted_nan must return a number, not nan"),
         ("evaluation=own_parts.jitted_pair", "jitted_pair must return a number, not Tuple"),
         ("evaluation=own_parts.uses_python", "own_parts.uses_python does not compile: "),
-        ("playout=own_parts.nan", "own_parts.nan must return a number, not nan"),
+        ("playout=own_parts.nan", "own_parts.nan must return 0 to 1, not nan"),
+        ("selection=own_parts.misspelled", "unknown argument 'vists'; did you mean 'visits'"),
+        ("selection=own_parts.unguarded", "unguarded returned NaN for mean=0.5, visits=0"),
+        ("selection=own_parts.jitted_unguarded", "NaN for mean=0.5, visits=0, parent_visits=1"),
+        ("playout=own_parts.leaning", "must take (cells, mover, seed) before its setting towards"),
+        ("selection.c=1", "ucb1 has no setting 'c'"),
+        ("selection={name:amaf,bais:1}", "amaf has no setting 'bais'; did you mean 'bias'"),
+        ("selection={name:amaf,bias:low}", "amaf needs a finite number for bias, not 'low'"),
+        ("widening.start=0", "a.widening.start=0: should be greater than or equal to 1"),
+        ("evaluation.bridge=-1", "resistance needs a number of 0 or more for bridge"),
+        ("evaluation.links=near", "links should be your own module.function"),
+        ("evaluation.cell_resistance=own_parts.negative", "negative returned -1.0 at [0, 0]"),
+        ("evaluation.cell_resistance=own_parts.small", "small must return a 5x5 array"),
+        ("evaluation.cell_resistance=own_parts.jitted_small", "small must return a 5x5 array"),
+        ("evaluation.links=own_parts.off_the_board", "(3, 99, 1), but an end is off the board"),
+        ("evaluation.links=own_parts.too_many", "a cell may have at most 36 such links"),
+        ("evaluation.links=own_parts.text", "text must return a list of (cell, cell, resistance)"),
+        ("reply=own_parts.same_cell", ", which is taken"),
+        ("reply=own_parts.jitted_same_cell", ", which is taken"),
+        ("reply=own_parts.far_away", "with 99, which is neither a cell nor -1"),
+        ("reply=own_parts.half", "half must return a whole number, not float64"),
+        ("reply=own_parts.past_the_edge", "past_the_edge used an index past the end"),
         ("playout=own_parts.two", "own_parts.two must return 0 to 1, not 2"),
         (
             "phase_rule=own_parts.text",
@@ -103,6 +129,135 @@ def test_an_exception_comes_with_the_users_traceback(setting, function, shown, p
     settings = SMALL | {f"a.{setting}": f"own_parts.{function}", "a.threshold": 0}
     with pytest.raises(PlayerError, match=f"(?s){shown}"):
         hexlab.match(config_dir=parts, **settings)
+
+
+def test_a_faulty_prior_is_named_and_a_reply_needs_the_built_in_playout(parts):
+    settings = SMALL | {"config_dir": parts}
+    with pytest.raises(HexlabError, match=r"own_parts\.negative gave .. the weight -1\.0"):
+        hexlab.match(**settings, **{"a.selection": "puct", "a.prior": "own_parts.negative"})
+    with pytest.raises(HexlabError, match="reply is part of the built-in playout"):
+        hexlab.match(**settings, **{"a.reply": "bridges", "a.playout": "own_parts.coin"})
+
+
+def test_a_parts_parameters_are_swept_stored_and_repeated(parts, tmp_path):
+    settings = SMALL | {"a.selection": "own_parts.ucb", "a.threshold": 0, "config_dir": parts}
+    run = hexlab.sweep({"a.selection.c": [0, 5]}, **settings | {"jobs": 2}, out=tmp_path / "run")
+    first, second = run.games.groupby("a.selection.c").moves
+    assert list(first[1]) != list(second[1]) and set(run.summary.a) == {"phased"}
+    assert run.study.pairings[1].a.settings["selection"] == {
+        "_target_": "own_parts.ucb",
+        "c": 5.0,
+        "tries": 1,
+    }
+    assert main(["run", str(tmp_path / "run/config.yaml"), "jobs=1", f"out={tmp_path / 'b'}"]) == 0
+    assert list(hexlab.load_run(tmp_path / "b").games.moves) == list(run.games.moves)
+
+
+def test_every_kind_of_part_gets_its_parameters(parts):
+    def decide(name, **settings):
+        player = load_player(name, config_dir=parts, **settings)
+        return player.choose(Board(5), np.random.default_rng(0))
+
+    assert decide("greedy", evaluation={"_target_": "own_parts.leaning", "towards": 3}).move == "d1"
+    rule = {"phase_rule": "own_parts.until"}
+    assert decide("phased", **rule).phase == "alphabeta"
+    assert decide("phased", **{"phase_rule.move": 1}, **rule).phase == "uct"
+    circuit = {"evaluation.cell_resistance": "own_parts.sideways"}
+    flat = decide("greedy", **circuit, **{"evaluation.cell_resistance.factor": 0})
+    weights = [[each.weight for each in d.candidates] for d in (flat, decide("greedy", **circuit))]
+    assert weights[0] == pytest.approx([each.weight for each in decide("greedy").candidates])
+    assert weights[0] != pytest.approx(weights[1])
+
+
+def test_parameters_show_in_labels_and_a_default_is_the_same_player(no_report):
+    amaf = {"player": "uct", "playouts": 9, "selection": "amaf"}
+    players = [amaf | {"selection": {"name": "amaf", "bias": bias}} for bias in (0.001, 1)]
+    study = hexlab.tournament(players, size=3, games=2, jobs=1).study
+    assert [each.label for each in study.pairings[0].players] == [
+        "uct selection.bias=0.001",
+        "uct selection.bias=1",
+    ]
+    assert study.pairings[0].a.id == resolve_player(amaf).id != study.pairings[0].b.id
+    renamed = resolve_player(players[1], {"selection": "puct"})
+    assert renamed.settings["selection"] == "puct"
+
+
+@pytest.mark.parametrize(
+    ("grid", "settings"),
+    [
+        ({"a.prior": ["uniform", "resistance", lambda cells, mover: cells]}, {}),
+        ({"a.exploration": [1, 2]}, {"a.selection": "ucb1_tuned"}),
+    ],
+)
+def test_what_the_rule_does_not_take_cannot_be_swept(grid, settings):
+    with pytest.raises(HexlabError, match="the selection rule does not take it"):
+        hexlab.sweep(grid, a="uct", **settings)
+
+
+def test_a_parts_parameter_can_be_tuned(parts, tmp_path):
+    settings = {"a": "uct", "b": "uct", "a.playouts": 30, "b.playouts": 30, "size": 4, "jobs": 1}
+    settings |= {"a.selection": "own_parts.ucb", "config_dir": parts, "out": tmp_path}
+    hexlab.tune({"a.selection.c": "interval(0,2)"}, games=80, **settings)
+    assert "own_parts.ucb" in (tmp_path / "best.yaml").read_text()
+
+
+_RULE = """
+import numba, numpy as np
+import edited_helpers
+FACTOR = {factor}
+TABLE = np.array([{entry}])
+
+@numba.njit
+def liked(cells, mover):
+    return cells.ravel()[edited_helpers.cell() + FACTOR + TABLE[0]] == 1
+"""
+_HELPERS = "import numba\n@numba.njit\ndef cell():\n    return {cell}\n"
+
+
+@pytest.mark.slow
+def test_an_edited_part_never_gets_its_old_code_and_the_same_one_is_compiled_once(tmp_path):
+    def play(factor=0, entry=0, cell=0):
+        (tmp_path / "edited.py").write_text(_RULE.format(factor=factor, entry=entry))
+        (tmp_path / "edited_helpers.py").write_text(_HELPERS.format(cell=cell))
+        hooks._compiled_steps.clear()  # as in a new process
+        player = load_player("greedy", evaluation="edited.liked", config_dir=tmp_path)
+        move = player.choose(Board(3), None).move
+        ((_, step),) = hooks._compiled_steps.values()
+        return move, step.cache_hits
+
+    moves = [play()[0], play(factor=1)[0], play(entry=2)[0], play(cell=3)[0]]
+    assert moves == ["a1", "b1", "c1", "a2"] and play() == ("a1", 1)
+
+
+@numba.experimental.jitclass([])
+class Counter:
+    def __init__(self):
+        pass
+
+
+@numba.njit("uint64(uint64)")
+def top_bit(bits):
+    return bits >> np.uint64(63)
+
+
+def test_helpers_keep_their_types_and_a_jitclass_is_never_cached():
+    @numba.njit
+    def typed(cells, mover):
+        return cells[0, top_bit(-1)] == 1
+
+    assert load_player("greedy", evaluation=typed).choose(Board(3), None).move == "b1"
+    assert code_key(typed) and code_key(numba.njit(lambda: Counter())) is None
+
+
+def test_the_slope_follows_a_changed_global():
+    scale = [1.0]
+
+    def central(cells, mover):
+        return scale[0] * np.array([0, 1, -1])[cells].ravel() @ [1, 2, 4, 2, 5, 2, 4, 2, 1]
+
+    part = read_part("evaluation", central)
+    first, scale[0] = measured_slope(part, 3), 100.0
+    assert measured_slope(part, 3) == pytest.approx(first / 100) and first > 0
 
 
 def test_no_function_sees_a_finished_game():
@@ -177,10 +332,7 @@ def test_uct_with_fractional_results_is_plain_uct_in_python_and_jitted():
         assert each.value == pytest.approx(1 - plain["wins"] / plain["visits"])
 
 
-def test_a_candidate_is_still_a_tuple_of_three():
+def test_a_candidate_unpacks_to_and_compares_by_all_its_fields():
     candidate = Candidate("a1", 0.5, 7, value=0.25, prior=0.1)
-    move, weight, visits = candidate
-    assert candidate == (move, weight, visits) == ("a1", 0.5, 7)
-    for copy in pickle.loads(pickle.dumps(candidate)), candidate._replace(visits=8):
-        assert (copy.move, copy.value, copy.prior) == ("a1", 0.25, 0.1)
-    assert Candidate("a1").value is Candidate._make(["a1", None, None]).prior is None
+    assert tuple(pickle.loads(pickle.dumps(candidate))) == ("a1", 0.5, 7, 0.25, 0.1)
+    assert candidate != candidate._replace(value=0.75)

@@ -12,7 +12,7 @@ BOARD = Board.from_moves(["a2", "d4"], size=7)
 
 
 def player(name, **settings):
-    return resolve_player({"player": name} | settings).create()
+    return resolve_player({"player": name} | settings).recipe.create()
 
 
 @pytest.mark.parametrize(("name", "playouts"), [("rave", 3001), ("zero", 301)])
@@ -61,8 +61,10 @@ def test_a_fault_in_one_thread_stops_the_others():
 
 
 def test_the_default_jobs_allow_for_threads(monkeypatch):
-    asked, open_pool = [], hexlab.api.open_pool
-    monkeypatch.setattr("hexlab.api.cpu_count", lambda: 7)
-    monkeypatch.setattr("hexlab.api.open_pool", lambda n, *_: asked.append(n) or open_pool(1, *_))
+    asked, open_pool = [], hexlab.playing.open_pool
+    monkeypatch.setattr("hexlab.playing.cpu_count", lambda: 7)
+    monkeypatch.setattr(
+        "hexlab.playing.open_pool", lambda n, *a, **k: asked.append(n) or open_pool(1, *a, **k)
+    )
     hexlab.match({"player": "rave", "threads": 3, "playouts": 9}, "random", size=3, games=8)
     assert asked == [2]

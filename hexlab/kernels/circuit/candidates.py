@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hexlab.kernels.circuit.conductance import CIRCUIT, set_stones, solve_circuit, try_every_stone
-from hexlab.kernels.compilation import compile_kernels, entry_point, kernel, new_struct
+from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, kernel, new_struct
 from hexlab.kernels.layout import BLACK, CELLS, TIE, WHITE, Stones, Struct
 from hexlab.kernels.moves import MOVE, insert_move
 
@@ -72,6 +72,12 @@ def _ratios_after(circuit: Struct, mover: int, ratios: NDArray[np.float64]) -> i
 def find_candidates(circuit: Struct, mover: int, cutoff: float, moves: Struct) -> int:
     """Write the candidates into `moves`, best first and in row order among equals; count them."""
     try_every_move(circuit, mover)
+    return rank_moves(circuit, mover, cutoff, moves)
+
+
+@inlined
+def rank_moves(circuit: Struct, mover: int, cutoff: float, moves: Struct) -> int:
+    """If no move gains anything, all have the weight 1."""
     other = BLACK + WHITE - mover
     before = math.log(circuit.conductance[mover] / circuit.conductance[other])
     best_gain, threatened = 0.0, False
@@ -85,7 +91,7 @@ def find_candidates(circuit: Struct, mover: int, cutoff: float, moves: Struct) -
     count, circuit.threatened = 0, threatened
     for index in range(circuit.empties):
         score = moves[index].score
-        weight = max(score - before, 0.0) / best_gain
+        weight = max(score - before, 0.0) / best_gain if best_gain > TIE else 1.0
         if circuit.wins[other, index] > 0 if threatened else weight >= cutoff - TIE:
             insert_move(moves, count, circuit.empty[index], score, weight)
             count += 1

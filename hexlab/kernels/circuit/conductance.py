@@ -20,18 +20,18 @@ from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, WHITE, Stones, Stru
 from hexlab.kernels.simd import load, repeat, store, where_greater
 
 SOURCE, SINK = 0, 1  # the borders' nodes
-_SOURCE_CELL, _SINK_CELL, _OFF_BOARD = CELLS - 3, CELLS - 2, CELLS - 1
-_NO_NODE = CELLS - 1
-_LANES = 8
-_ROW = CELLS + _LANES  # a stride that is no multiple of 64 spreads the rows over the cache
+SOURCE_CELL, SINK_CELL, OFF_BOARD = CELLS - 3, CELLS - 2, CELLS - 1
+NO_NODE = CELLS - 1
+LANES = 8
+_ROW = CELLS + LANES  # a stride that is no multiple of 64 spreads the rows over the cache
 
 # A pivot is 0 but for rounding (under 1e-11), or else over 1/361^2.
 _ZERO_PIVOT = 1e-8
 
-CIRCUIT = struct_layout(
+CIRCUIT_FIELDS = dict(  # noqa: C408
     links=(np.float64, (CELLS, _ROW)),  # [i, j < i]: conductance between two nodes
     inverse=(np.float64, (CELLS, _ROW)),  # Z
-    system=(np.float64, (6, 7, _LANES)),  # [1/D + M | u] for a few cells at once
+    system=(np.float64, (6, 7, LANES)),  # [1/D + M | u] for a few cells at once
     after=(np.float64, (3, CELLS)),  # [colour, i]: conductance after a stone on empty[i]
     conductance=(np.float64, 3),  # [colour]
     to_border=(np.float64, (CELLS, 2)),
@@ -55,6 +55,7 @@ CIRCUIT = struct_layout(
     nodes=np.int64,
     threatened=np.int64,  # whether the last candidates were forced by a threat to win
 )
+CIRCUIT = struct_layout(**CIRCUIT_FIELDS)
 
 
 def set_stones(circuit: Struct, stones: Stones) -> Struct:
@@ -68,39 +69,39 @@ def set_stones(circuit: Struct, stones: Stones) -> Struct:
 
 @cache
 def _geometry(size: int) -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
-    neighbours = np.full((3, CELLS, 6), _OFF_BOARD, np.uint16)
+    neighbours = np.full((3, CELLS, 6), OFF_BOARD, np.uint16)
     scan = np.zeros((3, CELLS), np.uint16)
     grid = np.arange(size * size).reshape(size, size)
     # Scanning along a player's direction keeps the nodes around its chains close together.
     for colour, cells in (BLACK, grid.T), (WHITE, grid):
         scan[colour, : size * size] = cells.ravel()
-        padded = np.pad(cells, 1, constant_values=_OFF_BOARD)
+        padded = np.pad(cells, 1, constant_values=OFF_BOARD)
         for side, (down, right) in enumerate(RING):
             neighbours[colour, cells, side] = padded[1 + down :, 1 + right :][:size, :size]
-        neighbours[colour, cells[:, 0], RING.index((0, -1))] = _SOURCE_CELL
-        neighbours[colour, cells[:, -1], RING.index((0, 1))] = _SINK_CELL
+        neighbours[colour, cells[:, 0], RING.index((0, -1))] = SOURCE_CELL
+        neighbours[colour, cells[:, -1], RING.index((0, 1))] = SINK_CELL
     return neighbours, scan
 
 
 @kernel
 def solve_circuit(circuit: Struct, colour: int) -> None:
     """Find `conductance[colour]` and the voltages. The game must not be over."""
-    _number_nodes(circuit, colour)
+    number_nodes(circuit, colour)
     _wire(circuit, colour)
-    circuit.conductance[colour] = _eliminate(circuit)
-    _substitute(circuit)
+    circuit.conductance[colour] = eliminate(circuit)
+    substitute(circuit)
 
 
 @inlined
-def _number_nodes(circuit: Struct, colour: int) -> None:
+def number_nodes(circuit: Struct, colour: int) -> None:
     size, stones, node = circuit.size, circuit.stones, circuit.node
     empties = 0
     for cell in range(size * size):
-        node[cell] = _NO_NODE
+        node[cell] = NO_NODE
         circuit.empty[empties] = cell
         empties += stones[cell] == EMPTY
-    node[_SOURCE_CELL], node[_SINK_CELL], node[_OFF_BOARD] = SOURCE, SINK, _NO_NODE
-    stones[_SOURCE_CELL] = stones[_SINK_CELL] = colour
+    node[SOURCE_CELL], node[SINK_CELL], node[OFF_BOARD] = SOURCE, SINK, NO_NODE
+    stones[SOURCE_CELL] = stones[SINK_CELL] = colour
     for line in range(size):
         _claim_group(circuit, colour, circuit.scan[colour, line * size], SOURCE)
         _claim_group(circuit, colour, circuit.scan[colour, line * size + size - 1], SINK)
@@ -118,7 +119,7 @@ def _number_nodes(circuit: Struct, colour: int) -> None:
 @inlined
 def _claim_group(circuit: Struct, colour: int, cell: int, node: int) -> bool:
     """Make one node of the group at `cell`, if that is an own stone without a node."""
-    if circuit.stones[cell] != colour or circuit.node[cell] != _NO_NODE:
+    if circuit.stones[cell] != colour or circuit.node[cell] != NO_NODE:
         return False
     circuit.node[cell], circuit.pending[0], waiting = node, cell, 1
     while waiting:
@@ -126,7 +127,7 @@ def _claim_group(circuit: Struct, colour: int, cell: int, node: int) -> bool:
         stone = circuit.pending[waiting]
         for side in range(6):
             other = circuit.neighbours[colour, stone, side]
-            if (circuit.stones[other] == colour) & (circuit.node[other] == _NO_NODE):
+            if (circuit.stones[other] == colour) & (circuit.node[other] == NO_NODE):
                 circuit.node[other], circuit.pending[waiting] = node, other
                 waiting += 1
     return True
@@ -135,10 +136,7 @@ def _claim_group(circuit: Struct, colour: int, cell: int, node: int) -> bool:
 @inlined
 def _wire(circuit: Struct, colour: int) -> None:
     _find_bands(circuit, colour)
-    for node in range(2, circuit.nodes):
-        circuit.to_border[node, SOURCE] = circuit.to_border[node, SINK] = 0.0
-        for column in range(circuit.first_linked[node], node, _LANES):
-            store(circuit.links[node], column, repeat(0.0, _LANES))
+    clear_bands(circuit)
     for index in range(circuit.empties):
         cell = circuit.empty[index]
         node = circuit.node[cell]
@@ -164,18 +162,27 @@ def _find_bands(circuit: Struct, colour: int) -> None:
         node = lowest = highest = circuit.node[cell]
         for side in range(6):
             end = circuit.node[circuit.neighbours[colour, cell, side]]
-            circuit.ends[index, side] = end = node if end == _NO_NODE else end
+            circuit.ends[index, side] = end = node if end == NO_NODE else end
             lowest, highest = min(lowest, end if end > SINK else node), max(highest, end)
         linked[node] = min(linked[node], lowest)
         linked[highest] = min(linked[highest], node)
         needed[highest] = min(needed[highest], lowest)
-    for node in range(circuit.nodes - 1, SINK, -1):
-        linked[node] = min(linked[node], linked[node + 1])
-        needed[node] = min(needed[node], needed[node + 1])
 
 
 @inlined
-def _eliminate(circuit: Struct) -> float:
+def clear_bands(circuit: Struct) -> None:
+    """Widen the bands by the links that elimination will add, and remove all links."""
+    linked, needed = circuit.first_linked, circuit.first_needed
+    for node in range(circuit.nodes - 1, SINK, -1):
+        linked[node] = min(linked[node], linked[node + 1])
+        needed[node] = min(needed[node], needed[node + 1], linked[node])
+        circuit.to_border[node, SOURCE] = circuit.to_border[node, SINK] = 0.0
+        for column in range(linked[node], node, LANES):
+            store(circuit.links[node], column, repeat(0.0, LANES))
+
+
+@inlined
+def eliminate(circuit: Struct) -> float:
     """Remove the nodes from last to first. Its neighbours receive shares of its links."""
     conductance, end = 0.0, 0
     circuit.shares_end[circuit.nodes] = 0
@@ -197,16 +204,16 @@ def _eliminate(circuit: Struct) -> float:
             circuit.share[index] = share = links[receiver] * pivot
             circuit.to_border[receiver, SOURCE] += share * to_source
             circuit.to_border[receiver, SINK] += share * to_sink
-        for column in range(first, node, _LANES):
-            handed = load(links, column, _LANES)
+        for column in range(first, node, LANES):
+            handed = load(links, column, LANES)
             for index in range(start, end):
                 row = circuit.links[circuit.receiver[index]]
-                store(row, column, load(row, column, _LANES) + circuit.share[index] * handed)
+                store(row, column, load(row, column, LANES) + circuit.share[index] * handed)
     return conductance
 
 
 @inlined
-def _substitute(circuit: Struct) -> None:
+def substitute(circuit: Struct) -> None:
     circuit.voltage[SOURCE] = 1.0
     for node in range(2, circuit.nodes):
         voltage = circuit.to_border[node, SOURCE] * circuit.pivot[node]
@@ -221,22 +228,22 @@ def try_every_stone(circuit: Struct, colour: int, stone: int) -> None:
 
     The entry of a stone that ends the game means nothing: see `wins`.
     """
-    _invert(circuit)
+    invert(circuit)
     sign = 1.0 if stone == colour else -1.0
-    for start in range(0, circuit.empties, _LANES):
-        for index in range(start, min(start + _LANES, circuit.empties)):
+    for start in range(0, circuit.empties, LANES):
+        for index in range(start, min(start + LANES, circuit.empties)):
             _set_up_system(circuit, colour, sign, index)
         change = _quadratic_form(circuit.system)
         store(circuit.after[colour], start, circuit.conductance[colour] + sign * change)
 
 
 @inlined
-def _invert(circuit: Struct) -> None:
+def invert(circuit: Struct) -> None:
     """A node's row of Z is the sum of its receivers' rows times their shares. Borders have 0."""
     inverse = circuit.inverse
     for node in range(2, circuit.nodes):
         start, end = circuit.shares_end[node + 1], circuit.shares_end[node]
-        for column in range(circuit.first_needed[node], node, 2 * _LANES):
+        for column in range(circuit.first_needed[node], node, 2 * LANES):
             total = repeat(0.0, 16)
             for index in range(start, end):
                 total = total + circuit.share[index] * load(
@@ -258,7 +265,7 @@ def _set_up_system(circuit: Struct, colour: int, sign: float, index: int) -> Non
     An own stone (sign 1) takes a link to an empty cell from 1/2 to 1 and shorts one to a stone.
     The opponent's (sign -1) removes both.
     """
-    cell, ends, lane = circuit.empty[index], circuit.ends[index], index % _LANES
+    cell, ends, lane = circuit.empty[index], circuit.ends[index], index % LANES
     node, inverse, system = circuit.node[cell], circuit.inverse, circuit.system
     for row in range(6):
         end = ends[row]
@@ -278,15 +285,15 @@ def _quadratic_form(system: Struct) -> Struct:
     A zero pivot is a short that is there already, or the last link to a dead end. Neither
     carries current, so it is skipped.
     """
-    total = repeat(0.0, _LANES)
+    total = repeat(0.0, LANES)
     for step in range(6):
-        pivot, voltage = load(system[step, step], 0, _LANES), load(system[step, 6], 0, _LANES)
+        pivot, voltage = load(system[step, step], 0, LANES), load(system[step, 6], 0, LANES)
         scale = where_greater(pivot, _ZERO_PIVOT, 1.0 / pivot, 0.0)
         total = total + voltage * voltage * scale
         for row in range(step + 1, 6):
-            factor = load(system[step, row], 0, _LANES) * scale
+            factor = load(system[step, row], 0, LANES) * scale
             for column in range(row, 7):
                 entry = system[row, column]
-                above = load(system[step, column], 0, _LANES)
-                store(entry, 0, load(entry, 0, _LANES) - factor * above)
+                above = load(system[step, column], 0, LANES)
+                store(entry, 0, load(entry, 0, LANES) - factor * above)
     return total

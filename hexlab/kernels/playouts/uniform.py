@@ -47,7 +47,13 @@ def set_position(state: Struct, stones: Stones, rng: np.random.Generator) -> NDA
 
 @inlined
 def random_playout(state: Struct, empties: int, mover: int) -> int:
-    """The winner after random moves on the `empties` cells of `state.empty`.
+    """The winner after random moves on the `empties` cells of `state.empty`."""
+    return winner_of_full_board(random_fill(state, empties, mover), state.size)
+
+
+@inlined
+def random_fill(state: Struct, empties: int, mover: int) -> Struct:
+    """Black's rows after those moves.
 
     Toss a coin for each cell, then take random cells from the colour that got too many. No cell
     is treated differently from another, so all fair divisions are equally likely.
@@ -69,7 +75,7 @@ def random_playout(state: Struct, empties: int, mover: int) -> int:
         state.surplus[row] ^= taken
         excess -= taken != 0
     filled = load(state.surplus, 0, ROWS) ^ load(state.empty, 0, ROWS) & flip
-    return winner_of_full_board(load(state.black, 0, ROWS) | filled, state.size)
+    return load(state.black, 0, ROWS) | filled
 
 
 @inlined

@@ -53,7 +53,7 @@ def load_weights(file: LoadedFile | None, *, sharpness: float, replies: bool) ->
 
 
 def _checked(file: LoadedFile) -> Weights:
-    complaint = f"the weights file {file.path} is not one that `python -m hexlab.training` writes"
+    complaint = f"the weights file {file.path} is not one that `hexlab train rave` writes"
     try:
         weights = Weights(
             *(each.astype(np.float32) for each in Weights.read(BytesIO(file.content)))

@@ -1,5 +1,7 @@
 """Plain UCT: descend by UCB1, add one node, play one uniformly random playout.
 
+This is the search of `parts_tree` with all parts at their defaults, in far less memory.
+
 A node tries each of its moves once before it chooses among them. Until then it is a small
 node, called a *bud* here, which keeps one bit for each result. After that it gets a *block*: an
 edge for every slot, side by side, so that the choice is a scan over vectors.
@@ -7,7 +9,7 @@ edge for every slot, side by side, so that the choice is a scan over vectors.
 
 import math
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -20,8 +22,7 @@ from hexlab.kernels.trees.root import RootMoves
 
 _LANES = 8
 
-#: The fields of the search's struct.
-UCT_FIELDS = dict(
+_SEARCH = struct_layout(
     lane=(np.float32, _LANES),  # 0, 1, 2, ...
     root_black=(np.uint32, ROWS),
     root_empty=(np.uint32, ROWS),
@@ -36,7 +37,6 @@ UCT_FIELDS = dict(
     edges_used=np.int64,
     buds_used=np.int64,
 )
-_SEARCH = struct_layout(**UCT_FIELDS)
 # child: 0 for none, minus the index of a bud, or the first edge of a block
 _EDGE = struct_layout(wins=np.int32, visits=np.int32, child=np.int32)
 _BUD = struct_layout(won=(np.uint32, CELLS // 32), last_slot=np.uint16, tried=np.uint16)
@@ -47,9 +47,6 @@ class UctTree:
 
     `root_moves` maps the cells that the root may play to h, their evaluation from 0 to 1.
     """
-
-    #: The layouts of the search, an edge and a bud.
-    _layouts: ClassVar = _SEARCH, _EDGE, _BUD
 
     def __init__(
         self,
@@ -62,9 +59,8 @@ class UctTree:
         mix: float,
         capacity: int,
     ) -> None:
-        compile_kernels(type(self).__module__)
-        search_layout, edge, bud = self._layouts
-        self._search = search = new_struct(search_layout)
+        compile_kernels(__name__)
+        self._search = search = new_struct(_SEARCH)
         self._cells = set_position(search, stones, rng)
         width = -(-len(self._cells) // _LANES) * _LANES
         search["root_black"], search["root_empty"] = search["black"], search["empty"]
@@ -74,7 +70,7 @@ class UctTree:
 
         # Memory that the tree does not reach is never touched, and so costs nothing.
         edges = width + 2 * capacity
-        self._edges, self._buds = np.empty(edges, edge), np.empty(capacity // 2 + 2, bud)
+        self._edges, self._buds = np.empty(edges, _EDGE), np.empty(capacity // 2 + 2, _BUD)
         self._scores = np.empty(2 * edges, np.float32)
         h = np.array([root_moves.get(cell, -math.inf) for cell in self._cells.tolist()])
         self._allowed = h >= 0
@@ -106,9 +102,9 @@ class UctTree:
 def _simulate(search: Struct, edges: Struct, scores: Struct, buds: Struct, playouts: int) -> None:
     """A block's part of `scores` holds its edges' values, then their 1 / sqrt(visits)."""
     for _ in range(playouts):
-        block, depth, visits, mover = start_descent(search)
+        block, depth, visits, mover = _start_descent(search)
         while True:
-            edge = edges[step_down(search, scores, block, depth, visits, mover)]
+            edge = edges[_step_down(search, scores, block, depth, visits, mover)]
             depth, visits, mover = depth + 1, edge.visits, BLACK + WHITE - mover
             if edge.child <= 0 and visits > 0 and depth < search.slots:
                 _grow(search, edge, edges, scores, buds, search.slots - depth)
@@ -119,11 +115,11 @@ def _simulate(search: Struct, edges: Struct, scores: Struct, buds: Struct, playo
             winner = _try_next_move(search, buds[-edge.child], search.slots - depth, mover)
         else:
             winner = random_playout(search, search.slots - depth, mover)
-        back_up(search, edges, scores, depth, np.int32(winner == search.mover))
+        _back_up(search, edges, scores, depth, np.int32(winner == search.mover))
 
 
 @inlined
-def start_descent(search: Struct) -> tuple[int, int, int, int]:
+def _start_descent(search: Struct) -> tuple[int, int, int, int]:
     """The root's block, depth, visits and mover."""
     store(search.black, 0, load(search.root_black, 0, ROWS))
     store(search.empty, 0, load(search.root_empty, 0, ROWS))
@@ -131,13 +127,13 @@ def start_descent(search: Struct) -> tuple[int, int, int, int]:
 
 
 @inlined
-def step_down(
+def _step_down(
     search: Struct, scores: Struct, block: int, depth: int, visits: int, mover: int
 ) -> int:
     """Choose and play a move of the block. Returns the index of its edge."""
     slot = _select(search, scores, block, visits)
     search.path[depth, 0], search.path[depth, 1] = block, slot
-    play(search, slot, mover)
+    _play(search, slot, mover)
     return block + slot
 
 
@@ -156,7 +152,7 @@ def _select(search: Struct, scores: Struct, block: int, visits: int) -> int:
 
 
 @inlined
-def play(search: Struct, slot: int, mover: int) -> int:
+def _play(search: Struct, slot: int, mover: int) -> int:
     row, bit = search.slot_row[slot], search.slot_bit[slot]
     search.empty[row] ^= bit
     search.black[row] |= bit if mover == BLACK else 0
@@ -164,7 +160,7 @@ def play(search: Struct, slot: int, mover: int) -> int:
 
 
 @inlined
-def is_empty(search: Struct, slot: int) -> bool:
+def _is_empty(search: Struct, slot: int) -> bool:
     return bool(search.empty[search.slot_row[slot]] & search.slot_bit[slot])
 
 
@@ -175,7 +171,7 @@ def _grow(
     """Give a leaf a bud, or a bud that has tried every move a block, while there is room."""
     if edge.child == 0:
         if search.buds_used < len(buds):
-            add_bud(search, edge, buds)
+            _add_bud(search, edge, buds)
     elif buds[-edge.child].tried >= empties and search.edges_used + search.width <= len(edges):
         _open_block(search, edges, scores, buds[-edge.child])
         edge.child = search.edges_used
@@ -183,7 +179,7 @@ def _grow(
 
 
 @inlined
-def add_bud(search: Struct, edge: Struct, buds: Struct) -> None:
+def _add_bud(search: Struct, edge: Struct, buds: Struct) -> None:
     edge.child, bud = -search.buds_used, buds[search.buds_used]
     search.buds_used += 1
     bud.tried, bud.last_slot = 0, below(random_bits(search), search.slots)
@@ -195,23 +191,23 @@ def _open_block(search: Struct, edges: Struct, scores: Struct, bud: Struct) -> N
     for slot in range(search.width):
         edge, won = edges[block + slot], bud.won[slot >> 5] >> (slot & 31) & 1
         edge.wins, edge.visits, edge.child = won, 1, 0
-        scores[2 * block + slot] = won if is_empty(search, slot) else -math.inf
+        scores[2 * block + slot] = won if _is_empty(search, slot) else -math.inf
         scores[2 * block + search.width + slot] = 1.0
 
 
 @inlined
-def next_slot(search: Struct, bud: Struct) -> int:
+def _next_slot(search: Struct, bud: Struct) -> int:
     slot = signed(bud.last_slot)
     while True:
         slot = slot + 1 if slot + 1 < search.slots else 0
-        if is_empty(search, slot):
+        if _is_empty(search, slot):
             return slot
 
 
 @inlined
 def _try_next_move(search: Struct, bud: Struct, empties: int, mover: int) -> int:
-    slot = next_slot(search, bud)
-    winner = random_playout(search, empties - 1, play(search, slot, mover))
+    slot = _next_slot(search, bud)
+    winner = random_playout(search, empties - 1, _play(search, slot, mover))
     bit = 1 << (slot & 31)
     bud.won[slot >> 5] = bud.won[slot >> 5] & ~bit | (bit if winner == mover else 0)
     bud.last_slot, bud.tried = slot, min(bud.tried + 1, empties)
@@ -219,8 +215,8 @@ def _try_next_move(search: Struct, bud: Struct, empties: int, mover: int) -> int
 
 
 @inlined
-def back_up(search: Struct, edges: Struct, scores: Struct, depth: int, result: Any) -> None:
-    """`result` is that of the root's mover, from 0 to 1."""
+def _back_up(search: Struct, edges: Struct, scores: Struct, depth: int, result: Any) -> None:
+    """`result` is 1 if the root's mover has won, and else 0."""
     for ply in range(depth):
         block, slot = search.path[ply, 0], search.path[ply, 1]
         edge, score = edges[block + slot], 2 * block + slot

@@ -1,0 +1,62 @@
+"""A user's jitted function, compiled again with a check on every index.
+
+Numba checks no index by default, so a wrong one reads other memory and the game goes on.
+"""
+
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+import numba
+
+from hexlab.inputs import is_library_file
+from hexlab.user_functions import declared_types, global_names, is_jitted
+
+
+def with_bounds_checks(function: Any, suffix: str, **options: Any) -> Any:
+    """A copy of the function, which calls copies of the user's other jitted functions.
+
+    The `suffix` keeps their compiled names apart from those of other versions of the same code.
+    `options` are Numba's, for the function itself.
+    """
+    copy = _copy(function, set(), {}, suffix)
+    copy.targetoptions.update(options)
+    return copy
+
+
+def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> Any:
+    """`names` are those that the calling code uses. Of a module, only they are looked at."""
+    if id(value) in copies:
+        return copies[id(value)]
+    if isinstance(value, ModuleType) and not is_library_file(getattr(value, "__file__", "") or ""):
+        copies[id(value)] = module = ModuleType(value.__name__)
+        used = {name: each for name, each in vars(value).items() if name in names}
+        vars(module).update({n: _copy(each, names, copies, suffix) for n, each in used.items()})
+        del copies[id(value)]  # another caller may use other names
+        return module
+    if not is_jitted(value) or (copies and is_library_file(value.py_func.__code__.co_filename)):
+        return value
+
+    is_helper = bool(copies)
+    plain, used_names = value.py_func, global_names(value.py_func.__code__)
+    scope, cells = dict(plain.__globals__), tuple(CellType() for _ in plain.__closure__ or ())
+    twin = FunctionType(plain.__code__, scope, plain.__name__, plain.__defaults__, cells)
+    twin.__kwdefaults__, twin.__module__ = plain.__kwdefaults__, plain.__module__
+    twin.__qualname__ = f"{plain.__name__}_{suffix}"
+    # Without its own error model, a function would take that of the kernel that calls it.
+    options = {
+        "error_model": "python",
+        **value.targetoptions,
+        "boundscheck": True,
+        "nopython": True,
+    }
+    copies[id(value)] = copy = numba.jit(locals=value.locals, **options)(twin)
+    scope.update(
+        {name: _copy(scope[name], used_names, copies, suffix) for name in used_names & scope.keys()}
+    )
+    for cell, original in zip(cells, plain.__closure__ or (), strict=True):
+        cell.cell_contents = _copy(original.cell_contents, used_names, copies, suffix)
+    if is_helper and (signatures := declared_types(value)):
+        for signature in signatures:
+            copy.compile(signature)
+        copy.disable_compile()
+    return copy

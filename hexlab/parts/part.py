@@ -1,0 +1,162 @@
+"""A part as a player's setting gives it: a name or a function, and that part's own settings.
+
+The setting is a name, a function, or a mapping such as `{name: amaf, bias: 0.001}` or
+`{_target_: function, c: 0.2}`.
+"""
+
+import inspect
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+from hexlab.errors import HexlabError
+from hexlab.parts import replies, selection
+from hexlab.user_functions import Function, fault, plain_python
+
+#: What a selection rule may ask for.
+STATISTICS = (
+    *("mean", "variance", "visits", "parent_visits"),
+    *("prior", "amaf_mean", "amaf_visits", "exploration"),
+)
+
+
+class Kind(NamedTuple):
+    #: What a function of this kind is called with. A selection rule takes them by name.
+    arguments: tuple[str, ...]
+    #: By name, the default first: a function, or the settings of what is not a function.
+    built_in: Mapping[str, Function | dict[str, Any]]
+
+
+_CIRCUIT = {"bridge": None, "cell_resistance": None, "links": None}
+_EVALUATIONS = {"resistance": _CIRCUIT, "distance": {}, "two_distance": {}, "connections": {}}
+_RULES = "ucb1", "ucb1_tuned", "amaf", "progressive_bias", "puct"
+
+KINDS = {
+    "evaluation": Kind(("cells", "mover"), _EVALUATIONS),
+    "playout": Kind(("cells", "mover", "seed"), {"random": {}}),
+    "phase_rule": Kind(("board", "candidates"), {"count": {}}),
+    "selection": Kind(STATISTICS, {name: getattr(selection, name) for name in _RULES}),
+    "prior": Kind(("cells", "mover"), {"uniform": {}} | _EVALUATIONS),
+    "reply": Kind(
+        ("cells", "mover", "row", "column", "seed"), {"none": {}, "bridges": replies.bridges}
+    ),
+    "cell_resistance": Kind(("cells", "colour"), {}),
+    "links": Kind(("cells", "colour"), {}),
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    kind: str
+    #: A built-in part's name, or a user's function.
+    choice: str | Function = field(hash=False)
+    #: With the defaults that are numbers or text, and without those that are None.
+    settings: dict[str, Any] = field(hash=False)
+
+    @property
+    def function(self) -> Function | None:
+        found = self.choice if callable(self.choice) else KINDS[self.kind].built_in[self.choice]
+        return found if callable(found) else None
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        """Those that the function gets: all of its kind's, or the statistics that it names."""
+        offered = KINDS[self.kind].arguments
+        if self.kind != "selection" or self.function is None:
+            return offered
+        named = inspect.signature(plain_python(self.function)).parameters
+        return tuple(each for each in offered if each in named)
+
+    @property
+    def as_setting(self) -> Any:
+        key = "_target_" if callable(self.choice) else "name"
+        return {key: self.choice, **self.settings} if self.settings else self.choice
+
+    def fault(self, complaint: str) -> HexlabError:
+        if self.function is None:
+            return HexlabError(f"the {self.kind} {self.choice} {complaint}")
+        return fault(self.function, self.kind, complaint)
+
+
+def read_part(kind: str, value: Any) -> Part:
+    """Check a setting, and fill in its defaults. A mapping without a name is the default part."""
+    given, names = dict(value) if isinstance(value, dict) else {"name": value}, KINDS[kind].built_in
+    choice = given.pop("_target_" if "_target_" in given else "name", next(iter(names), None))
+    if not (callable(choice) or (isinstance(choice, str) and choice in names)):
+        raise ValueError(
+            f"should be {', '.join(names)}{' or ' * bool(names)}your own module.function"
+        )
+    part = Part(kind, choice, {})
+    defaults = _parameters(part, given) if part.function else names[str(choice)]
+    assert isinstance(defaults, dict)
+    for name in given.keys() - defaults.keys():
+        raise part.fault(f"has no setting {name!r}{_choices(str(name), list(defaults))}")
+    settings = {}
+    for name, default in defaults.items():
+        if name in given and (given[name] is not None or default is not None):
+            check = _checked if part.function else _of_circuit
+            settings[name] = check(part, name, given[name], default)
+        elif isinstance(default, int | float | str) and default not in (math.inf, -math.inf):
+            settings[name] = default
+    return Part(kind, choice, settings)
+
+
+def _parameters(part: Part, given: dict[str, Any]) -> dict[str, Any]:
+    """The function's parameters that are settings, with their defaults."""
+    assert part.function is not None
+    signature = inspect.signature(plain_python(part.function))
+    try:
+        if part.kind == "selection":
+            taken = signature.bind_partial(**dict.fromkeys(part.arguments)).arguments
+        else:
+            taken = signature.bind_partial(*part.arguments).arguments
+    except TypeError as error:
+        raise part.fault(f"must take ({', '.join(part.arguments)}): {error}") from None
+    defaults = {}
+    for name, each in signature.parameters.items():
+        if taken.get(name) not in (None, name) and isinstance(each.default, int | float | str):
+            raise part.fault(f"must take ({', '.join(part.arguments)}) before its setting {name}")
+        if name in taken or each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+            continue
+        if each.default is each.empty and name not in given:
+            if part.kind != "selection":
+                raise part.fault(f"must take ({', '.join(part.arguments)}): {name} has no default")
+            raise part.fault(f"takes the unknown argument {name!r}{_choices(name, STATISTICS)}")
+        defaults[name] = each.default
+    return defaults
+
+
+def _checked(part: Part, name: str, value: Any, default: Any) -> Any:
+    """A number or a switch must stay one. 1 and 1.0 are the same setting."""
+    if isinstance(default, bool):
+        if value not in (True, False):
+            raise part.fault(f"needs true or false for {name}, not {value!r}")
+        return bool(value)
+    if isinstance(default, int | float) and value is not None:
+        if not _is_number(value):
+            raise part.fault(f"needs a finite number for {name}, not {value!r}")
+        return type(default)(value) if type(default)(value) == value else float(value)
+    return value
+
+
+def _of_circuit(part: Part, name: str, value: Any, _: None) -> Any:
+    if name in KINDS:
+        try:
+            return read_part(name, value).as_setting
+        except ValueError as error:
+            raise ValueError(f"{name} {error}") from None
+    if not (_is_number(value) and value >= 0):
+        raise part.fault(f"needs a number of 0 or more for {name}, not {value!r}")
+    return float(value)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300
+
+
+def _choices(name: str, known: Any) -> str:
+    if nearest := get_close_matches(name, known, n=1):
+        return f"; did you mean {nearest[0]!r}?"
+    return f"; choose from {', '.join(known)}" if known else ""

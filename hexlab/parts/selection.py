@@ -1,0 +1,69 @@
+"""Selection rules. UCT searches the move for which its rule returns the most.
+
+A rule takes, by name, the statistics that it needs. Its other parameters are settings.
+"""
+
+import math
+
+import numba
+
+
+@numba.njit
+def ucb1(mean: float, visits: float, parent_visits: float, exploration: float) -> float:
+    """Auer, Cesa-Bianchi and Fischer (2002). Every move is tried once first."""
+    if visits == 0:
+        return math.inf
+    return mean + exploration * math.sqrt(math.log(parent_visits) / visits)
+
+
+@numba.njit
+def ucb1_tuned(mean: float, variance: float, visits: float, parent_visits: float) -> float:
+    """From the same paper. A bound on the variance takes the place of the constant."""
+    if visits == 0:
+        return math.inf
+    log_ratio = math.log(parent_visits) / visits
+    return mean + math.sqrt(log_ratio * min(0.25, variance + math.sqrt(2 * log_ratio)))
+
+
+@numba.njit
+def amaf(
+    mean: float,
+    visits: float,
+    amaf_mean: float,
+    amaf_visits: float,
+    parent_visits: float,
+    exploration: float,
+    bias: float = 0.001,
+) -> float:
+    """All moves as first, weighted as by Gelly and Silver (2011). It fades as `visits` grow."""
+    if amaf_visits == 0:
+        return math.inf
+    share = amaf_visits / (amaf_visits + visits + amaf_visits * visits * bias)
+    value = (1 - share) * mean + share * amaf_mean
+    if exploration > 0:
+        value += exploration * math.sqrt(math.log(parent_visits) / max(visits, 1.0))
+    return value
+
+
+@numba.njit
+def progressive_bias(
+    mean: float,
+    visits: float,
+    parent_visits: float,
+    prior: float,
+    exploration: float,
+    weight: float = 10.0,
+) -> float:
+    """Chaslot and others (2008): UCB1 and a prior that fades. Untried moves go by their prior."""
+    if visits == 0:
+        return 1e6 + prior
+    bonus = exploration * math.sqrt(math.log(parent_visits) / visits)
+    return mean + bonus + weight * prior / (visits + 1)
+
+
+@numba.njit
+def puct(
+    mean: float, visits: float, parent_visits: float, prior: float, exploration: float
+) -> float:
+    """AlphaGo's rule (Silver and others, 2016). The prior says where to explore."""
+    return mean + exploration * prior * math.sqrt(parent_visits) / (1 + visits)

@@ -1,0 +1,78 @@
+"""`hexlab.solve`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+from numbers import Real
+
+from hexlab.errors import HexlabError
+from hexlab.game.board import Board
+from hexlab.game.cells import SWAP, Colour
+from hexlab.progress import status_line
+from hexlab.search.limit import Limit
+from hexlab.search.solver import Solver
+
+MAX_MEGABYTES = 64_000
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`winner` is None if the time ran out. `move` wins, if the side to move does.
+
+    `winning_moves` is None unless all were asked for and found. `seconds` is CPU time.
+    """
+
+    winner: Colour | None
+    move: str | None
+    seconds: float
+    positions: int
+    winning_moves: tuple[str, ...] | None = None
+
+
+def solve(
+    board: Board,
+    time: float | None = 60,
+    *,
+    all_moves: bool = False,
+    memory: float = 500,
+    progress: bool = True,
+) -> Solution:
+    """Prove who wins, in `time` CPU seconds (None for no limit) and a table of `memory` MB."""
+    if not isinstance(board, Board):
+        raise HexlabError(f"solve takes a Board, not a {type(board).__name__}")
+    if time is not None and not (isinstance(time, Real) and time > 0):
+        raise HexlabError(f"the time must be a number of seconds above 0, not {time!r}")
+    if not (isinstance(memory, Real) and 1 <= memory <= MAX_MEGABYTES):
+        raise HexlabError(f"the memory must be from 1 to {MAX_MEGABYTES:,} MB, not {memory!r}")
+    if board.winner or (board.swap and not board.moves):  # White takes the better side
+        return Solution(board.winner or "white", None, 0.0, 0, () if all_moves else None)
+    solver, limit = Solver(board.size, megabytes=memory), Limit(seconds=time or inf)
+
+    def state() -> str:
+        return f"solving: {solver.positions:,} positions in {limit.watch.seconds:.0f} s"
+
+    with status_line(state, shown=progress) as report:
+        proof, wins = solver.solve(board, limit, report), None
+        winner, move = (proof.winner, proof.move) if proof else (None, None)
+        if proof and all_moves:
+            wins = _winning_moves(solver, board, limit, report) if move else ()
+    if board.can_swap and proof and not move:
+        winner, move, wins = board.to_move, SWAP, (SWAP,) if all_moves else None
+    return Solution(winner, move, limit.watch.seconds, solver.positions, wins)
+
+
+def _winning_moves(
+    solver: Solver, board: Board, limit: Limit, report: Callable[[], None]
+) -> tuple[str, ...] | None:
+    moves = [move for move in board.legal_moves if move != SWAP]
+    left, wins = set(moves), []
+    for move in moves:
+        if move in left:
+            proof = solver.solve(board.play(move), limit, report)
+            if proof is None:
+                return None
+            if proof.winner == board.to_move:
+                wins.append(move)
+            else:  # the same proof answers every move that it does not need
+                left &= proof.cells
+    return tuple(wins)
