@@ -1,6 +1,6 @@
 # A next stage for the network that comes with hexlab, for a GPU and 16 cores. It has not been run.
 size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 13, 13, 15, 9, 9, 8, 7, 6]
-start_from: hexlab/evaluation/zero.onnx
+start_from: ../../hexlab/evaluation/zero.onnx
 channels: 64
 blocks: 10
 circuit: false

@@ -1,6 +1,6 @@
 # The third stage of the network that comes with hexlab. It learns to do without the circuit.
 size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 13, 13, 8, 7, 7, 7, 6, 6, 5]
-start_from: results/stage2/weights/0016.onnx
+start_from: ../../results/stage2/weights/0016.onnx
 circuit: false
 seed: 3
 games: 1000

@@ -1,6 +1,6 @@
 # The fourth stage of the network that comes with hexlab. docs/training.md has the commands.
 size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 13, 13, 8, 7, 7, 6, 5]
-start_from: results/stage3/weights/0014.onnx
+start_from: ../../results/stage3/weights/0014.onnx
 seed: 4
 games: 1000
 reuse: 4

@@ -1,1 +1,1 @@
-"""`hexlab tune`: searching a player's settings, with Optuna."""
+"""`hexlab tune`: searching a player's settings."""

@@ -1,29 +1,32 @@
 """A whole tuning: the trials, and then a re-test of their winner on fresh games."""
 
 import sys
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hexlab.analysis.report import write_plots, write_report
-from hexlab.analysis.run import Run, load_run
-from hexlab.analysis.style import plot_style
-from hexlab.api import play_in_memory, pool_for
-from hexlab.arena.folder import MANIFEST
-from hexlab.arena.runner import play_missing, prepare
-from hexlab.arena.schedule import Schedule
-from hexlab.arena.storage import claimed, open_journal, replace_file, writing
+from hexlab.arena.checks import prepare
+from hexlab.arena.resuming import first_fit, open_folder, open_store
 from hexlab.config.definitions import plain
-from hexlab.config.interpolation import escaped
 from hexlab.config.settings import overridden
-from hexlab.config.yaml_files import to_yaml
 from hexlab.errors import HexlabError
+from hexlab.nested import map_text
+from hexlab.outputs import Outputs
+from hexlab.paths import with_short_paths
+from hexlab.playing import interruptible, play, pool_for, report
+from hexlab.run import Run
+from hexlab.store.folder import MANIFEST
+from hexlab.store.games import GameStore
+from hexlab.store.library import Library
+from hexlab.store.places import RESULTS, claimed
 from hexlab.tuning.plan import TuningPlan
-from hexlab.tuning.plots import strength_by_setting
-from hexlab.tuning.trials import Trials
+from hexlab.tuning.search import Tuner
+from hexlab.tuning.trials import TRIALS, Trials
+from hexlab.yaml_files import to_yaml
 
-BEST, TRIALS = "best.yaml", "trials"
+BEST = "best.yaml"
 
 
 def tune(ranges: Mapping[str, Any], /, *, progress: bool = True, **settings: Any) -> Run:
@@ -33,37 +36,54 @@ def tune(ranges: Mapping[str, Any], /, *, progress: bool = True, **settings: Any
     run that comes back is the re-test, and its `best` has the settings that were found.
     """
     given = dict(ranges) if isinstance(ranges, dict) else plain(ranges)
-    plan = TuningPlan(given, overridden({"sweep": {}}, settings))
+    return execute_tuning(TuningPlan(given, overridden({"sweep": {}}, settings)), progress=progress)
+
+
+def execute_tuning(plan: TuningPlan, *, as_command: bool = False, progress: bool = True) -> Run:
+    """Without `out`, a command gets a folder under `results`. Python then plays in memory."""
     out = plan.base.execution.out
-    return execute_tuning(plan, Path(out).expanduser() if out else None, progress=progress)
-
-
-def execute_tuning(
-    plan: TuningPlan, folder: Path | None, *, isolated: bool = False, progress: bool = True
-) -> Run:
-    trials = Trials(plan, folder and folder / TRIALS)
-    prepare(plan.base.study)
-    with ExitStack() as stack:
+    library = Library(RESULTS, without=plan.default_folder.name) if as_command and not out else None
+    with pool_for(plan.base, as_command=as_command) as pool, ExitStack() as stack:
+        prepare(plan.base.study, pool)
+        trials = Trials(plan, pool, library)
+        if library:
+            folder: Path | None = stack.enter_context(
+                first_fit(plan.default_folder, partial(_opened, trials))
+            )
+        else:
+            folder = stack.enter_context(_opened(trials, Path(out).expanduser())) if out else None
+        while trials.play_round():
+            if progress:
+                print(f"{trials.games_played:,}/{plan.games:,} games", file=sys.stderr)
+        best = trials.tuner.best()
+        retest = plan.retest(best)
         if folder:
-            stack.enter_context(claimed(folder))
-            if (folder / MANIFEST).exists() and not (folder / TRIALS / MANIFEST).exists():
-                raise HexlabError(f"{folder} holds a run that is no tuning; choose another out")
-        trials.resume()
-        with pool_for(plan.base, isolated=isolated) as pool:
-            while trials.play_round(pool):
-                if progress:
-                    print(f"{trials.games_played:,}/{plan.games:,} games", file=sys.stderr)
-            best = trials.search.best()
-            retest = plan.retest(best)
-            if folder is None:
-                schedule = Schedule(retest.study)
-                return play_in_memory(schedule, pool, progress=progress, config=retest.config)
-            schedule, sink = open_journal(folder, retest.study, retest.config)
-            play_missing(schedule, pool, sink, progress=progress)
-        run = load_run(folder)
-        with writing(folder):
-            replace_file(folder / BEST, to_yaml(escaped(plan.player_file(best))).encode())
-            with plot_style():
-                write_plots([strength_by_setting(plan, trials.search, best)], folder)
-            write_report(run, folder)
-        return run
+            store: GameStore = open_folder(retest.study, retest.config, folder, pool)
+        else:
+            store = stack.enter_context(open_store(retest.study, retest.config, None, pool))
+        with interruptible(store):
+            play(store, pool, library, progress=progress)
+        if folder:
+            _write_findings(plan, trials.tuner, best, folder)
+        return report(store)
+
+
+@contextmanager
+def _opened(trials: Trials, folder: Path) -> Iterator[Path]:
+    with claimed(folder):
+        if (folder / MANIFEST).exists() and not (folder / TRIALS / MANIFEST).exists():
+            raise HexlabError(f"{folder} holds a run that is no tuning; choose another out")
+        with trials.kept_in(folder):
+            yield folder
+
+
+def _write_findings(plan: TuningPlan, tuner: Tuner, best: dict[str, Any], folder: Path) -> None:
+    from hexlab.report.files import write_plots  # Matplotlib is slow to import
+    from hexlab.report.style import plot_style
+    from hexlab.tuning.plots import strength_by_setting
+
+    outputs = Outputs(folder)
+    # The user will copy this file elsewhere, so its paths start from the current folder.
+    outputs.write(BEST, to_yaml(map_text(plan.player_file(best), with_short_paths)))
+    with plot_style():
+        write_plots([strength_by_setting(plan, tuner, best)], outputs)

@@ -2,17 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from hexlab.arena.identity import run_digest, with_keys
-from hexlab.arena.labels import IDENTITY, Definition, by_name
-from hexlab.arena.openings import BUILT_IN
-from hexlab.arena.study import Condition, Pairing, Study, digest
 from hexlab.config.catalogue import compose_player
 from hexlab.config.definitions import as_folder, define_player, storable, with_changes
+from hexlab.config.effects import check_effects
+from hexlab.config.grid import as_condition
 from hexlab.config.settings import Settings, check_key, default_settings, parts_of
 from hexlab.config.studies import Plan, plan_study
+from hexlab.digests import digest
 from hexlab.errors import HexlabError
+from hexlab.store.places import folder_named
+from hexlab.study.labels import IDENTITY, Definition
+from hexlab.study.pairing import BUILT_IN_OPENINGS, Condition, Pairing
+from hexlab.study.study import Study
+from hexlab.study.values import shown
 from hexlab.tuning.ranges import Numbers, Range, as_range
 from hexlab.tuning.search import Values
 
@@ -42,11 +47,12 @@ class TuningPlan:
         rest = {key: each for key, each in settings.items() if not key.startswith("a.")}
         self._settings = {"b": self._start | {"label": "start"}} | rest | {"a": self._start}
         # In a file's own order, every trial would get the same few openings.
-        self._settings["openings_order"] = "shuffled" if _has_book(rest) else "file"
+        self._settings["openings_order"] = "shuffled"
         #: The starting settings against the trials' opponent.
         self.base = plan_study(self._settings | {"name": settings.get("name") or "tune"})
         self._extreme_players: list[str] = []
         self.ranges = {key: self._checked(key, each) for key, each in ranges.items()}
+        self._check_effects()
         self.games, self.seed = self.base.study.pairings[0].games, self.base.study.pairings[0].seed
         if self.games < FEWEST_GAMES:
             raise HexlabError(f"games={self.games}: a tuning needs at least {FEWEST_GAMES}")
@@ -54,25 +60,31 @@ class TuningPlan:
 
     @property
     def facts(self) -> dict[str, Any]:
-        """All that the trials depend on."""
+        """All that the trials depend on, under the names that a message uses."""
         ranges = {
-            key: repr(list(map(by_name, each.extremes))) + _scale(each)
+            key: repr([shown(list(each.extremes)), isinstance(each, Numbers) and each.is_log])
             for key, each in self.ranges.items()
         }
-        base = digest([run_digest(self.base.study, of_any_length=True), self._extreme_players])[:8]
-        return {"games": self.games, "the ranges": ranges, "the players and rules": base}
+        players = [self.base.study.pairings[0].model_dump(include={"key", "keep", "on_crash"})]
+        return {
+            "games": self.games,
+            "the ranges": ranges,
+            "a player, the rules or the seed": digest([*players, *self._extreme_players]),
+        }
+
+    @property
+    def default_folder(self) -> Path:
+        keys = " ".join(key.removeprefix("a.") for key in self.ranges)
+        return folder_named(f"tune {self.base.study.pairings[0].a.label} {keys}", self.facts)
 
     def trial(self, number: int, values: Values, games: int) -> Pairing:
         """Each has its own seed, and so openings that neither another nor the re-test follows."""
         seed = int(digest([self.seed, "trial", number]), 16)
-        (pairing,) = plan_study(
-            self._settings | values | {"games": games, "seed": seed}
-        ).study.pairings
+        pairing = self._pairing(values | {"games": games, "seed": seed})
         return pairing.changed(condition={"trial": number} | _shown(values))
 
     def trials_study(self, pairings: list[Pairing]) -> Study:
-        swept = ("trial", *self.ranges)
-        return with_keys(Study(name="trials", kind="sweep", swept=swept, pairings=tuple(pairings)))
+        return Study(name="trials", swept=("trial", *self.ranges), pairings=tuple(pairings))
 
     def retest(self, best: Values) -> Plan:
         kept = {key: each for key, each in self._settings.items() if not key.startswith("b.")}
@@ -117,27 +129,37 @@ class TuningPlan:
             has_whole_ends = found.low % 1 == found.high % 1 == 0
             if has_whole_ends and not self._takes(key, found.low + 0.5):
                 found = replace(found, is_whole=True)
-        for value in found.extremes:
-            (pairing,) = plan_study(self._settings | {key: value}).study.pairings
-            self._extreme_players.append(pairing.a.fingerprint)  # a choice may name a file
+        # A choice may name a file, whose content then counts.
+        self._extreme_players += [self._pairing({key: each}).a.id for each in found.extremes]
         return found
+
+    def _check_effects(self) -> None:
+        """Each setting must matter somewhere: at the start, or at an end of another's range."""
+        for key, values in self.ranges.items():
+            ends = [{k: end} for k, other in self.ranges.items() for end in other.extremes]
+            middle = {k: other.grid()[len(other.grid()) // 2] for k, other in self.ranges.items()}
+            others = [middle | end for end in ends if key not in end] or [middle]
+            pairings = [
+                self._pairing(other | {key: value}).changed(condition={key: place, "at": number})
+                for number, other in enumerate(others)
+                for place, value in enumerate(values.extremes)
+            ]
+            check_effects(pairings, [key])
+
+    def _pairing(self, changes: Settings) -> Pairing:
+        return plan_study(self._settings | changes).study.pairings[0]
 
     def _takes(self, key: str, value: object) -> bool:
         try:
-            plan_study(self._settings | {key: value})
+            self._pairing({key: value})
         except HexlabError:
             return False
         return True
 
 
 def _has_book(settings: Settings) -> bool:
-    return settings.get("openings", "balanced") not in BUILT_IN
-
-
-def _scale(values: Range) -> str:
-    return " log" if isinstance(values, Numbers) and values.is_log else ""
+    return settings.get("openings", "balanced") not in BUILT_IN_OPENINGS
 
 
 def _shown(values: Values) -> Condition:
-    named = {key: by_name(each) for key, each in values.items()}
-    return {k: v if isinstance(v, int | float | str | None) else str(v) for k, v in named.items()}
+    return {key: as_condition(each) for key, each in values.items()}

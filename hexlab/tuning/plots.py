@@ -6,19 +6,19 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from hexlab.analysis.formatting import setting_name
-from hexlab.analysis.plots import parts
-from hexlab.analysis.plots.parts import Plot
-from hexlab.analysis.style import BLUE, MUTED, ORANGE
-from hexlab.arena.labels import by_name
+from hexlab.report.formatting import setting_name
+from hexlab.report.plots import parts
+from hexlab.report.plots.parts import Plot
+from hexlab.report.style import BLUE, MUTED, ORANGE
+from hexlab.study.values import by_name
 from hexlab.tuning.plan import TuningPlan
 from hexlab.tuning.ranges import Numbers
-from hexlab.tuning.search import Search, Values
+from hexlab.tuning.search import Tuner, Values
 
 _ELO = 400 / log(10)
 
 
-def strength_by_setting(plan: TuningPlan, search: Search, best: Values) -> Plot:
+def strength_by_setting(plan: TuningPlan, search: Tuner, best: Values) -> Plot:
     (pairing,), keys = plan.base.study.pairings, list(plan.ranges)
     figure, panels = parts.panels([""] * len(keys), 3.6 if len(keys) > 1 else 5.6, 3)
     for axes, key in zip(panels, keys, strict=False):
@@ -38,7 +38,7 @@ def strength_by_setting(plan: TuningPlan, search: Search, best: Values) -> Plot:
     return Plot("settings", "Strength by setting.", figure)
 
 
-def _draw(axes: Axes, plan: TuningPlan, search: Search, best: Values, key: str) -> None:
+def _draw(axes: Axes, plan: TuningPlan, search: Tuner, best: Values, key: str) -> None:
     values, start = plan.ranges[key], plan.starting_value(key)
     grid = values.grid()
     odds, errors = search.surface()(search.points([best | {key: each} for each in grid]))

@@ -1,16 +1,16 @@
 """The values that a tuned setting may take."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException
 from numpy.typing import NDArray
 
 from hexlab.config.definitions import plain
-from hexlab.config.overrides import Sweep, parse_value
+from hexlab.config.overrides import Sweep, parse_in_hydra, parse_value
 from hexlab.errors import HexlabError
 
 _DIGITS = 3  # significant ones; games cannot tell finer values apart
@@ -29,14 +29,17 @@ class Numbers:
     def extremes(self) -> tuple[Any, ...]:
         return (int(self.low), int(self.high)) if self.is_whole else (self.low, self.high)
 
-    def suggest(self, trial: Any, key: str) -> Any:
-        draw = trial.suggest_int if self.is_whole else trial.suggest_float
-        return draw(key, *self.extremes, log=self.is_log)
+    def at(self, share: float) -> Any:
+        """The value at that share of the range. Each whole number has a part of the same size."""
+        low, high = (self.low - 0.5, self.high + 0.5) if self.is_whole else (self.low, self.high)
+        return self.value(
+            low * (high / low) ** share if self.is_log else low + share * (high - low)
+        )
 
     def value(self, drawn: float) -> Any:
-        """The setting for what Optuna has drawn."""
+        """The number, rounded as the setting needs it."""
         if self.is_whole:
-            return round(drawn)
+            return int(min(max(round(drawn), self.low), self.high))
         scale = drawn if self.is_log else self.high - self.low
         rounded = round(drawn, _DIGITS - 1 - math.floor(math.log10(scale)))
         return min(max(rounded, self.low), self.high)
@@ -54,19 +57,14 @@ class Numbers:
 
 @dataclass(frozen=True)
 class Choices:
-    """Optuna draws a choice's number, since it takes only plain values."""
-
     values: tuple[Any, ...]
 
     @property
     def extremes(self) -> tuple[Any, ...]:
         return self.values
 
-    def suggest(self, trial: Any, key: str) -> Any:
-        return trial.suggest_categorical(key, range(len(self.values)))
-
-    def value(self, drawn: int) -> Any:
-        return self.values[drawn]
+    def at(self, share: float) -> Any:
+        return self.values[int(share * len(self.values))]
 
     def grid(self) -> list[Any]:
         return list(self.values)
@@ -107,7 +105,7 @@ def split_ranges(words: list[str]) -> tuple[dict[str, str], list[str]]:
     ranges, others = {}, []
     for word in words:
         key, _, text = word.lstrip("+").partition("=")
-        if text and (_is_interval(text) or isinstance(parse_value(key, text), Sweep)):
+        if text and (_is_span(text) or isinstance(parse_value(key, text), Sweep)):
             if key in ranges:
                 raise HexlabError(f"{key} is given twice")
             ranges[key] = text
@@ -117,20 +115,24 @@ def split_ranges(words: list[str]) -> tuple[dict[str, str], list[str]]:
 
 
 def _parsed(key: str, text: str) -> Any:
-    if _is_interval(text):
-        try:
-            sweep: Any = OverridesParser.create().parse_override(f"key={text}").value()
-        except HydraException as error:
-            raise HexlabError(f"cannot read {key}={text}: write interval(LOW,HIGH)") from error
+    if not _is_span(text):
+        parsed = parse_value(key, text)
+        return list(parsed.values) if isinstance(parsed, Sweep) else [parsed]
+    try:
+        sweep: Any = parse_in_hydra(text).value()
+    except (HydraException, ValueError) as error:
+        raise HexlabError(f"cannot read {key}={text}: write interval(LOW,HIGH)") from error
+    if "interval(" in text:
         return Numbers(sweep.start, sweep.end, isinstance(sweep.start, int), "log" in sweep.tags)
-    parsed = parse_value(key, text)
-    values = list(parsed.values) if isinstance(parsed, Sweep) else [parsed]
-    is_count = text.startswith("range(") and len(values) > 1 and isinstance(values[0], int)
-    return range(values[0], values[-1] + 1) if is_count and values[1] - values[0] == 1 else values
+    return range(sweep.start, sweep.stop)
 
 
-def _is_interval(text: str) -> bool:
-    return text.startswith(("interval(", "tag(", "int(")) and "interval(" in text
+def _is_span(text: str) -> bool:
+    """Whether it is an interval, or a range of whole numbers, which are not listed one by one."""
+    is_interval = text.startswith(("interval(", "tag(", "int(")) and "interval(" in text
+    return is_interval or bool(
+        re.fullmatch(r"range\(\s*(-?\d+\s*,\s*)?-?\d+\s*(,\s*1\s*)?\)", text)
+    )
 
 
 def _is_number(value: object) -> bool:

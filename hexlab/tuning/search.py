@@ -1,21 +1,19 @@
 """Which settings to try next, and which are best. This plays no games itself."""
 
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from hexlab.errors import HexlabError
 from hexlab.tuning.ranges import Range
 from hexlab.tuning.surface import Floats, Surface
 
 Values = dict[str, Any]
 
 # `python -m hexlab.tuning.simulation` compares these with other choices.
-GAMES_A_TRIAL, SAMPLER = 16, "surface"
+GAMES_A_TRIAL = 16
 MOST_TRIALS = 400
 TRIALS_A_ROUND = 8  # are played together. It does not depend on `jobs`, so neither does the result
 _RANDOM_SHARE = 0.25  # of the trials, before the sampler follows the results
@@ -25,9 +23,6 @@ _OPTIMISM = 2  # standard errors
 
 @dataclass
 class Trial:
-    """`drawn` is what Optuna drew for each key."""
-
-    drawn: Values
     values: Values
     wins: int = 0
     games: int = 0
@@ -39,41 +34,33 @@ def trial_sizes(games: int, games_a_trial: int = GAMES_A_TRIAL) -> list[int]:
     return [2 * len(pairs) for pairs in np.array_split(range(games // 2), count)]
 
 
-class Search:
+class Tuner:
     def __init__(
-        self, ranges: Mapping[str, Range], total: int, seed: int, sampler: str = SAMPLER
+        self, ranges: Mapping[str, Range], total: int, seed: int, *, follows_results: bool = True
     ) -> None:
         """`total` is the number of trials that there will be.
 
-        The sampler "surface" tries the settings that may be the best, by an optimistic reading of
-        the surface so far. "tpe" and "random" are Optuna's own.
+        The first trials are random. The later ones try the settings that may be the best, by an
+        optimistic reading of the surface so far.
         """
-        try:
-            import optuna
-        except ImportError as error:
-            raise HexlabError(
-                'tuning needs the extra `tune`: in the clone, pip install -e ".[tune]"'
-            ) from error
-        self.ranges, self._total, self._seed, self._sampler = ranges, total, seed, sampler
+        self.ranges, self._total, self._seed = ranges, total, seed
+        self._random_trials = (
+            max(_RANDOM_SHARE * total, TRIALS_A_ROUND) if follows_results else total
+        )
         self.trials: list[Trial] = []
-        self._optuna, self._told = optuna, 0
-        self._study = self._new_study(optuna.samplers.RandomSampler(0))
 
-    def next_round(self, stored: Sequence[Values] = ()) -> list[Trial]:
-        """New trials, or the `stored` ones. Their games must be entered before the next call."""
-        for number, trial in enumerate(self.trials[self._told :], self._told):
-            self._study.tell(number, trial.wins / trial.games)
-        count = min(TRIALS_A_ROUND, self._total - len(self.trials))
-        # Seeded for this round alone, so that a resumed search goes on in the same way.
-        rng = np.random.default_rng([self._seed, len(self.trials)])
-        self._told, self._study.sampler = len(self.trials), self._new_sampler(rng)
-        is_informed = len(self.trials) >= max(_RANDOM_SHARE * self._total, TRIALS_A_ROUND)
-        if count and not stored and is_informed and self._sampler == "surface":
-            stored = self._promising(count, rng)
-        for drawn in stored:
-            self._study.enqueue_trial(drawn)
-        self.trials += [self._ask(self._study) for _ in range(count)]
-        return self.trials[self._told :]
+    def next_round(self) -> list[Trial]:
+        """New trials. Their games must be entered before the next call."""
+        done = len(self.trials)
+        count, rng = (
+            min(TRIALS_A_ROUND, self._total - done),
+            np.random.default_rng([done, 1, self._seed]),
+        )
+        if count and done >= self._random_trials:
+            self.trials += map(Trial, self._promising(count, rng))
+        else:
+            self.trials += map(Trial, self._random(count, rng))
+        return self.trials[done:]
 
     def surface(self) -> Surface:
         wins, games = np.array([(each.wins, each.games) for each in self.trials], float).T
@@ -96,41 +83,22 @@ class Search:
             best = highest([best, *(best | {key: value} for value in each.grid())])
         return best
 
-    def _ask(self, study: Any) -> Trial:
-        asked = study.ask()
-        drawn = {key: each.suggest(asked, key) for key, each in self.ranges.items()}
-        return Trial(drawn, {key: each.value(drawn[key]) for key, each in self.ranges.items()})
+    def _random(self, count: int, rng: np.random.Generator) -> list[Values]:
+        """A Latin hypercube: each range is cut into `count` parts, and each part gets one draw."""
+        columns = [
+            map(each.at, ((rng.permutation(count) + rng.random(count)) / count).tolist())
+            for each in self.ranges.values()
+        ]
+        return [dict(zip(self.ranges, row, strict=True)) for row in zip(*columns, strict=True)]
 
     def _promising(self, count: int, rng: np.random.Generator) -> list[Values]:
         """Some from a shortlist, since the very top ones would be nearly the same."""
-        odds, errors = self.surface()(self.points([each.values for each in self._candidates]))
-        shortlist = np.argsort(-(odds + _OPTIMISM * errors), kind="stable")[:_SHORTLIST]
-        return [
-            self._candidates[each].drawn for each in rng.choice(shortlist, count, replace=False)
-        ]
+        odds, errors = self.surface()(self.points(self._candidates))
+        # Rounded, so that the last digits of another processor do not change the order.
+        hopes = np.round(odds + _OPTIMISM * errors, 6)
+        shortlist = np.argsort(-hopes, kind="stable")[:_SHORTLIST]
+        return [self._candidates[each] for each in rng.choice(shortlist, count, replace=False)]
 
     @cached_property
-    def _candidates(self) -> list[Trial]:
-        study = self._new_study(self._optuna.samplers.RandomSampler(self._seed % 2**32))
-        return [self._ask(study) for _ in range(_CANDIDATES)]
-
-    def _new_study(self, sampler: Any) -> Any:
-        log = self._optuna.logging
-        verbosity = log.get_verbosity()
-        log.set_verbosity(log.WARNING)
-        try:
-            return self._optuna.create_study(direction="maximize", sampler=sampler)
-        finally:
-            log.set_verbosity(verbosity)
-
-    def _new_sampler(self, rng: np.random.Generator) -> Any:
-        seed = int(rng.integers(2**31))
-        if self._sampler != "tpe":
-            return self._optuna.samplers.RandomSampler(seed)
-        with warnings.catch_warnings(action="ignore"):  # that these options are experimental
-            return self._optuna.samplers.TPESampler(
-                seed=seed,
-                n_startup_trials=max(int(_RANDOM_SHARE * self._total), TRIALS_A_ROUND),
-                multivariate=True,
-                gamma=lambda trials: max(trials // 3, 1),  # a few lucky trials must not lead it
-            )
+    def _candidates(self) -> list[Values]:
+        return self._random(_CANDIDATES, np.random.default_rng([0, 2, self._seed]))

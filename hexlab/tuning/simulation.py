@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 
 from hexlab.tuning.ranges import Choices, Numbers, Range
-from hexlab.tuning.search import Search, Values, trial_sizes
+from hexlab.tuning.search import Tuner, Values, trial_sizes
 
 RANGES: dict[str, Range] = {
     "share": Numbers(0, 1),
@@ -37,7 +37,8 @@ class Landscape:
 def elo_lost(seed: int, games: int, games_a_trial: int, sampler: str) -> tuple[float, float]:
     """By the settings that the surface picks, and by those of the trial with the best score."""
     rng, sizes = np.random.default_rng(seed), trial_sizes(games, games_a_trial)
-    landscape, search = Landscape(rng), Search(RANGES, len(sizes), seed, sampler)
+    landscape = Landscape(rng)
+    search = Tuner(RANGES, len(sizes), seed, follows_results=sampler == "surface")
     while trials := search.next_round():
         for trial in trials:
             trial.games = sizes.pop(0)
@@ -53,7 +54,7 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--games-a-trial", type=int, nargs="+", default=[16, 32, 64])
     arguments = parser.parse_args(argv)
     print("Mean Elo lost, with its standard error\nsampler  games a trial  surface      best trial")
-    for sampler in "random", "tpe", "surface":
+    for sampler in "random", "surface":
         for size in arguments.games_a_trial:
             lost = [
                 elo_lost(seed, arguments.games, size, sampler) for seed in range(*arguments.seeds)

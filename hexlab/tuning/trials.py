@@ -1,87 +1,83 @@
-"""The trials of a tuning: a run folder that grows by a round of pairings at a time."""
+"""The trials of a tuning: a sweep that grows by a round of pairings at a time."""
 
-import json
-from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from hexlab.arena.crashes import Crash
-from hexlab.arena.folder import JOURNAL, MANIFEST, read_folder
-from hexlab.arena.journal import decode, read_games
-from hexlab.arena.provenance import provenance
-from hexlab.arena.runner import play_missing
-from hexlab.arena.schedule import Result, Schedule
-from hexlab.arena.storage import append, write_manifest, writing
-from hexlab.arena.study import Pairing
+from hexlab.arena.resuming import check_extensible, open_folder
 from hexlab.arena.workers import Pool
 from hexlab.errors import HexlabError
+from hexlab.playing import interruptible, play
+from hexlab.store.folder import MANIFEST, RunFolder
+from hexlab.store.games import GameStore
+from hexlab.store.library import Library
+from hexlab.store.places import claimed
+from hexlab.study.pairing import COLOURS, Pairing
 from hexlab.tuning.plan import TuningPlan
-from hexlab.tuning.search import TRIALS_A_ROUND, Search, Trial, Values, trial_sizes
+from hexlab.tuning.search import Trial, Tuner, trial_sizes
+
+TRIALS = "trials"
 
 
 class Trials:
-    """Without a `folder`, nothing is written."""
+    """They are played in memory, unless they are `kept_in` a folder.
 
-    def __init__(self, plan: TuningPlan, folder: Path | None) -> None:
-        self._plan, self._folder = plan, folder
+    Each round follows from the games before it. So a stopped tuning finds its trials again, and
+    plays only the games that its store lacks.
+    """
+
+    def __init__(self, plan: TuningPlan, pool: Pool, library: Library | None) -> None:
+        self._plan, self._pool, self._library = plan, pool, library
         self._sizes = trial_sizes(plan.games - plan.retest_games)
-        self.search = Search(plan.ranges, len(self._sizes), plan.seed)
+        self.tuner = Tuner(plan.ranges, len(self._sizes), plan.seed)
         self._pairings: list[Pairing] = []
-        self._results: dict[str, list[Result]] = defaultdict(list)
-        self._origin: dict[str, Any] = provenance()
-        self._drawn: list[Values] = []
+        self._round = self._next_round()
+        self._store = GameStore(plan.trials_study(self._pairings))
 
     @property
     def games_played(self) -> int:
-        return sum(trial.games for trial in self.search.trials)
+        return sum(trial.games for trial in self.tuner.trials)
 
-    def resume(self) -> None:
-        """Take over the trials and the games that the folder holds."""
-        if self._folder is None or not (self._folder / MANIFEST).exists():
-            return
-        self._origin = read_folder(self._folder).provenance
-        stored = self._origin.get("tuning", {})
-        for name, now in self._plan.facts.items():
-            if (was := stored.get(name)) != now:
-                raise HexlabError(
-                    f"{self._folder.parent} holds another tuning: {name} changed from "
-                    f"{json.dumps(was)} to {json.dumps(now)}.\nChoose another out for this one."
-                )
-        self._drawn = stored["drawn"]
-        for game in read_games(self._folder / JOURNAL, mend=True):
-            self._results[game.pairing].append(Result.of(game))
+    @contextmanager
+    def kept_in(self, folder: Path) -> Iterator[None]:
+        """Take over the games that the tuning's folder holds, and add the new ones to it."""
+        path, facts = folder / TRIALS, self._plan.facts
+        with claimed(path):
+            if (path / MANIFEST).exists():
+                check_extensible(stored := RunFolder.read(path))
+                for name, now in facts.items():
+                    if stored.provenance.get("tuning", {}).get(name, now) != now:
+                        raise HexlabError(
+                            f"{folder} holds another tuning: {name} changed.\n"
+                            "Choose another out for this one."
+                        )
+            self._store = open_folder(self._store.study, None, path, self._pool, may_leave_out=True)
+            self._store.provenance["tuning"] = facts
+            self._store.save()
+            yield
 
-    def play_round(self, pool: Pool) -> bool:
+    def play_round(self) -> bool:
         """Returns False once there is none left."""
-        first = len(self._pairings)
-        trials = self.search.next_round(self._drawn[first : first + TRIALS_A_ROUND])
-        if not trials:
+        if not self._round:
             return False
-        self._pairings += [
-            self._plan.trial(number, trial.values, self._sizes[number])
-            for number, trial in enumerate(trials, first)
-        ]
-        study = self._plan.trials_study(self._pairings)
-        if self._folder and first >= len(self._drawn):
-            tuning = self._plan.facts | {"drawn": [trial.drawn for trial in self.search.trials]}
-            with writing(self._folder):
-                self._folder.mkdir(exist_ok=True)
-                write_manifest(self._folder, study, self._origin | {"tuning": tuning})
-        schedule = Schedule(study.changed(pairings=study.pairings[first:]))
-        for key in schedule.played:
-            for result in self._results[key]:
-                schedule.record(result)
-        play_missing(schedule, pool, self._keep, progress=False)
-        for trial, key in zip(trials, schedule.played, strict=True):
-            _enter(trial, self._results.pop(key))
+        store, study = self._store, self._plan.trials_study(self._pairings)
+        # A stored trial that has not come up again yet stays in the store.
+        later = (*store.study.pairings, *store.study.retired)
+        store.study = study.changed(retired=[p for p in later if p.key not in study.rows_by_key])
+        store.save()
+        with interruptible(store):
+            play(store, self._pool, self._library, progress=False)
+        for trial, pairing in zip(self._round, self._pairings[-len(self._round) :], strict=True):
+            places = [(pair, colour) for pair in range(pairing.games // 2) for colour in COLOURS]
+            winners = [store.outcomes[pairing.game_id(*place)].winner for place in places]
+            trial.games = pairing.games
+            trial.wins = sum(w == colour for w, (_, colour) in zip(winners, places, strict=True))
+        self._round = self._next_round()
         return True
 
-    def _keep(self, lines: list[bytes], crashes: list[Crash]) -> None:
-        if self._folder:
-            append(self._folder, lines, crashes)
-        for game in map(decode, lines):
-            self._results[game.pairing].append(Result.of(game))
-
-
-def _enter(trial: Trial, results: list[Result]) -> None:
-    trial.wins, trial.games = sum(each.a_won for each in results), len(results)
+    def _next_round(self) -> list[Trial]:
+        trials = self.tuner.next_round()
+        for trial in trials:
+            number = len(self._pairings)
+            self._pairings.append(self._plan.trial(number, trial.values, self._sizes[number]))
+        return trials

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from hexlab import Board, load_player
+from hexlab.cli.main import main
 from hexlab.kernels.trees.rave_weights import Weights
-from hexlab.training.__main__ import main
 from hexlab.training.rave.prior import fit_prior, untrained_network
 from hexlab.training.rave.replies import bridge_replies
 
 
 @pytest.mark.slow
 def test_learning_fits_the_games_and_treats_both_colours_alike(tmp_path):
-    main([str(tmp_path), "4", "--playouts", "100", "--jobs", "1"])
+    assert main(["train", "rave", f"out={tmp_path}", "games=4", "playouts=100", "jobs=1"]) == 0
     learned, samples = Weights.read(tmp_path / "weights-0.npz"), np.load(tmp_path / "samples-0.npy")
     rng = np.random.default_rng(0)
     untrained = Weights(*untrained_network(rng), bridge_replies())

@@ -2,6 +2,8 @@ import shutil
 import signal
 import subprocess
 import sys
+import warnings
+from contextlib import chdir
 from copy import deepcopy
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,7 +15,7 @@ import pytest
 import hexlab
 from hexlab import HexlabError
 from hexlab.cli.main import main
-from hexlab.evaluation.network import Network, shipped_file
+from hexlab.evaluation.network import Network, load_network, shipped_file
 from hexlab.files import LoadedFile
 from hexlab.game.cells import STONE
 from hexlab.kernels.planes import new_planes, planes_of, seen_by
@@ -125,7 +127,7 @@ def test_a_users_own_network_runs_in_the_search(torch):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ({"name": "board"}, "must have the float32 input 'planes'"),
+        ({"name": "board"}, "must have the float input 'planes'"),
         ({"planes": 17}, "up to 16"),
         ({"planes": 2}, r"policy of shape \(1, 2, 3, 3\)"),
         ({"size": 11}, r"cannot play on 3x3 \(its input is fixed to size 11\)"),
@@ -136,6 +138,75 @@ def test_a_users_own_network_runs_in_the_search(torch):
 def test_a_network_of_the_wrong_shape_is_named(torch, fault, cause):
     with pytest.raises(HexlabError, match=f"mine.onnx .*{cause}"):
         own_network(**fault)
+
+
+def exported(torch, name, seed=0, ending=None, kind="float32", planes_last=False):
+    """A small network in two files, as PyTorch writes it by default."""
+    import onnx
+
+    class Net(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.layer = torch.nn.Conv2d(3, 1, 3, padding=1)
+
+        def forward(self, planes):
+            planes = planes.permute(0, 3, 1, 2) if planes_last else planes
+            logits = 4 * self.layer(planes.float()).flatten(1)
+            policy = getattr(logits, ending)(1) if ending else logits
+            return policy.to(planes.dtype), logits.mean(1).sigmoid().to(planes.dtype)
+
+    torch.manual_seed(seed)
+    example = torch.zeros((1, 5, 5, 3) if planes_last else (1, 3, 5, 5), dtype=getattr(torch, kind))
+    names = {"input_names": ["planes"], "output_names": ["policy", "value"]}
+    Path(name).parent.mkdir(exist_ok=True)
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(Net(), (example,), name, dynamo=False, **names)
+    options = {"save_as_external_data": True, "location": "net.onnx.data", "size_threshold": 0}
+    with chdir(Path(name).parent):
+        onnx.save(onnx.load(Path(name).name), Path(name).name, **options)
+    return name
+
+
+def priors(weights):
+    player = hexlab.load_player("zero", weights=weights, playouts=0, must_play=False)
+    decision = player.choose(hexlab.Board(5).play("b2"), np.random.default_rng(0))
+    return [each.prior for each in sorted(decision.candidates)]
+
+
+def test_external_data_is_read_beside_its_model_and_counts(torch):
+    first, second = exported(torch, "one/net.onnx"), exported(torch, "two/net.onnx", seed=1)
+    expected = priors(first)
+    assert Path(first).read_bytes() == Path(second).read_bytes() and priors(second) != expected
+    shutil.copy("two/net.onnx.data", ".")
+    load_network.cache_clear()
+    assert priors(first) == expected
+    players = [{"player": "zero", "playouts": 0, "weights": each} for each in (first, second)]
+    (pairing,) = hexlab.match(*players, size=5, games=2, jobs=2).study.pairings
+    assert pairing.a.shared_id != pairing.b.shared_id
+    Path("one/net.onnx.data").unlink()
+    with pytest.raises(HexlabError, match="needs its weights beside it"):
+        priors(first)
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [{"ending": "softmax"}, {"ending": "log_softmax"}, {"kind": "float16"}, {"planes_last": True}],
+    ids=str,
+)
+def test_a_network_plays_the_same_however_it_was_written(torch, habit):
+    plain = priors(exported(torch, "plain/net.onnx"))
+    assert priors(exported(torch, "other/net.onnx", **habit)) == pytest.approx(plain, rel=0.02)
+
+
+def test_network_examples_are_seen_from_the_movers_side():
+    run = hexlab.match(
+        "uct", "random", size=4, games=6, jobs=1, keep="search", **{"a.playouts": 99}
+    )
+    examples, moves = hexlab.network_examples(run), run.moves.dropna(subset="seconds")
+    planes, policy, value = (examples[name] for name in ("planes", "policy", "value"))
+    assert policy.sum(axis=(1, 2)) == pytest.approx(1) and not (policy * (1 - planes[:, 2])).any()
+    winners = run.games.set_index("id").winner
+    assert list(value) == [float(winners[move.id] == move.colour) for move in moves.itertuples()]
 
 
 @pytest.mark.parametrize("weights", [None, shipped_file()], ids=["rave", "zero"])
@@ -349,3 +420,14 @@ def test_a_mistake_gets_its_cause(word, cause, capsys, monkeypatch):
     assert main(["train", word]) == 2
     message = capsys.readouterr().err
     assert cause in message and message.count("\n") == 1 and not list(Path().iterdir())
+
+
+def test_the_command_says_when_the_best_network_has_learned_nothing(torch, monkeypatch, capsys):
+    for module in "loop", "folder":
+        monkeypatch.setattr(f"hexlab.training.zero.{module}.best_generation", lambda history: 0)
+    assert train_to(1, monkeypatch, "out=run") == 0
+    assert (
+        "best.onnx is generation 0, the untrained network: nothing was" in capsys.readouterr().out
+    )
+    assert Path("run/best.onnx").read_bytes() == Path("run/weights/0000.onnx").read_bytes()
+    assert len(hexlab.load_run("run/ratings/0001").summary) == 2

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,7 @@ from threadpoolctl import threadpool_limits
 import hexlab
 from hexlab.cli.main import main
 from hexlab.config.settings import overridden
-from hexlab.tuning import trials
+from hexlab.store.games import GameStore
 from hexlab.tuning.plan import TuningPlan
 from hexlab.tuning.ranges import Choices, Numbers
 from hexlab.tuning.simulation import elo_lost
@@ -37,7 +36,11 @@ class Careless:
 @pytest.mark.slow
 def test_it_finds_the_best_value_and_quotes_only_fresh_games(capsys):
     run = hexlab.tune(
-        {"a.care": (0, 1.0)}, a={"player": Careless, "care": 0.0}, games=600, **SMALL | {"size": 5}
+        {"a.care": (0, 1.0)},
+        a={"player": Careless, "care": 0.0},
+        b="greedy",
+        games=600,
+        **SMALL | {"size": 5},
     )
     assert run.best["a.care"] == pytest.approx(0.7, abs=0.15)
     (row,) = run.summary.itertuples()
@@ -74,16 +77,16 @@ def test_the_command_resumes_and_leaves_a_player_file(monkeypatch, capsys):
     words = ["tune", "a=uct", "a.playouts=tag(log,interval(2,60))", "a.exploration=0.1,1", "size=4"]
     words += ["b=random"]
     words += ["games=360", "jobs=1"]
-    keep, finished = trials.Trials._keep, []
+    append = GameStore.append
 
-    def stopping(self, lines, crashes):
-        keep(self, lines, crashes)
-        finished.extend(lines)
-        if len(finished) > 150:
+    def stopping(self, games, crashes=()):
+        added = append(self, games, crashes)
+        if len(self.outcomes) > 150:
             raise KeyboardInterrupt
+        return added
 
     with monkeypatch.context() as patch:
-        patch.setattr(trials.Trials, "_keep", stopping)
+        patch.setattr(GameStore, "append", stopping)
         assert main([*words, "out=stopped"]) == 130
     kept = Path("stopped/trials/games.jsonl").read_bytes()
     assert main([*words, "out=stopped"]) == main([*words, "out=whole"]) == 0
@@ -113,6 +116,7 @@ def test_the_command_resumes_and_leaves_a_player_file(monkeypatch, capsys):
         ("a.mix", (0, 1), Numbers(0, 1)),
         ("a.depth", (1, 4), Numbers(1, 4, is_whole=True)),
         ("a.depth", "range(1,5)", Numbers(1, 4, is_whole=True)),
+        ("a.playouts", "range(1,100000)", Numbers(1, 99_999, is_whole=True)),
         ("a.depth", range(1, 6, 2), Choices((1, 3, 5))),
         ("a.max_candidates", "interval(2,9)", Numbers(2, 9, is_whole=True)),
         ("a.time", "tag(log,interval(0.01,1))", Numbers(0.01, 1, is_log=True)),
@@ -134,11 +138,10 @@ def test_ranges(key, given, meant):
         ("a.mix_at=interval(0,1)", "a.mix_at is not a number"),
         ("a.mxi=interval(0,1)", "did you mean 'mix'"),
         ("size=5,7", "only the settings of a"),
-        ("a.mix=interval(0,1)", "needs the extra `tune`"),
+        ("a.playouts=range(1,9) a.time=0.1", "a.playouts has no effect on the games: time is set"),
     ],
 )
-def test_a_mistake_gets_its_cause(word, cause, capsys, monkeypatch):
-    monkeypatch.setitem(sys.modules, "optuna", None)
-    assert main(["tune", word]) == 2
+def test_a_mistake_gets_its_cause(word, cause, capsys):
+    assert main(["tune", *word.split()]) == 2
     message = capsys.readouterr().err
     assert cause in message and message.count("\n") == 1 and not list(Path().iterdir())

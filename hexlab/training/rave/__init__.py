@@ -1,1 +1,1 @@
-"""Learning the weights of `rave` from its own games: `python -m hexlab.training --help`."""
+"""Learning the weights of `rave` from its own games: `hexlab train rave`."""

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from hexlab.analysis.style import BLUE, ORANGE, plot_style
+from hexlab.report.style import BLUE, ORANGE, plot_style
 from hexlab.training.zero.history import ANCHOR, ANCHOR_PLAYOUTS
 
 

@@ -8,13 +8,14 @@ from typing import Any
 
 import torch
 
-from hexlab.arena.storage import replace_file
-from hexlab.config.yaml_files import to_yaml
+from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
-from hexlab.files import LoadedFile
+from hexlab.files import LoadedFile, replace_file
+from hexlab.paths import with_short_paths
 from hexlab.training.zero.curves import write_curves
 from hexlab.training.zero.history import Generation, best_generation, table
 from hexlab.training.zero.settings import FIXED, TrainingSettings
+from hexlab.yaml_files import to_yaml
 
 FORMAT_VERSION = 1
 BEST = "best.onnx"
@@ -30,6 +31,10 @@ class TrainingFolder:
     def weights(self, generation: int) -> Path:
         return self.path / "weights" / f"{generation:04}.onnx"
 
+    def ratings(self, generation: int) -> Path:
+        """The run folder with the games by which that generation is rated."""
+        return self.path / "ratings" / f"{generation:04}"
+
     def open(self) -> tuple[list[Generation], dict[str, Any] | None]:
         """The history so far, and the learner's state if there is one."""
         history, learner = [], None
@@ -42,10 +47,23 @@ class TrainingFolder:
                         f"{self._fixed[key]}.\nChoose another out for this one."
                     )
             history, learner = [Generation(**each) for each in state["history"]], state["learner"]
-        elif (self.path / BEST).exists():
-            raise HexlabError(f"out={self.path} has a {BEST} but no {_STATE}; choose another")
+        else:
+            # A training that was stopped in its first generation has written only the last two.
+            ours = (self.path / "train.yaml").exists() and self.weights(0).parent.is_dir()
+            for name in (
+                BEST,
+                "history.csv",
+                "curves.png",
+                *(() if ours else ("train.yaml", "weights")),
+            ):
+                if (self.path / name).exists():
+                    raise HexlabError(
+                        f"out={self.path} has a {name} but no {_STATE}; choose another"
+                    )
         self.weights(0).parent.mkdir(exist_ok=True)
-        replace_file(self.path / "train.yaml", to_yaml(self._settings.model_dump()).encode())
+        settings = with_absolute_paths(self._settings.model_dump(exclude={"out"}), [Path.cwd()])
+        settings["out"] = with_short_paths(self._settings.folder)
+        replace_file(self.path / "train.yaml", to_yaml(settings, self.path).encode())
         return history, learner
 
     def save(self, history: list[Generation], learner: dict[str, Any]) -> None:

@@ -11,28 +11,34 @@ import numpy as np
 import torch
 from joblib import cpu_count, delayed
 
-from hexlab.api import play_in_memory
-from hexlab.arena.runner import open_pool
-from hexlab.arena.schedule import Schedule
-from hexlab.arena.storage import claimed, replace_file, writing
-from hexlab.arena.workers import Pool
+from hexlab.analysis.results import Results
+from hexlab.arena.resuming import open_first_fit
+from hexlab.arena.runner import play_missing
+from hexlab.arena.workers import Pool, open_pool
 from hexlab.config.studies import plan_study
 from hexlab.errors import HexlabError
-from hexlab.files import LoadedFile
+from hexlab.files import LoadedFile, replace_file, writing
 from hexlab.kernels.circuit.candidates import Circuits
 from hexlab.kernels.compilation import compile_kernels
 from hexlab.kernels.planes import planes_of
 from hexlab.kernels.trees.descents import descend
 from hexlab.kernels.trees.gumbel import GumbelGames
 from hexlab.kernels.trees.rave import RaveTree
+from hexlab.store.places import claimed
 from hexlab.training.zero.folder import TrainingFolder
 from hexlab.training.zero.gpu import GpuPlayers
-from hexlab.training.zero.history import ANCHOR, ANCHOR_PLAYOUTS, Generation, opponents
+from hexlab.training.zero.history import (
+    ANCHOR,
+    ANCHOR_PLAYOUTS,
+    Generation,
+    best_generation,
+    opponents,
+)
 from hexlab.training.zero.learner import Learner
 from hexlab.training.zero.model import Model
 from hexlab.training.zero.onnx_files import from_onnx, to_onnx
 from hexlab.training.zero.replay import Replay
-from hexlab.training.zero.selfplay import Examples, Played, Task, play_games
+from hexlab.training.zero.selfplay import Examples, PlayedGames, Task, play_games
 from hexlab.training.zero.settings import RAVE, TrainingSettings, check_memory
 
 _GAMES_A_TASK = 5
@@ -49,8 +55,8 @@ def train(
     settings: TrainingSettings,
     on_start: Callable[[int], None],
     on_generation: Callable[[Row, float], None],
-) -> list[Row]:
-    """Returns the history's rows.
+) -> tuple[list[Row], int]:
+    """Returns the history's rows, and the number of the generation that is in `best.onnx`.
 
     `on_start` gets the number of stored generations; `on_generation` each new row, and the
     minutes left.
@@ -81,7 +87,7 @@ def train(
                 training.add_generation(pool, gpu)
                 on_generation(folder.report(training.history)[-1], training.seconds_left / 60)
             training.finish(pool)
-        return folder.report(training.history)
+        return folder.report(training.history), best_generation(training.history)
 
 
 @contextmanager
@@ -204,7 +210,7 @@ class _Training:
         try:
             with pool.stream(tasks, ordered=True) as stream:
                 self._learn(generation)
-                played: list[Played] = list(stream)
+                played: list[PlayedGames] = list(stream)
         except pool.deaths as error:
             raise HexlabError("a worker died; the same command goes on from here") from error
         if not pool.is_this_process:
@@ -261,8 +267,10 @@ class _Training:
             "seed": _FIRST_RATING_SEED + number,
         }
         with _timing(generation):
-            study = plan_study({"sweep": {}} | terms | gauntlet).study
-            scores = play_in_memory(Schedule(study), pool, progress=False).scores
+            plan, path = plan_study(terms | gauntlet), self._folder.ratings(number)
+            with open_first_fit(plan.study, plan.config, path, pool) as store:
+                play_missing(store, pool, progress=False)
+            scores = Results(store).scores
         generation.matches = {each.b.label: list(map(tuple, each.tallies)) for each in scores}
         if not pool.is_this_process:
             sides = (side for each in scores for side in (each.a, each.b))

@@ -51,16 +51,16 @@ class Task:
     seed: tuple[int, ...]
 
 
-class Played(NamedTuple):
+class PlayedGames(NamedTuple):
     examples: Examples
     cpu_seconds: float
 
 
-def play_games(task: Task) -> Played:
+def play_games(task: Task) -> PlayedGames:
     watch, rng = Stopwatch(), np.random.default_rng(task.seed)
     targets = _by_network(task, rng) if task.weights else _by_rave(task, rng)
     games = [examples_of(*each, task.lookahead) for each in targets]
-    return Played(np.concatenate(games), watch.seconds)
+    return PlayedGames(np.concatenate(games), watch.seconds)
 
 
 def _by_network(task: Task, rng: Generator) -> Iterator[Targets]:

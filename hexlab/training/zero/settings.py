@@ -7,18 +7,19 @@ import psutil
 from joblib import cpu_count
 from pydantic import Field, ValidationError
 
-from hexlab.arena.study import digest
 from hexlab.config.catalogue import CONFIGS
-from hexlab.config.interpolation import marked, resolved
+from hexlab.config.interpolation import resolved
 from hexlab.config.messages import invalid, unknown
 from hexlab.config.overrides import Sweep
 from hexlab.config.settings import Execution, checked_execution
-from hexlab.config.yaml_files import read_yaml
+from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.game.cells import MAX_SIZE, MIN_SIZE
 from hexlab.kernels.planes import PLANES, PLANES_WITHOUT_CIRCUIT
 from hexlab.kernels.trees.descents import NODE
 from hexlab.kernels.trees.gumbel import nodes_a_game
+from hexlab.nested import map_text
+from hexlab.yaml_files import read_yaml
 
 RAVE = "rave"
 #: These make a training what it is. Any other may change when it goes on.
@@ -80,7 +81,7 @@ def training_settings(overrides: dict[str, Any]) -> TrainingSettings:
             raise unknown(f"unknown setting {key!r}", key, settings)
         if isinstance(value, Sweep):
             raise HexlabError(f'{key} has several values; a list of sizes is "size=[9,11]"')
-    settings = resolved(settings | marked(overrides))
+    settings = map_text(resolved(settings | overrides), str)
     if not isinstance(settings["size"], list):
         settings["size"] = [settings["size"]]
     try:
