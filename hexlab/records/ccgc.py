@@ -6,13 +6,13 @@ R (red) is hexlab's Black and B (blue) its White. Row 1 is at the bottom.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from hexlab.errors import HexlabError
 from hexlab.game.cells import SWAP, Colour, cell_index
 from hexlab.game.chains import shortest_chain
-from hexlab.records.record import Record, excerpt
+from hexlab.records.record import Record, Variation, excerpt
 
 Rows = Literal["bottom", "top"]
 
@@ -21,13 +21,15 @@ RESULTS: dict[Colour | None, str] = {"black": "先手胜", "white": "后手胜",
 TEXT_FIELDS = ("black_name", "white_name", "date", "place", "event")
 
 _WINNERS: dict[str, Colour] = {"先手": "black", "后手": "white"}
+_RESULT = re.compile("[先后]手胜|未完成|未结束")
+MARK = "MARK"
 _BRACKETS = str.maketrans("[]{}［］｛｝", "()()（）（）")
 # Each delimiter may also be typed full-width.
 _GAME_OR_DEBRIS = re.compile(r"[{｛\[［]")
 _FIELD = re.compile(r"\s*+[\[［]([^\]］]*+)[\]］]")
 _MOVE = re.compile(
     r"[\s;；]*+([RB])\s*+[(（]\s*+([A-Z])\s*+[,，]\s*+(\d{1,4})\s*+[)）]"
-    r"(?:[\s;；]*+MARK\s*+[\[［][^\]］]{0,9}[\]］])?",
+    r"(?:[\s;；]*+MARK\s*+[\[［]([^\]］]{0,9})[\]］])?",
     re.IGNORECASE,
 )
 _SEPARATORS = re.compile(r"[\s;；]*")
@@ -37,24 +39,27 @@ _DATE = re.compile(
 )
 
 
-def parse(text: str, rows: Rows) -> Iterator[Record]:
+def parse(text: str, rows: Rows) -> Iterator[Variation]:
     position = 0
     while start := _GAME_OR_DEBRIS.search(text, position):
         if start[0] not in "{｛":
             raise HexlabError(f"{excerpt(text, start.start())} stands outside a game's braces")
-        record, position = _game(text, start.end(), rows)
-        yield record
+        game, position = _game(text, start.end(), rows)
+        yield game
 
 
-def _game(text: str, position: int, rows: Rows) -> tuple[Record, int]:
+def _game(text: str, position: int, rows: Rows) -> tuple[Variation, int]:
     fields: list[str] = []
     while field := _FIELD.match(text, position):
         fields.append(" ".join(field[1].split()))
         position = field.end()
+    if len(fields) == 1 and _RESULT.search(fields[0]):  # one team writes only the winner
+        fields = ["HEX", "", "", *fields]
     if fields and fields[0].upper() not in ("HEX", "ＨＥＸ"):
         raise HexlabError(f"not a game of Hex: the first field is {excerpt(fields[0])}")
     moves: list[str] = []
     colours: list[Colour] = []
+    marks: dict[int, list[tuple[str, str]]] = {}
     while move := _MOVE.match(text, position):
         colour, column, row = move[1].upper(), move[2].lower(), int(move[3])
         cell = f"{column}{row if rows == 'top' else SIZE + 1 - row}"
@@ -64,6 +69,8 @@ def _game(text: str, position: int, rows: Rows) -> tuple[Record, int]:
             raise HexlabError(f"move {len(moves) + 1}: {_written(move)} is already taken")
         moves.append(cell)
         colours.append("black" if colour == "R" else "white")
+        if move[4] is not None:
+            marks[len(moves)] = [(MARK, move[4].strip())]
         position = move.end()
     close = _CLOSE.search(text, position)
     if not close:
@@ -76,17 +83,24 @@ def _game(text: str, position: int, rows: Rows) -> tuple[Record, int]:
     _, first, second, result, when_and_where, event = [*fields, *[""] * 5][:6]
     first, second = _without_colours(first, second)
     date, place = _date_and_place(when_and_where)
-    return Record(
+    record = Record(
         tuple(moves),
         size=SIZE,
         colours=tuple(colours),
         black_name=first,
         white_name=second,
-        result=_WINNERS.get(result[:2]) if "胜" in result else None,
+        result=_winner(result),
         date=date,
         place=place,
         event=event,
-    ), close.end()
+    )
+    return Variation(record, {}, marks), close.end()
+
+
+def _winner(result: str) -> Colour | None:
+    """A result that names both sides, such as 先手/后手胜, is a form that was left unfilled."""
+    named = [colour for word, colour in _WINNERS.items() if word in result]
+    return named[0] if len(named) == 1 and "胜" in result else None
 
 
 def _without_colours(first: str, second: str) -> tuple[str, str]:
@@ -172,11 +186,24 @@ def header_fields(record: Record) -> tuple[str, str, str, str, str]:
     )
 
 
-def encode(record: Record) -> bytes:
+def left_out(tree: Sequence[Variation]) -> list[str]:
+    """What the game has that its file will not, in words."""
+    main = tree[0]
+    names = {name for extras in main.extras.values() for name, _ in extras} - {MARK}
+    return [
+        *["variations"] * (len(tree) > 1),
+        *["comments"] * bool(main.comments),
+        *[f"the SGF properties {', '.join(sorted(names))}"] * bool(names),
+        *["how the game ended"] * bool(main.record.reason),
+    ]
+
+
+def encode(game: Variation) -> bytes:
     """The file of a game that has no `obstacle`."""
-    header = "".join(f"[{field}]" for field in ("HEX", *header_fields(record)))
-    moves = "".join(
-        f";{'R' if colour == 'black' else 'B'}({cell[0].upper()},{_other_row(cell)})"
-        for colour, cell in zip(record.colours, record.moves, strict=True)
-    )
-    return f"{{{header}{moves}}}".encode("gb18030")
+    record = game.record
+    text = "".join(f"[{field}]" for field in ("HEX", *header_fields(record)))
+    for number, (colour, cell) in enumerate(zip(record.colours, record.moves, strict=True), 1):
+        text += f";{'R' if colour == 'black' else 'B'}({cell[0].upper()},{_other_row(cell)})"
+        if (mark := dict(game.extras.get(number, [])).get(MARK)) is not None:
+            text += f"{MARK}[{fitted(mark)[:9]}]"
+    return f"{{{text}}}".encode("gb18030")

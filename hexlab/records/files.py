@@ -10,8 +10,8 @@ from pathlib import Path
 from hexlab.errors import HexlabError
 from hexlab.records import ccgc
 from hexlab.records.description import printable
-from hexlab.records.formats import Format, encode_records
-from hexlab.records.record import Record
+from hexlab.records.formats import Format, encode_trees
+from hexlab.records.record import Record, Variation
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"/\\|?*]')
 # Five fields of this many bytes keep a name under every file system's 255.
@@ -45,10 +45,17 @@ def write_records(
 
     A `path` that is a folder, ends in a slash or has no extension gets a file for each game.
     """
-    games, target = list(records), Path(path)
+    return write_trees([[Variation(each, {})] for each in records], path, to=to, force=force)
+
+
+def write_trees(
+    trees: list[list[Variation]], path: str | PathLike[str], *, to: Format, force: bool
+) -> list[Path]:
+    """Like `write_records`, for games with their variations and notes."""
+    games, target = [tree[0].record for tree in trees], Path(path)
     if not games:
         raise HexlabError("there are no games to write")
-    contents = encode_records(games, to)
+    contents = encode_trees(trees, to)
     is_folder = os.fspath(path).endswith(("/", os.sep)) or not (target.suffix or target.is_file())
     if is_folder or target.is_dir():
         present = () if force else (file.name for file in target.glob("*"))

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -77,16 +77,15 @@ def parse_trees(
             f"{source} {fault}: expected SGF, which starts with '(;', a championship record, "
             "which starts with '{[HEX]', a HexWorld or TRMPH link, or moves such as 'a2 f6'"
         )
-    readers: dict[str, Callable[[], Iterator[Record]]] = {
-        "sgf": lambda: sgf.parse(text),
-        "ccgc": lambda: ccgc.parse(text, rows),
-        "link": lambda: links.parse(text),
-        "moves": lambda: move_lists.parse(text, size),
+    readers: dict[str, Callable[[], Iterable[list[Variation]]]] = {
+        "sgf": lambda: sgf_trees.parse(text) if variations else _as_trees(sgf.parse(text)),
+        "ccgc": lambda: ([game] for game in ccgc.parse(text, rows)),
+        "link": lambda: links.parse_trees(text) if variations else _as_trees(links.parse(text)),
+        "moves": lambda: _as_trees(move_lists.parse(text, size)),
     }
-    plain = ([Variation(record, {})] for record in readers[found]())
     trees: list[list[Variation]] = []
     try:
-        for tree in sgf_trees.parse(text) if variations and found == "sgf" else plain:
+        for tree in readers[found]():
             if len(trees) == MAX_GAMES:
                 raise HexlabError(f"past the limit of {MAX_GAMES:,} games in a file")
             trees.append(tree)
@@ -95,6 +94,10 @@ def parse_trees(
     if found == "ccgc":
         _warn_if_upside_down([tree[0].record for tree in trees], source, rows)
     return trees
+
+
+def _as_trees(records: Iterable[Record]) -> Iterator[list[Variation]]:
+    return ([Variation(record, {})] for record in records)
 
 
 def _encodings(data: bytes) -> tuple[str, ...]:
@@ -120,10 +123,23 @@ def _warn_if_upside_down(records: list[Record], source: str, rows: Rows) -> None
 
 def encode_records(records: Sequence[Record], to: Format) -> list[bytes]:
     """A file's content for each game; SGF's can be joined. Refuses what `to` cannot express."""
-    if to == "sgf":
-        return [sgf.encode(record) for record in records]
-    if to != "ccgc":
+    return encode_trees(list(_as_trees(records)), to)
+
+
+def encode_trees(trees: Sequence[Sequence[Variation]], to: Format) -> list[bytes]:
+    """Like `encode_records`, for games with their variations and notes. It names what is lost."""
+    lost = [each for tree in trees for line in tree for each in line.simplified]
+    if to == "ccgc":
+        _check_for_championship([tree[0].record for tree in trees])
+        lost += [each for tree in trees for each in ccgc.left_out(tree)]
+    elif to != "sgf":
         raise HexlabError(f"the format must be 'sgf' or 'ccgc', not {to!r}")
+    if lost:
+        _log.warning(f"left out of the new file: {'; '.join(dict.fromkeys(lost))}")
+    return [sgf_trees.encode(tree) if to == "sgf" else ccgc.encode(tree[0]) for tree in trees]
+
+
+def _check_for_championship(records: list[Record]) -> None:
     for number, record in enumerate(records, 1):
         if obstacle := ccgc.obstacle(record):
             game = f"game {number}" if len(records) > 1 else "this game"
@@ -142,4 +158,3 @@ def encode_records(records: Sequence[Record], to: Format) -> list[bytes]:
             f"the date {date!r} will be read back as part of the place: "
             "write it like 2026-05-01 09:30"
         )
-    return [ccgc.encode(record) for record in records]

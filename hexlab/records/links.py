@@ -8,12 +8,17 @@ from urllib.parse import unquote
 from hexlab.errors import HexlabError
 from hexlab.game.cells import SWAP, Colour, opponent
 from hexlab.records.main_line import MainLine
-from hexlab.records.record import Record, excerpt
+from hexlab.records.record import Record, Variation, excerpt
 
 SITE = r"(?:hexworld\.org/board|trmph\.com/hex/board)/?"
 LINK = re.compile(rf"{SITE}#([\w:,%]*)", re.I)
 
 _PARTS = re.compile(r"([0-9]{1,4})?(?:x([0-9]{1,4}))?[^,]*(?:,([^,]*))?(?:,(.*))?")
+# Without a comma, a link has only its size and display options, such as 11r9c1. Anything else
+# after those is taken for moves.
+_STRAY_MOVE = re.compile(
+    r"^[0-9]*+(?:x[0-9]+)?+(?:r[0-9]+|c[01](?![0-9])|[a-z](?![0-9]))*+(.+)", re.I
+)
 _MOVE = re.compile(r"[a-zA-Z][0-9]{1,4}|:[sSp]|:[rf][bw]")
 
 
@@ -21,10 +26,22 @@ def parse(text: str) -> Iterator[Record]:
     return (_record(unquote(link[1])) for link in LINK.finditer(text))
 
 
+def parse_trees(text: str) -> Iterator[list[Variation]]:
+    """The main line ends at the position shown. The moves after a second comma are a variation."""
+    for link in LINK.finditer(text):
+        board, *parts = unquote(link[1]).split(",")
+        lines = dict.fromkeys([",".join([board, *parts[:1]]), f"{board},{''.join(parts)}"])
+        yield [Variation(_record(line), {}) for line in list(lines)[: 1 + bool(parts)]]
+
+
 def _record(fragment: str) -> Record:
     parts = _PARTS.match(fragment)
     assert parts is not None, "every part is optional"
     columns, rows, shown, later = parts.groups("")
+    if "," not in fragment and (stray := _STRAY_MOVE.search(fragment)):
+        raise HexlabError(
+            f"the link lacks the comma before its moves, as in #{columns or 11},{stray[1]}"
+        )
     if rows not in ("", columns):
         raise HexlabError(f"the board must be square, not {columns}x{rows}")
     if unread := _MOVE.sub(" ", shown).split():

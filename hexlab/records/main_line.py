@@ -17,6 +17,8 @@ class MainLine:
         self.swap_sides = False
         self.given_up: tuple[Colour, Reason] | None = None
         self.comments: dict[int, list[str]] = {}  # by the number of moves before them
+        self.extras: dict[int, list[tuple[str, str]]] = {}
+        self.simplified: dict[str, None] = {}
 
     @property
     def next_in_turn(self) -> Colour:
@@ -33,7 +35,7 @@ class MainLine:
         if move in ("resign", "forfeit"):
             self.given_up = colour, "resign" if move == "resign" else "forfeit"
         elif move in ("", "pass"):
-            self.to_move = opponent(colour)
+            self.to_move, self.simplified["passes"] = opponent(colour), None
         else:
             self.moves.append(move)
             self.colours.append(colour)
@@ -65,6 +67,9 @@ class MainLine:
     def comment(self, text: str) -> None:
         self.comments.setdefault(len(self.moves), []).append(text)
 
+    def keep(self, name: str, value: str) -> None:
+        self.extras.setdefault(len(self.moves), []).append((name, value))
+
     def record(self, **header: Any) -> Record:
         return Record(
             tuple(self.moves),
@@ -86,3 +91,5 @@ class MainLine:
             for later in self.comments.values():
                 earlier += later
             self.comments = {0: earlier}
+            self.extras = {0: [each for extras in self.extras.values() for each in extras]}
+            self.simplified["the order of the moves before set-up stones"] = None

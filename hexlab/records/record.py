@@ -132,10 +132,14 @@ class Record:
 
 
 class Variation(NamedTuple):
-    """One line of a game from its start. A comment's key is the number of moves before it."""
+    """One line of a game from its start. Notes are kept by the number of moves before them."""
 
     record: Record
     comments: dict[int, str]
+    #: What hexlab keeps but does not use, as SGF's names and values: marks, labels, ranks, times.
+    extras: dict[int, list[tuple[str, str]]] = {}
+    #: What the file had that a `Record` cannot hold, in words.
+    simplified: tuple[str, ...] = ()
 
 
 @lru_cache(maxsize=2048)  # so the games of a large collection share their strings

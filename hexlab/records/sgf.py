@@ -18,6 +18,8 @@ _TEXT_FIELDS = {"PB": "black_name", "PW": "white_name", "DT": "date", "PC": "pla
 _REASONS: dict[Reason, str] = {"resign": "Resign", "timeout": "Time", "forfeit": "Forfeit"}
 _SETUP = ("AB", "AW", "AE")
 _KNOWN = {"GM", "FF", "SZ", "PL", "RE", *_COLOURS, *_SETUP, *_TEXT_FIELDS}
+_REWRITTEN = {*_KNOWN, "C", "CA", "AP"}
+_MARKS = {"LB", "MA", "CR", "SQ", "TR", "SL", "DD", "AR", "LN"}
 _OLD_HEXGUI = re.compile(r"\s*HexGui:0\.[0-9](?![0-9])", re.I)  # a swap never moved its stone
 _SWAPS = (SWAP, "swap-sides", "swap")
 _LETTER_PAIRS = {
@@ -57,16 +59,31 @@ def read_line(properties: list[Property]) -> Variation:
             line.to_move = _COLOURS.get(value.strip()[:1].upper())
         elif name == "C" and value.strip():
             line.comment(unescape(value, line_break="\n"))
+        elif name not in (*_REWRITTEN, "(", ")"):
+            line.keep(name, _extra_value(name, unescape(value, line_break="\n")))
     result, reason = _result(header.get("RE", ""))
+    if not result and header.get("RE", "").strip():  # such as Void
+        line.extras.setdefault(0, []).append(("RE", unescape(header["RE"])))
     if line.given_up:
         if "RE" not in header and not exchanged:
             result = line.winner_by_giving_up
         reason = reason or line.given_up[1]
+    if header.get("EV") == "null":  # Little Golem's word for no event
+        del header["EV"]
     texts = {
         field: unescape(header[name]) for name, field in _TEXT_FIELDS.items() if name in header
     }
     record = line.record(result=result, reason=reason if result else None, **texts)
-    return Variation(record, {ply: "\n".join(each) for ply, each in line.comments.items() if each})
+    comments = {ply: "\n".join(each) for ply, each in line.comments.items() if each}
+    return Variation(record, comments, line.extras, tuple(line.simplified))
+
+
+def _extra_value(name: str, value: str) -> str:
+    """A mark's cells are written as `a1`, like the moves."""
+    if name not in _MARKS:
+        return value
+    first, colon, rest = value.partition(":")
+    return _point(first) + colon + (rest if name == "LB" else _point(rest))
 
 
 def _next_colour(properties: list[Property], colours: dict[str, Colour]) -> Colour | None:
@@ -124,12 +141,6 @@ def _result(value: str) -> tuple[Colour | None, Reason | None]:
         return None, None
     reason = next((reason for reason, word in _REASONS.items() if word[0] == declared[2]), None)
     return _COLOURS[declared[1]], reason
-
-
-def encode(record: Record) -> bytes:
-    start, *moves = nodes_of(record)
-    nodes = [node for each in moves for node in each]
-    return file_of([header_of(record), *start, *in_rows(nodes)])
 
 
 def header_of(record: Record) -> str:

@@ -14,6 +14,8 @@ Property = tuple[str, str]
 #: These stand around a variation among a game's properties.
 _OPEN, _CLOSE = ("(", ""), (")", "")
 
+_STONES_AND_TURNS = {"B", "W", "AB", "AW", "AE", "PL"}
+
 # Two escapes are hidden as lone surrogates, which decoded text never holds, so that a value
 # simply ends at the next bracket.
 _BACKSLASH, _BRACKET = "\ud800", "\ud801"
@@ -59,7 +61,7 @@ def all_lines(game: list[Property]) -> Iterator[list[Property]]:
 
 def _game(text: str, position: int) -> tuple[list[Property], int]:
     properties: list[Property] = []
-    comments: list[Property] = []  # they go last in their node, after the move that they explain
+    notes: list[Property] = []  # they go last in their node, after the move that they are about
     depth, name = 1, ""
     for _ in range(MAX_GAME_LENGTH):
         token = _TOKEN.match(text, position)
@@ -67,9 +69,9 @@ def _game(text: str, position: int) -> tuple[list[Property], int]:
             raise _unreadable(text, position, properties)
         written_name, value, parenthesis = token.groups()
         position = token.end()
-        if comments and (parenthesis or ";" in text[token.start() : token.start(1)]):
-            properties += comments
-            comments = []
+        if notes and (parenthesis or ";" in text[token.start() : token.start(1)]):
+            properties += notes
+            notes = []
         if parenthesis == "(":
             properties.append(_OPEN)
             depth += 1
@@ -87,7 +89,7 @@ def _game(text: str, position: int) -> tuple[list[Property], int]:
             name = _LOWER_CASE.sub("", written_name) or written_name.upper() or name
             if name in ("PB", "PW") and (whole := _NAME.match(text, token.start(2))):
                 value, position = whole[1], whole.end()
-            (comments if name == "C" else properties).append((name, value))
+            (properties if name in _STONES_AND_TURNS else notes).append((name, value))
     raise HexlabError(f"past the limit of {MAX_GAME_LENGTH:,} values and parentheses in a game")
 
 

@@ -39,16 +39,17 @@ def parse(text: str) -> Iterator[list[Variation]]:
 
 
 def encode(tree: Sequence[Variation]) -> bytes:
-    header = sgf.header_of(tree[0].record)
-    first_comments = {each.comments.get(0) for each in tree}
-    if in_header := len(first_comments) == 1:
-        header += _comment(first_comments.pop())
+    header, has_result = sgf.header_of(tree[0].record), bool(tree[0].record.result)
+    about_game = [e for e in tree[0].extras.get(0, []) if e[0] == "RE" and not has_result]
+    first_notes = {_notes(each, 0) for each in tree}
+    in_header = len(first_notes) == 1
+    header += _properties(about_game) + (first_notes.pop() if in_header else "")
     root: _Branches = {}
-    for number, (record, comments) in enumerate(tree):
-        branches = root
+    for number, line in enumerate(tree):
+        branches, record = root, line.record
         for ply, nodes in enumerate(sgf.nodes_of(record)):
-            if (ply or not in_header) and (comment := _comment(comments.get(ply))):
-                nodes[:1] = [(nodes[0] if nodes else ";") + comment]
+            if (ply or not in_header) and (notes := _notes(line, ply)):
+                nodes[:1] = [(nodes[0] if nodes else ";") + notes]
             for node in nodes:
                 branches = branches.setdefault(node, {})
         if number and record.reason:
@@ -57,8 +58,17 @@ def encode(tree: Sequence[Variation]) -> bytes:
     return sgf.file_of([header, *_rows(root)])
 
 
-def _comment(text: str | None) -> str:
-    return f"C[{escape(text)}]" if text else ""
+def _notes(line: Variation, ply: int) -> str:
+    extras = [each for each in line.extras.get(ply, []) if each[0] != "RE"]
+    return _properties([*extras, ("C", text)] if (text := line.comments.get(ply)) else extras)
+
+
+def _properties(properties: list[tuple[str, str]]) -> str:
+    """SGF has each name once in a node, with all its values."""
+    values = dict.fromkeys((name for name, _ in properties), "")
+    for name, value in properties:
+        values[name] += f"[{escape(value)}]"
+    return "".join(name + text for name, text in values.items())
 
 
 def _giving_up(record: Record) -> str:

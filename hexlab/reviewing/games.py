@@ -8,9 +8,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from joblib import cpu_count, delayed
 
-from hexlab.analysis.run import Run, load_run
-from hexlab.arena.journal import Game
-from hexlab.arena.study import Condition
 from hexlab.arena.workers import local_pool
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
@@ -18,6 +15,9 @@ from hexlab.game.cells import Colour, opponent
 from hexlab.progress import status_line
 from hexlab.records import Record, read_records
 from hexlab.reviewing.judge import MISTAKE, judge_game
+from hexlab.run import Run, load_run
+from hexlab.study.game import Game
+from hexlab.study.pairing import Condition
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -67,8 +67,7 @@ def games_of(source: Source) -> list[Reviewed]:
     if isinstance(source, str | PathLike):
         source = load_run(source) if isdir(source) else read_records(source)  # noqa: PTH112
     if isinstance(source, Run):
-        order = {pairing.key: place for place, pairing in enumerate(source.study.pairings)}
-        games = sorted(source.counted_games(), key=lambda g: (order[g.pairing], g.pair, g.a_colour))
+        games = sorted(source.counted_games(), key=lambda game: game.place)
         return [_of_run(game) for game in games]
     records = list(source) if isinstance(source, Iterable) else [source]
     if not all(isinstance(each, Record) for each in records):

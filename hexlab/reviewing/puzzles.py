@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from numpy.random import default_rng
 
-from hexlab.arena.seats import blamed_on, fresh_player
-from hexlab.arena.study import PlayerSpec
 from hexlab.errors import HexlabError
-from hexlab.players.asking import ask
 from hexlab.players.protocol import ForfeitError
+from hexlab.players.seat import Seat
 from hexlab.records.position_lists import ListedPosition, read_positions
 from hexlab.stats.sample import Tally, sample_of
 from hexlab.stats.win_rate import Interval, interval
+from hexlab.study.player import Entrant
 
 SHIPPED = Path(__file__).with_name("puzzles.jsonl")
 
@@ -43,15 +42,12 @@ def read_puzzles(path: Path = SHIPPED) -> list[ListedPosition]:
     raise HexlabError(f"{path}: the side to move loses in every position")
 
 
-def attempts(spec: PlayerSpec, puzzles: Sequence[ListedPosition], seed: int) -> Iterator[Attempt]:
+def attempts(player: Entrant, puzzles: Sequence[ListedPosition], seed: int) -> Iterator[Attempt]:
     """A fresh player takes each puzzle."""
     for puzzle in puzzles:
-        with fresh_player(spec, puzzle.board.size) as player:
+        with Seat(player, puzzle.board.size, default_rng([seed, puzzle.line])) as seat:
             try:
-                with blamed_on(
-                    f"{spec.label}'s move on line {puzzle.line}", own_errors=spec.is_builtin
-                ):
-                    answer = ask(player, puzzle.board, default_rng([seed, puzzle.line]))[1].move
+                answer = seat.play(puzzle.board).move
             except ForfeitError as forfeit:
                 answer = forfeit.reason
         yield Attempt(puzzle, answer)

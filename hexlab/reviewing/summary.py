@@ -7,10 +7,10 @@ from typing import Any
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
-from hexlab.analysis.formatting import condition_name, counted, percent
 from hexlab.analysis.phases import name_of_phase
-from hexlab.analysis.plots.parts import Plot, phase_colours, wrapped
-from hexlab.analysis.tables import Column, Table
+from hexlab.report.formatting import condition_name, counted, percent
+from hexlab.report.plots.parts import Plot, phase_colours, wrapped
+from hexlab.report.tables import Column, Table
 from hexlab.reviewing.judge import MISTAKE
 
 _MOVES_A_BAND = 10

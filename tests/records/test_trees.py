@@ -8,7 +8,7 @@ from hexlab.records.record import Variation
 
 def lines(text):
     (tree,) = parse_trees(text.encode(), "a.sgf")
-    return [(" ".join(record.moves), record.result, comments) for record, comments in tree]
+    return [(" ".join(record.moves), record.result, comments) for record, comments, *_ in tree]
 
 
 def test_each_variation_is_a_line_and_a_comment_follows_its_move():

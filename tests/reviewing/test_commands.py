@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 
 import hexlab
@@ -112,3 +113,12 @@ def test_a_run_is_summed_for_players_with_and_without_phases(capsys, tmp_path, n
     assert set(frame.game) <= set(played.games.id) and frame.number.min() > 1
     assert {r["phase"] for r in rows if r["player"] == "random"} <= {None}
     assert run(capsys, "review", tmp_path / "run", "-o", tmp_path / "run")[0] == 2
+
+
+def test_a_review_without_mistakes_has_a_header_and_no_command_takes_a_users_table(tmp_path):
+    assert main(["review", "b2", "--size", "3", "--jobs", "1", "-o", str(tmp_path / "new")]) == 0
+    assert "better" in pd.read_csv(tmp_path / "new/mistakes.csv").columns
+    (tmp_path / "table.md").write_text("mine")
+    assert main(["review", "b2", "--size", "3", "-o", str(tmp_path)]) == 2
+    assert main(["match", "games=2", f"out={tmp_path}"]) == 2
+    assert (tmp_path / "table.md").read_text() == "mine"
