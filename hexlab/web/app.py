@@ -14,18 +14,20 @@ from hexlab.web import exact_analysis, position_analysis, record_io
 from hexlab.web.game_state import Line, positions
 from hexlab.web.guards import MAX_UPLOAD_BYTES, guard
 from hexlab.web.library import Library
-from hexlab.web.roster import ADVISER, Roster, Seat
+from hexlab.web.roster import ADVISER, PlayerChoice, Roster
 from hexlab.web.thinking import MAX_CLOCK_SECONDS, MoveRequest
 from hexlab.web.workers import Workers
 
 Json = dict[str, Any]
 
 
-def create_app(roster: Roster, workers: Workers, library: Library | None = None) -> Flask:
+def create_app(
+    roster: Roster, workers: Workers, token: str, library: Library | None = None
+) -> Flask:
     # Windows' registry may call scripts plain text, which a browser will not load as modules.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
-    guard(app)
+    guard(app, token)
 
     @app.get("/")
     def page() -> Response:
@@ -88,7 +90,7 @@ def create_app(roster: Roster, workers: Workers, library: Library | None = None)
 
     @app.post("/api/seat")
     def seat() -> Json:
-        roster.check(Seat.model_validate_json(request.data))
+        roster.check(PlayerChoice.model_validate_json(request.data))
         return {}
 
     @app.post("/api/move")

@@ -6,7 +6,7 @@ from typing import Any
 
 from hexlab.reviewing.facts import Connection, facts_of
 from hexlab.reviewing.judge import MISTAKE, judge_game
-from hexlab.reviewing.solving import solve
+from hexlab.search.solving import solve
 from hexlab.web.game_state import Line
 
 SOLVER_SECONDS = 0.5

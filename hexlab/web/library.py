@@ -7,12 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hexlab.arena import journal
-from hexlab.arena.folder import read_folder
-from hexlab.arena.study import Pairing, PlayerSpec, digest
+from hexlab.analysis.results import Results
+from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.game.cells import opponent
 from hexlab.records.record import Record, Variation
+from hexlab.store import journal
+from hexlab.study.game import Game
+from hexlab.study.pairing import Pairing
+from hexlab.study.player import Entrant
 from hexlab.web.game_state import Line
 from hexlab.web.roster import rule_of
 
@@ -29,7 +32,7 @@ class Library:
     title: str
     rows: list[Json]
     game: Callable[[int], Json]
-    players: Callable[[int], dict[str, PlayerSpec]] = lambda _: {}
+    players: Callable[[int], dict[str, Entrant]] = lambda _: {}
     is_run: bool = False
 
     @cached_property
@@ -47,26 +50,23 @@ def of_trees(title: str, trees: list[list[Variation]]) -> Library:
 
 
 def of_run(path: Path) -> Library:
-    folder = read_folder(path)
-    pairings = {pairing.key: pairing for pairing in folder.study.pairings}
-    ranks = {key: rank for rank, key in enumerate(pairings)}
-    entries = []
-    for game in folder.games():
+    run, entries = Results.read(path), []
+    for game in run.counted_games():
         condition = ", ".join(f"{key}={value}" for key, value in game.condition.items())
         ending = {"winner": game.winner, "reason": game.reason}
         row = _row(game.black, game.white, ending, game.moves, condition)
         # Packed, since 100,000 games with their reports would take gigabytes as objects.
         packed = zlib.compress(journal.encode(game), 1)
-        entries.append(((ranks[game.pairing], game.pair, game.a_colour), row, packed))
+        entries.append((game.place, row, packed))
     if not entries:
         raise HexlabError(f"{path} has no finished games yet")
     entries.sort(key=lambda entry: entry[0])
 
     rows = [row for _, row, _ in entries]
 
-    def unpack(index: int) -> tuple[journal.Game, Pairing]:
+    def unpack(index: int) -> tuple[Game, Pairing]:
         game = journal.decode(zlib.decompress(entries[index][2]))
-        return game, pairings[game.pairing]
+        return game, run.study.pairings[entries[index][0][0]]
 
     return Library(
         path.resolve().name,
@@ -98,7 +98,7 @@ def _declared(record: Record) -> Json | None:
 
 
 def _recorded_line(variation: Variation) -> Json:
-    record, comments = variation
+    record, comments, *_ = variation
     facts = {"ending": _declared(record), "swap_sides": record.swap_sides, "comments": comments}
     return Line.of(record).model_dump() | facts
 
@@ -118,11 +118,11 @@ def _recorded_game(tree: list[Variation]) -> Json:
     }
 
 
-def _players(game: journal.Game, pairing: Pairing) -> dict[str, PlayerSpec]:
+def _players(game: Game, pairing: Pairing) -> dict[str, Entrant]:
     return {game.a_colour: pairing.a, opponent(game.a_colour): pairing.b}
 
 
-def _played_game(game: journal.Game, pairing: Pairing, row: Json) -> Json:
+def _played_game(game: Game, pairing: Pairing, row: Json) -> Json:
     reports = [
         notes and {**notes, "move": move, "count": notes.get("candidates")}
         for move, notes in zip(game.moves, game.decisions, strict=True)

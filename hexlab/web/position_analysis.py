@@ -23,7 +23,7 @@ def analysis(request: AnalysisRequest) -> dict[str, Any]:
         "r_white": _finite(r_white),
         "evaluation": _finite(evaluate(board)),
         "currents": {"black": currents(board, "black"), "white": currents(board, "white")},
-        "candidates": {move: weight for move, weight, _ in candidates(board, request.cutoff)},
+        "candidates": {move: weight for move, weight, *_ in candidates(board, request.cutoff)},
         "weights": [candidate.weight for candidate in candidates(board, 0.0)],
     }
 

@@ -5,13 +5,14 @@ import threading
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from hexlab.game.cells import Colour, opponent
-from hexlab.records import encode_records, file_name, sgf_trees
-from hexlab.records.formats import parse_trees
+from hexlab.records import file_name
+from hexlab.records.formats import encode_trees, parse_trees
 from hexlab.records.record import Variation
 from hexlab.web.game_state import Line, Message
 from hexlab.web.library import of_trees
@@ -68,11 +69,11 @@ def save(request: SaveRequest) -> dict[str, Any]:
         place=request.place,
         event=request.event,
     )
+    if request.format == "ccgc":  # the result is all that an operator has to hand in
+        main = main._replace(record=replace(main.record, reason=None))
     with _warnings() as warnings:
-        if request.format == "sgf":
-            content = sgf_trees.encode([main, *(each.variation() for each in request.variations)])
-        else:
-            (content,) = encode_records([main.record], request.format)
+        tree = [main, *(each.variation() for each in request.variations)]
+        (content,) = encode_trees([tree], request.format)
     name = file_name(main.record, request.format)
     return {"name": name, "base64": b64encode(content).decode(), "warnings": warnings}
 

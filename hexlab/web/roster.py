@@ -8,11 +8,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from hexlab.arena.factories import FromClass
-from hexlab.arena.study import LATER_SETTINGS, PlayerSpec
 from hexlab.config.messages import unknown
 from hexlab.config.players import player_names, resolve_player
 from hexlab.errors import HexlabError, PlayerError
+from hexlab.study.player import Entrant
 from hexlab.web.game_state import Message
 
 #: The paper's player, whose cutoff and threshold the analysis shows if neither side has any.
@@ -20,10 +19,12 @@ ADVISER = "phased"
 MAX_NUMBER = 10**9
 #: Budgets that are fine for a study, and too long to wait for at the board.
 _CEILINGS = {"time": 60, "playouts": 5_000_000}
+#: The page shows these settings first.
+_MAIN = ("playouts", "time", "depth", "threshold", "cutoff", "mix", "exploration")
 _KINDS = {bool: "boolean", int: "integer", float: "number"}
 
 
-class Seat(Message):
+class PlayerChoice(Message):
     player: str
     settings: dict[str, bool | int | float | str | None]
 
@@ -61,7 +62,7 @@ class Roster:
 
     def __init__(self, config_dir: Path | None) -> None:
         self.config_dir = config_dir
-        self._specs: dict[str, PlayerSpec] = {}
+        self._specs: dict[str, Entrant] = {}
         self._faults: dict[str, str] = {}
         for name in player_names(config_dir):
             try:
@@ -70,7 +71,7 @@ class Roster:
                 self._faults[name] = str(error)
                 continue
             # The page cannot give an engine its command.
-            if spec.player != "htp" or spec.settings["command"]:
+            if not spec.is_engine or spec.settings["command"]:
                 self._specs[name] = spec
         self._settings = {
             name: {setting.name: setting for setting in _settings(spec)}
@@ -87,7 +88,7 @@ class Roster:
             for name in sorted([*self._specs, *self._faults])
         ]
 
-    def check(self, seat: Seat) -> None:
+    def check(self, seat: PlayerChoice) -> None:
         """Refuse whatever the page does not offer."""
         if seat.player in self._faults:
             raise HexlabError(self._faults[seat.player])
@@ -100,41 +101,38 @@ class Roster:
             offered[name].check(value)
         spec = self._specs[seat.player]
         if spec.is_builtin:
-            assert isinstance(spec.factory, FromClass)
-            resolve_player(spec.player, spec.factory.settings | seat.settings)
+            resolve_player(spec.player, spec.recipe.arguments | seat.settings)
 
-    def seat_like(self, stored: PlayerSpec) -> Seat | None:
+    def seat_like(self, stored: Entrant) -> PlayerChoice | None:
         """A run's player, if the page may seat it: a run folder never chooses code or a file."""
         own = self._specs.get(stored.player)
         if not (own and stored.is_builtin and own.player == stored.player):
             return None
-        wanted = LATER_SETTINGS | stored.settings
-        changed = {key: wanted.get(key, value) for key, value in own.settings.items()}
+        changed = {key: stored.settings.get(key, value) for key, value in own.settings.items()}
         changed = {key: value for key, value in changed.items() if value != own.settings[key]}
         try:
-            seat = Seat(player=stored.player, settings=changed)
+            seat = PlayerChoice(player=stored.player, settings=changed)
             self.check(seat)
         except (HexlabError, ValidationError):
             return None
         return seat
 
 
-def rule_of(spec: PlayerSpec) -> dict[str, Any] | None:
+def rule_of(spec: Entrant) -> dict[str, Any] | None:
     """For a built-in player on the circuit: its candidates, and how many change its phase."""
-    settings = LATER_SETTINGS | spec.settings
+    settings = spec.settings
     if not spec.is_builtin or "cutoff" not in settings or settings["evaluation"] != "resistance":
         return None
     cutoff = settings["cutoff"]
-    threshold = settings.get("threshold") if settings["phase_rule"] == "count" else None
+    threshold = settings.get("threshold") if settings.get("phase_rule") == "count" else None
     return {"player": spec.label, "cutoff": cutoff, "threshold": threshold}
 
 
-def _settings(spec: PlayerSpec) -> Iterator[Setting]:
+def _settings(spec: Entrant) -> Iterator[Setting]:
     """A pydantic class describes its settings. For any other, the YAML file's values must do."""
-    assert isinstance(spec.factory, FromClass)
-    cls = spec.factory.cls
+    cls = spec.recipe.source
     described = cls.model_json_schema()["properties"] if issubclass(cls, BaseModel) else {}
-    for name, value in sorted(spec.settings.items(), key=lambda item: item[0] in LATER_SETTINGS):
+    for name, value in sorted(spec.settings.items(), key=lambda item: item[0] not in _MAIN):
         field = described.get(name, {"type": _KINDS.get(type(value))})
         schema, *alternatives = field.get("anyOf", [field])
         kind: Any = "choice" if "enum" in schema else schema.get("type")

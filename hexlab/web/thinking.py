@@ -5,25 +5,23 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from numpy.random import default_rng
 from pydantic import Field
 
-from hexlab.arena.seats import blamed_on, fresh_player
-from hexlab.arena.study import PlayerSpec
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError, PlayerError
-from hexlab.game.board import Board
 from hexlab.game.clock import Clock
-from hexlab.game.decision import Decision
-from hexlab.players.asking import ask, visits_by_move
-from hexlab.players.protocol import ForfeitError, Player
+from hexlab.players.protocol import ForfeitError
+from hexlab.players.seat import Seat
+from hexlab.study.player import Entrant
 from hexlab.web.game_state import Line, Message
-from hexlab.web.roster import Seat, rule_of
+from hexlab.web.roster import PlayerChoice, rule_of
 
 MAX_CLOCK_SECONDS = 86_400
 _MOST_KEPT = 4
+_UNREPORTED = dict.fromkeys(("phase", "playouts", "depth", "value", "score"))
 _Seconds = Annotated[float, Field(ge=0, le=10 * MAX_CLOCK_SECONDS)]
 
 
@@ -37,14 +35,14 @@ class MoveRequest(Message):
     """With a `side`, which names one side of one game, the player is kept for its next move."""
 
     line: Line
-    seat: Seat
+    seat: PlayerChoice
     side: Annotated[str, Field(max_length=100)] | None = None
     clock: TimeLeft | None = None
 
 
 @dataclass
 class _Kept:
-    player: Player
+    seat: Seat
     last: MoveRequest
     closing: ExitStack = field(repr=False)
 
@@ -64,14 +62,13 @@ def think(asked: MoveRequest, config_dir: Path | None) -> str:
     clock = Clock(**asked.clock.model_dump()) if asked.clock else None
     try:
         spec = resolve_player(asked.seat.player, asked.seat.settings, config_dir)
-        if clock and not clock.left and spec.player == "htp":
+        if clock and not clock.left and spec.is_engine:
             clock = None  # it would be stopped at once, and the page ends no game on time
-        activity = f"{spec.label}'s move"
-        with _player(asked, spec) as player, blamed_on(activity, own_errors=spec.is_builtin):
-            report = _report(ask(player, board, default_rng(), clock)[1], board)
-            return json.dumps(
-                report | {"player": spec.label, "rule": rule_of(spec)}, allow_nan=False
-            )
+        with _seat(asked, spec) as seat:
+            turn = seat.play(board, clock)
+        notes = {"visits": {}, "line": [], "proved": False} | dict(turn.notes)
+        told = {"move": turn.move, "count": notes.pop("candidates", 0), "rule": rule_of(spec)}
+        return json.dumps(_UNREPORTED | notes | told | {"player": spec.label}, allow_nan=False)
     except (HexlabError, PlayerError, ForfeitError) as error:
         if isinstance(error, ForfeitError) and error.reason == "resign":
             return json.dumps({"resigned": True, "player": spec.label})
@@ -79,29 +76,21 @@ def think(asked: MoveRequest, config_dir: Path | None) -> str:
 
 
 @contextmanager
-def _player(asked: MoveRequest, spec: PlayerSpec) -> Iterator[Player]:
+def _seat(asked: MoveRequest, spec: Entrant) -> Iterator[Seat]:
     """One that fails is not kept."""
     kept = _kept.pop(asked.side, None)
     if kept and not kept.goes_on_to(asked):
         kept.closing.close()
         kept = None
     with kept.closing if kept else ExitStack() as closing:
-        player = kept.player if kept else closing.enter_context(fresh_player(spec, asked.line.size))
-        yield player
+        fresh = Seat(spec, asked.line.size, default_rng(), keeps_search=True)
+        seat = kept.seat if kept else closing.enter_context(fresh)
+        yield seat
         if asked.side:
-            _kept[asked.side] = _Kept(player, asked, closing.pop_all())
+            _kept[asked.side] = _Kept(seat, asked, closing.pop_all())
     close_kept_players(but=_MOST_KEPT)
 
 
 def close_kept_players(but: int = 0) -> None:
     while len(_kept) > but:
         _kept.pop(next(iter(_kept))).closing.close()
-
-
-def _report(decision: Decision, board: Board) -> dict[str, Any]:
-    told = ("move", "phase", "playouts", "depth", "seconds", "value", "score", "proved")
-    return {name: getattr(decision, name) for name in told} | {
-        "count": len(decision.candidates),
-        "visits": visits_by_move(decision, board),
-        "line": [str(move)[:20] for move in decision.line[: board.size**2]],
-    }

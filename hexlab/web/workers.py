@@ -1,7 +1,6 @@
 """Searches run in worker processes, because a process can be stopped and a thread cannot."""
 
 import json
-import logging
 import multiprocessing
 import threading
 from collections import deque
@@ -12,10 +11,12 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from time import monotonic
 
-from hexlab.arena.seats import fresh_player
+from numpy.random import default_rng
+
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError
 from hexlab.guard import Guard, start_worker
+from hexlab.players.seat import Seat
 from hexlab.web.roster import ADVISER
 from hexlab.web.thinking import MoveRequest, close_kept_players, think
 
@@ -116,9 +117,8 @@ class Workers:
 
 def _serve(pipe: Connection, guard_folder: str) -> None:
     start_worker(guard_folder)
-    logging.basicConfig(format="hexlab: %(message)s")
     # The likeliest player is made ready. If that fails, its first move will report it.
-    with suppress(HexlabError), fresh_player(resolve_player(ADVISER)):
+    with suppress(HexlabError), Seat(resolve_player(ADVISER), 11, default_rng()):
         pass
     with suppress(EOFError, BrokenPipeError):
         while True:

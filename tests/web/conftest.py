@@ -11,11 +11,19 @@ import pytest
 import hexlab
 from hexlab.web.app import create_app
 from hexlab.web.roster import Roster
-from hexlab.web.server import listening
+from hexlab.web.server import address_of, listening
 from hexlab.web.workers import Workers
-from tests.web.tab import Tab
+from tests.web.tab import TOKEN, Tab, client_of
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_state_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("state")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("hexlab.web.token.user_state_path", lambda name: folder)
+        yield folder
 
 
 @pytest.fixture(scope="session")
@@ -52,7 +60,7 @@ def gate(config_dir):
 @pytest.fixture(scope="session")
 def client(config_dir):
     with closing(Workers(config_dir)) as workers:
-        yield create_app(Roster(config_dir), workers).test_client()
+        yield client_of(create_app(Roster(config_dir), workers, TOKEN))
 
 
 @pytest.fixture(scope="session")
@@ -69,7 +77,7 @@ def serving(library=None, config_dir=None):
     with listening(0, library, config_dir) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,)).start()
         try:
-            yield f"http://127.0.0.1:{server.port}/"
+            yield address_of(server)
         finally:
             server.shutdown()
 
@@ -116,7 +124,10 @@ def open_tab(browser, address):
                 context = stack.enter_context(closing(browser.new_context(**options)))
             page = context.new_page()
             page.on("pageerror", lambda error: faults.append(error))
-            page.on("request", lambda sent: sent.url.startswith(at) or faults.append(sent.url))
+            page.on(
+                "request",
+                lambda sent: sent.url.startswith(at.partition("?")[0]) or faults.append(sent.url),
+            )
             return Tab(page, at)
 
         yield open_tab

@@ -7,6 +7,15 @@ PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
+TOKEN = "a secret"
+
+
+def client_of(app):
+    client = app.test_client()
+    client.environ_base["HTTP_X_TOKEN"] = TOKEN
+    return client
+
+
 class Tab:
     def __init__(self, page, address):
         self.page = page

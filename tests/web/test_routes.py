@@ -1,6 +1,7 @@
 """What the server accepts and refuses, without a browser."""
 
 import socket
+import sys
 from base64 import b64decode
 
 import pytest
@@ -18,6 +19,8 @@ from hexlab.web.guards import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
 from hexlab.web.library import of_run
 from hexlab.web.roster import Roster
 from hexlab.web.server import listening
+from hexlab.web.token import own_token
+from tests.web.tab import TOKEN, client_of
 
 
 def line(*moves, size=5, swap=False):
@@ -207,7 +210,7 @@ def test_a_player_is_kept_while_its_game_goes_on(client):
 
 
 def test_a_list_from_another_server_opens_nothing(run_folder):
-    client = create_app(Roster(None), None, of_run(run_folder)).test_client()
+    client = client_of(create_app(Roster(None), None, TOKEN, of_run(run_folder)))
     own = client.get("/api/catalogue").json["library"]["id"]
     assert client.get(f"/api/games/0?library={own}").json["moves"]
     assert "other games" in client.get("/api/games/0?library=old").json["error"]
@@ -218,3 +221,15 @@ def test_a_runs_player_is_offered_only_with_settings_that_the_page_may_send():
     assert roster.seat_like(uct).model_dump() == {"player": "uct", "settings": {"playouts": 7}}
     for settings in {"playout": "mine.playout"}, {"playouts": 10**9}:
         assert roster.seat_like(uct.model_copy(update={"settings": settings})) is None
+
+
+def test_every_route_needs_the_token_which_outlives_the_server(client, own_state_folder):
+    stranger = client.application.test_client()
+    rules = [rule for rule in client.application.url_map.iter_rules() if rule.endpoint != "static"]
+    for rule in rules:
+        route, method = rule.rule.replace("<int:index>", "0"), max(rule.methods & {"GET", "POST"})
+        for query in {}, {"token": "甲"}:
+            assert stranger.open(route, method=method, query_string=query).status_code == 403
+    assert len(rules) > 10 and stranger.get("/", query_string={"token": TOKEN}).status_code == 200
+    assert own_token() == own_token() and len(own_token()) == 32
+    assert sys.platform == "win32" or not (own_state_folder / "board-token").stat().st_mode & 0o077

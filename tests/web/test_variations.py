@@ -23,7 +23,7 @@ def test_every_idea_stays_and_is_saved_with_its_comment(tab):
 
     _, sgf = tab.save("sgf")
     (tree,) = parse_trees(sgf, "saved")
-    assert [(" ".join(record.moves), record.result, comments) for record, comments in tree] == [
+    assert [(" ".join(record.moves), record.result, comments) for record, comments, *_ in tree] == [
         ("a1 b1 c1 d1", None, {}),
         ("a1 e5", None, {2: "first try\n[a] \\ 好"}),
         ("a1 e4", None, {}),
@@ -68,7 +68,7 @@ def test_a_change_of_sides_keeps_its_result_and_another_line_gets_its_own_header
     tab.press("back")
     tab.play("e5")
     tab.expect_moves("c3 a1 e5")
-    (((record, _), recorded),) = parse_trees(tab.save("sgf")[1], "saved")
+    (((record, *_), recorded),) = parse_trees(tab.save("sgf")[1], "saved")
     assert (record.black_name, record.white_name, record.place) == ("one", "Human", "")
     assert (record.result, record.swap_sides) == (None, True)
     assert recorded.comments == {3: "one vs two, Pamplona, White wins as declared"}

@@ -2,10 +2,13 @@
 
 import { t, translated } from "./language.js";
 
+const token = new URLSearchParams(location.search).get("token");
+
 async function request(route, options) {
   let answer;
   try {
-    answer = await (await fetch(`api/${route}`, options)).json();
+    const headers = { ...options?.headers, "X-Token": token };
+    answer = await (await fetch(`api/${route}`, { ...options, headers })).json();
   } catch (error) {
     throw options?.signal?.aborted ? error : new Error(t("noServer"));
   }
