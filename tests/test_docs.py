@@ -47,7 +47,7 @@ def small(monkeypatch, tmp_path):
         )
 
     monkeypatch.setattr(Limit, "__init__", shorter)
-    monkeypatch.setattr("hexlab.api.open_pool", lambda *_: local_pool(1))
+    monkeypatch.setattr("hexlab.playing.open_pool", lambda *_, **__: local_pool(1))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
     matplotlib.use("agg")

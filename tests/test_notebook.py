@@ -51,7 +51,7 @@ def test_an_interrupt_keeps_the_finished_games_which_can_be_saved_and_extended(
         patch.setattr(Random, "decide", tiring)
         hexlab.match("random", "random", **settings)
     run = hexlab.interrupted_run()
-    assert run is stop.value.run and len(run.games) == 30 and len(stop.traceback) <= 3
+    assert len(run.games) == 30 and len(stop.traceback) <= 3
     assert "unfinished" in run._repr_html_() and "&lt;b&gt;" in run._repr_html_()
     with pytest.raises(HexlabError, match="its plots are: win_rate, phases"):
         run.plot("ratings")

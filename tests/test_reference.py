@@ -6,22 +6,32 @@ import pandas as pd
 import pytest
 
 import hexlab
-from hexlab.arena.folder import read_folder
 from hexlab.arena.referee import play
 from hexlab.arena.schedule import Schedule
-from hexlab.arena.storage import default_folder
 from hexlab.config.catalogue import study_files
 from hexlab.config.studies import plan_study
 from hexlab.config.study_files import read_study
+from hexlab.store.folder import RunFolder
+from hexlab.store.games import GameStore
 
 REFERENCE = Path(__file__).parents[1] / "results" / "reference"
-WITH_JOURNAL = sorted(path.parent.name for path in REFERENCE.glob("*/games.jsonl"))
+WITH_JOURNAL = sorted(path.parent.name for path in REFERENCE.glob("*/games.jsonl*"))
+
+
+def described(study):
+    return [(p.condition, p.a.id, p.b.id, p.rules, p.games, p.sprt) for p in study.pairings]
+
+
+def versions(study):
+    return {(player.player, player.version) for player in study.players.values()}
 
 
 @pytest.mark.parametrize("name", study_files())
 def test_a_study_has_a_result_for_its_present_settings(name):
     planned = plan_study(read_study(name)).study
-    assert default_folder(read_folder(REFERENCE / name).study) == default_folder(planned)
+    repeated = plan_study(read_study(str(REFERENCE / name / "config.yaml"))).study
+    assert described(repeated) == described(planned)
+    assert versions(RunFolder.read(REFERENCE / name).study) == versions(planned)
 
 
 @pytest.mark.parametrize("name", WITH_JOURNAL)
@@ -34,13 +44,13 @@ def test_a_stored_run_opens_and_gives_its_summary(name):
 
 @pytest.mark.parametrize("name", ["paper", "ladder"])
 def test_a_game_of_every_player_replays(name):
-    stored = {(g.black, g.white, g.pair): g for g in read_folder(REFERENCE / name).games()}
+    stored = {(g.black, g.white, g.pair): g for g in RunFolder.read(REFERENCE / name).games()}
     study = plan_study(read_study(str(REFERENCE / name / "config.yaml"))).study
-    batches = Schedule(study).batches()
+    batches = Schedule(GameStore(study)).batches()
     first_games = [next(batches)[0] for _ in study.pairings]
     # A network's last digits, and so its games, can differ between processors.
     first_games = [each for each in first_games if each.pairing.b.label != "zero"]
     # Each player against the next stronger one, whose games are the least likely to be trivial.
     for fixture in {each.pairing.a.label: each for each in reversed(first_games)}.values():
-        labels = (fixture.spec(colour).label for colour in ("black", "white"))
-        assert play(fixture)[0].moves == stored[*labels, fixture.pair].moves, str(fixture)
+        game = play(fixture).game
+        assert game.moves == stored[game.black, game.white, game.pair].moves, str(fixture)

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from hexlab.bench import own_functions
 from hexlab.bench.network import network_rates
+from hexlab.bench.parts import parts_rates
 from hexlab.bench.timing import calls_a_second
 from hexlab.config.players import load_player
 from hexlab.evaluation import reference
@@ -29,6 +30,10 @@ RATIOS = {
     "uct_10k / openspiel": ("uct_10k", "openspiel"),
     "uct_1m / openspiel": ("uct_1m", "openspiel"),
     "uct_jitted / openspiel": ("uct_jitted", "openspiel"),
+    "amaf_bridges / openspiel": ("amaf_bridges", "openspiel"),
+    "uct_10k / uct_own_rule": ("uct_10k", "uct_own_rule"),
+    "alphabeta_plain / alphabeta_resistances": ("alphabeta_plain", "alphabeta_resistances"),
+    "alphabeta_plain / alphabeta_bridge": ("alphabeta_plain", "alphabeta_bridge"),
     "evaluate_moves / scipy": ("evaluate_moves", "scipy"),
 }
 
@@ -63,6 +68,7 @@ def measure_position(board: Board, effort: float, rng: np.random.Generator) -> d
 
         rates["openspiel"] = simulations(OpenSpielMcts(short, exploration=0.3), short)
     return rates | {
+        **parts_rates(board, effort, rng),
         "rave": simulations(load_player("rave", playouts=short, keep_tree=False), short),
         "evaluate_moves": calls_a_second(partial(evaluate_moves, board), 0.1 * effort),
         "scipy": _scipy_rate(board, 0.1 * effort),

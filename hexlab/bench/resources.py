@@ -8,13 +8,13 @@ import numpy as np
 import psutil
 
 from hexlab.arena.runner import play_missing
-from hexlab.arena.schedule import Schedule
 from hexlab.arena.workers import local_pool
 from hexlab.config.catalogue import compose_player
 from hexlab.config.studies import plan_study
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE
 from hexlab.kernels.trees.uct import UctTree
+from hexlab.store.games import GameStore
 
 
 def peak_megabytes(searches: list[tuple[Board, int]]) -> list[float]:
@@ -43,5 +43,5 @@ def games_a_minute(workers: int, size: int, games_each: int) -> float:
         for games in 4 * workers, games_each * workers:
             study = plan_study({"sweep": {}, "games": games, "size": size}).study
             start = perf_counter()
-            play_missing(Schedule(study), pool, lambda lines, crashes: None)
+            play_missing(GameStore(study), pool)
         return games / (perf_counter() - start) * 60

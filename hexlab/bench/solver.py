@@ -13,7 +13,7 @@ from hexlab.game.board import Board
 from hexlab.game.decision import as_decision
 from hexlab.players.outside.process import EngineProcess
 from hexlab.records.position_lists import read_positions
-from hexlab.reviewing.solving import solve
+from hexlab.search.solving import solve
 
 #: For each size, the range of moves after which a position takes the solvers about a second.
 _STAGES = {8: (8, 13), 9: (16, 22), 11: (34, 44)}

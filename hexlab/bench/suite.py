@@ -9,6 +9,7 @@ import joblib
 import numpy as np
 
 from hexlab import __version__
+from hexlab.bench.parts import seconds_to_compile
 from hexlab.bench.rates import RATIOS, measure_position, positions
 from hexlab.bench.resources import games_a_minute, peak_megabytes
 from hexlab.game.board import Board
@@ -30,6 +31,7 @@ def run_benchmark(
         "machine": f"{platform.machine()}, {joblib.cpu_count()} cores, {platform.system()}",
         "effort": effort,
         "positions": rows,
+        "compile_seconds": _spread([seconds_to_compile()]),
         "workers": _scaling(min(max(sizes), 11), repeats, effort),
     }
 

@@ -16,12 +16,19 @@ _LABELS = {
     "uct_1m / openspiel": "  uct at 1,000,000, times OpenSpiel",
     "uct_jitted": "uct simulations / s, with a jitted playout",
     "uct_jitted / openspiel": "  the same, times OpenSpiel",
+    "uct_own_rule": "uct simulations / s, with a user's jitted UCB1",
+    "uct_10k / uct_own_rule": "  its time, times the built-in's",
+    "amaf_bridges": "uct simulations / s, with amaf and bridges, 16,000",
+    "amaf_bridges / openspiel": "  the same, times OpenSpiel",
     "rave": "rave playouts / s",
     "evaluate_moves": "evaluate_moves / s",
     "scipy": "the same by SciPy / s",
     "evaluate_moves / scipy": "  evaluate_moves, times SciPy",
     "alphabeta_nodes": "alpha-beta nodes / s, 15 wide",
     "alphabeta_depth": "alpha-beta depth in 1 s",
+    "alphabeta_plain": "alphabeta moves / s",
+    "alphabeta_plain / alphabeta_resistances": "  its time with cell_resistance, times plain",
+    "alphabeta_plain / alphabeta_bridge": "  its time with bridge, times plain",
     "jitted_call": "µs that alpha-beta adds to a jitted evaluation",
     "python_call": "µs that alpha-beta adds to a Python evaluation",
     "network": "network evaluations / s, alone",
@@ -51,6 +58,7 @@ def print_benchmark(results: dict[str, Any]) -> None:
         label = f"jobs={row['workers']}, size={row['size']}"
         table.add_row(label, _with_spread(row["games_a_minute"]), _with_spread(row["speed_up"]))
     console.print(table)
+    console.print(f"Compiling a new jitted part: {_with_spread(results['compile_seconds'])} s")
     if "openspiel" not in results["positions"][0]["measures"]:
         console.print("For the comparison with OpenSpiel: pip install open-spiel")
 

@@ -20,8 +20,8 @@ def register(commands: Commands) -> None:
 
 def _export(arguments: Namespace) -> None:
     from hexlab.analysis.export import export_arrays
-    from hexlab.analysis.run import load_run
-    from hexlab.arena.storage import writing
+    from hexlab.files import writing
+    from hexlab.run import load_run
 
     destination = arguments.destination.expanduser()
     if destination.suffix != ".npz":

@@ -6,6 +6,7 @@ from argparse import Namespace
 from contextlib import closing, suppress
 
 from hexlab.cli.options import Commands, add_config_dir, check_seed, named_player
+from hexlab.cli.stopping import hear_ctrl_c_in_compiled_code
 
 _DEFAULT_PLAYER = "phased"
 
@@ -42,6 +43,8 @@ def _serve(arguments: Namespace) -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     spec = resolve_player(name, overrides, arguments.config_dir)
+    if spec.recipe.has_jitted_parts:
+        hear_ctrl_c_in_compiled_code()
     commands = EngineCommands(spec, seed=arguments.seed, benzene_swap=arguments.benzene_swap)
     with suppress(BrokenPipeError), replies, closing(commands):
         serve(commands.execute, sys.stdin.buffer, replies)

@@ -31,7 +31,8 @@ def _play(arguments: argparse.Namespace) -> None:
     from hexlab.config.definitions import as_folder
     from hexlab.records.formats import content_of, parse_trees
     from hexlab.web.library import of_run, of_trees
-    from hexlab.web.server import HOST, listening
+    from hexlab.web.server import address_of, listening
+    from hexlab.web.token import private_link
 
     library, file = None, arguments.file
     if file and isdir(file):  # noqa: PTH112 (Path raises for a long link)
@@ -40,9 +41,11 @@ def _play(arguments: argparse.Namespace) -> None:
         trees = parse_trees(*content_of(file), arguments.rows, arguments.size)
         library = of_trees(file.name, trees)
     with listening(arguments.port, library, as_folder(arguments.config_dir)) as server:
-        address = f"http://{HOST}:{server.port}/"
+        address = address_of(server)
         print(f"The board is at {address} (Ctrl-C stops it)", flush=True)
         if not arguments.no_browser:
             # A text browser would hold this call, and the server with it.
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            threading.Thread(
+                target=webbrowser.open, args=(private_link(address),), daemon=True
+            ).start()
         server.serve_forever()

@@ -11,7 +11,7 @@ from hexlab.cli.options import Commands, add_record_options
 from hexlab.errors import HexlabError
 
 if TYPE_CHECKING:
-    from hexlab.records import Record
+    from hexlab.records.record import Record, Variation
 
 _PICTURES = ("png", "svg", "pdf")
 
@@ -45,16 +45,19 @@ def _add_source(command: ArgumentParser, name: str) -> None:
     add_record_options(command)
 
 
-def _chosen_games(arguments: Namespace) -> "list[Record]":
-    from hexlab.records import read_records
+def _chosen_games(arguments: Namespace, *, variations: bool) -> "list[list[Variation]]":
+    from hexlab.records.formats import content_of, parse_trees
+    from hexlab.records.record import Variation
 
     source, number = arguments.source, arguments.game
     if isdir(source):  # noqa: PTH112 (Path raises for a long link)
         from hexlab.cli.run_records import run_records
 
-        games = run_records(source)
+        games = [[Variation(record, {})] for record in run_records(source)]
     else:
-        games = read_records(source, rows=arguments.rows, size=arguments.size)
+        games = parse_trees(
+            *content_of(source), arguments.rows, arguments.size, variations=variations
+        )
     if number is None:
         return games
     if not 1 <= number <= len(games):
@@ -65,7 +68,7 @@ def _chosen_games(arguments: Namespace) -> "list[Record]":
 def _show(arguments: Namespace) -> None:
     from hexlab.records.description import as_data, as_text
 
-    games = _chosen_games(arguments)
+    games = [tree[0].record for tree in _chosen_games(arguments, variations=False)]
     if arguments.output:
         _save_picture(games, arguments.output, force=arguments.force)
     if arguments.json:
@@ -85,8 +88,8 @@ def _save_picture(games: "list[Record]", path: Path, *, force: bool) -> None:
     if file_format not in _PICTURES:
         raise HexlabError(f"{path}: a picture's name must end in .png, .svg or .pdf")
 
-    from hexlab.analysis.board_picture import picture
     from hexlab.records.files import write_file
+    from hexlab.report.board_picture import picture
 
     write_file(path, picture(games[0], file_format), force=force)
     if len(games) > 1:
@@ -96,9 +99,9 @@ def _save_picture(games: "list[Record]", path: Path, *, force: bool) -> None:
 
 
 def _convert(arguments: Namespace) -> None:
-    from hexlab.records import write_records
+    from hexlab.records.files import write_trees
 
-    games = _chosen_games(arguments)
-    files = write_records(games, arguments.destination, to=arguments.to, force=arguments.force)
+    games = _chosen_games(arguments, variations=True)
+    files = write_trees(games, arguments.destination, to=arguments.to, force=arguments.force)
     count = "1 game" if len(games) == 1 else f"{len(games):,} games"
     print(f"{count} written to {files[0] if len(files) == 1 else files[0].parent}")

@@ -20,57 +20,58 @@ def register(commands: Commands) -> None:
     summary = "runs side by side, with each difference from the first"
     compare = commands.add_parser("compare", help=summary, description=f"Show {summary}.")
     compare.add_argument("words", nargs="+", metavar="RUN_DIR")
+    compare.add_argument("--by", metavar="KEY", help="in one sweep, compare along this key")
     compare.set_defaults(handler=_compare)
 
     for command in report, compare:
         command.add_argument("-o", "--output", type=Path, metavar="DIR", help="a folder to write")
 
 
-def print_run(run: "Results", folder: Path) -> None:
-    from hexlab.analysis.terminal import print_results
+def print_run(run: "Results") -> None:
+    from hexlab.report.terminal import print_results
 
     print_results(run)
-    print(folder)
+    assert run.path
+    print(run.path.relative_to(Path.cwd()) if run.path.is_relative_to(Path.cwd()) else run.path)
 
 
 def _report(arguments: Namespace) -> None:
-    from hexlab.analysis.report import write_report
-    from hexlab.analysis.run import load_run
-    from hexlab.arena.storage import folder_named
-    from hexlab.arena.study import digest
+    from hexlab.report.files import write_report
+    from hexlab.run import load_run
+    from hexlab.store.places import folder_named
 
     anchors = [word for word in arguments.words if word.startswith("anchor=")]
     folders = [Path(word).expanduser() for word in arguments.words if word not in anchors]
     anchor = anchors[-1].removeprefix("anchor=") if anchors else None
     if not folders:
         raise HexlabError("name the run folder")
-    if len(folders) == 1 and not arguments.output:
-        run, (folder,) = load_run(folders[0], anchor=anchor), folders
-        write_report(run, folder)
+    run = load_run(folders if folders[1:] else folders[0], anchor=anchor)
+    if arguments.output or not run.path:
+        default = folder_named("pooled", [str(each.resolve()) for each in folders])
+        run.path = run.save(arguments.output or default).absolute()
     else:
-        name = digest([str(each.resolve()) for each in folders])[:8]
-        run = load_run(folders, anchor=anchor)
-        folder = run.save(arguments.output or folder_named("pooled", name))
-    print_run(run, folder)
+        write_report(run, run.path)
+    print_run(run)
 
 
 def _compare(arguments: Namespace) -> None:
     from hexlab.analysis.comparison import Comparison
-    from hexlab.analysis.comparison_report import write_comparison
-    from hexlab.analysis.run import load_run
-    from hexlab.analysis.terminal import print_findings
-    from hexlab.analysis.verdicts import heading
-    from hexlab.arena.storage import folder_named
-    from hexlab.arena.study import digest
+    from hexlab.report import comparison_words as words
+    from hexlab.report.comparison_report import write_comparison
+    from hexlab.report.terminal import print_findings
+    from hexlab.report.verdicts import heading
+    from hexlab.run import load_run
+    from hexlab.store.places import folder_named
 
     runs = [load_run(word) for word in arguments.words]
-    comparison = Comparison(runs)
-    name = digest([str(run.path) for run in runs])[:8]
-    folder = (arguments.output or folder_named("comparison", name)).expanduser()
-    write_comparison(comparison, folder)
+    comparison = Comparison(runs, arguments.by)
+    name = f"comparison {' '.join(comparison.names)}"
+    default = folder_named(name, [*(str(run.path) for run in runs), arguments.by])
+    write_comparison(comparison, folder := (arguments.output or default).expanduser())
     top = [
         (f"{name}: {heading(run)}", "bold")
         for name, run in zip(comparison.names, runs, strict=True)
     ]
-    print_findings(top, [comparison.table()], comparison.verdicts(), comparison.caveats())
+    table, verdict = words.comparison_table(comparison), words.comparison_verdict(comparison)
+    print_findings(top, [table], [verdict], words.comparison_caveats(comparison))
     print(folder)

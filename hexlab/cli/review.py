@@ -13,7 +13,9 @@ from hexlab.cli.options import (
     check_seed,
     named_player,
 )
+from hexlab.cli.stopping import hear_ctrl_c_in_compiled_code
 from hexlab.errors import HexlabError
+from hexlab.outputs import Outputs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -39,25 +41,26 @@ def register(commands: Commands) -> None:
 
 
 def _review(arguments: Namespace) -> None:
-    from hexlab.arena.folder import MANIFEST
-    from hexlab.arena.storage import folder_named
-    from hexlab.arena.study import digest
     from hexlab.records import read_records
     from hexlab.reviewing.games import games_of, judge_moves, mistakes_in
+    from hexlab.store.folder import MANIFEST
+    from hexlab.store.places import folder_named
 
     source, folder = arguments.source, arguments.output and arguments.output.expanduser()
     if folder and (folder / MANIFEST).exists():
         raise HexlabError(f"{folder} holds a run, whose table would be lost; choose another folder")
     is_run = isdir(source)  # noqa: PTH112 (Path raises for a long link)
     if is_run and not folder and not arguments.json:
-        folder = folder_named("review", digest(str(Path(source).resolve()))[:8])
+        folder = folder_named(f"review {Path(source).resolve().name}", str(Path(source).resolve()))
+    if folder:
+        Outputs(folder).check_free("mistakes.csv", "table.md", "table.tex")
     games = games_of(
         source if is_run else read_records(source, rows=arguments.rows, size=arguments.size)
     )
     moves = judge_moves(games, jobs=arguments.jobs, progress=True)
     if folder and len(moves):
         sizes = sorted({game.record.size for game in games})
-        _write(moves, ", ".join(f"{size}×{size}" for size in sizes), folder)
+        _write(moves, ", ".join(f"{size}×{size}" for size in sizes), Outputs(folder))
     if arguments.json:
         for row in _rows(mistakes_in(moves)):
             print(json.dumps(row))
@@ -73,8 +76,8 @@ def _rows(frame: "DataFrame") -> list[dict[str, Any]]:
 
 
 def _print(moves: "DataFrame", games: int, *, with_sums: bool) -> None:
-    from hexlab.analysis.formatting import counted
-    from hexlab.analysis.terminal import print_findings
+    from hexlab.report.formatting import counted
+    from hexlab.report.terminal import print_findings
     from hexlab.reviewing.games import mistakes_in
     from hexlab.reviewing.judge import MISTAKE
     from hexlab.reviewing.summary import costliest_table, sum_tables
@@ -90,32 +93,31 @@ def _print(moves: "DataFrame", games: int, *, with_sums: bool) -> None:
     print_findings([(top, "bold")], tables + sums, [], [note])
 
 
-def _write(moves: "DataFrame", sizes: str, folder: Path) -> None:
-    from hexlab.analysis.report import write_derived, write_plots, write_tables
+def _write(moves: "DataFrame", sizes: str, outputs: Outputs) -> None:
     from hexlab.analysis.summary import as_csv
-    from hexlab.arena.storage import writing
+    from hexlab.report.files import write_plots, write_tables
     from hexlab.reviewing.games import mistakes_in
     from hexlab.reviewing.summary import plots, sum_tables
 
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    rows = _rows(mistakes_in(moves))
-    write_derived(folder / "mistakes.csv", as_csv(rows).encode() if rows else b"")
-    write_tables(sum_tables(moves), folder, "review", sizes)
-    write_plots(plots(moves, sizes), folder)
+    mistakes = mistakes_in(moves)
+    outputs.write("mistakes.csv", as_csv(_rows(mistakes), mistakes.columns))
+    write_tables(sum_tables(moves), outputs, "review", sizes)
+    write_plots(plots(moves, sizes), outputs)
 
 
 def _puzzles(arguments: Namespace) -> None:
-    from hexlab.analysis.formatting import percent, percent_range
-    from hexlab.analysis.tables import Column, Table
-    from hexlab.analysis.terminal import print_findings
     from hexlab.config.players import resolve_player
     from hexlab.players.outside.pool import stop_idle_engines
     from hexlab.progress import status_line
+    from hexlab.report.formatting import percent, percent_range
+    from hexlab.report.tables import Column, Table
+    from hexlab.report.terminal import print_findings
     from hexlab.reviewing.puzzles import SHIPPED, Attempt, attempts, read_puzzles, share_interval
 
     check_seed(arguments.seed)
     spec = resolve_player(*named_player(arguments.words), arguments.config_dir)
+    if spec.recipe.has_jitted_parts:
+        hear_ctrl_c_in_compiled_code()
     puzzles = read_puzzles(arguments.file.expanduser() if arguments.file else SHIPPED)
     made: list[Attempt] = []
     try:

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from hexlab.arena.folder import JOURNAL, read_folder
-from hexlab.arena.journal import Game
+from hexlab.analysis.results import Results
 from hexlab.errors import HexlabError
 from hexlab.records.record import Reason, Record
+from hexlab.store.folder import JOURNAL
+from hexlab.study.game import Game
 
 _REASONS: dict[str, Reason] = {
     "resign": "resign",
@@ -17,13 +18,12 @@ _REASONS: dict[str, Reason] = {
 
 def run_records(path: Path) -> list[Record]:
     """In the order of the schedule, however many workers played them."""
-    folder = read_folder(path)
-    date = str(folder.provenance.get("started", ""))[:10]
-    order = {pairing.key: number for number, pairing in enumerate(folder.study.pairings)}
+    run = Results.read(path)
+    date = str(run.store.provenance.get("started", ""))[:10]
     records = {}
-    for game in folder.games():
+    for game in run.counted_games():
         try:
-            records[order[game.pairing], game.pair, game.a_colour] = _record(game, date)
+            records[game.place] = _record(game, date)
         except HexlabError as error:
             raise HexlabError(f"{path / JOURNAL}, game {game.id}: {error}") from None
     if not records:

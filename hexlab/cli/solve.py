@@ -9,7 +9,7 @@ from hexlab.cli.options import Commands, add_record_options
 
 if TYPE_CHECKING:
     from hexlab.game.board import Board
-    from hexlab.reviewing.solving import Solution
+    from hexlab.search.solving import Solution
 
 
 def register(commands: Commands) -> None:
@@ -34,7 +34,7 @@ def register(commands: Commands) -> None:
 
 
 def _solve(arguments: Namespace) -> None:
-    from hexlab.reviewing.solving import solve
+    from hexlab.search.solving import solve
 
     boards = _boards(arguments)
     for number, board in enumerate(boards, 1):
@@ -47,12 +47,12 @@ def _solve(arguments: Namespace) -> None:
 
 
 def _boards(arguments: Namespace) -> "list[Board]":
-    from hexlab.analysis.formatting import counted
     from hexlab.errors import HexlabError
     from hexlab.game.board import Board
     from hexlab.game.cells import SWAP
     from hexlab.records import Record, read_records
     from hexlab.records.position_lists import read_positions
+    from hexlab.report.formatting import counted
 
     text, size, after = arguments.position, arguments.size, arguments.move
     if text.lower().endswith(".jsonl"):

@@ -25,11 +25,11 @@ _SETTINGS = """settings (`hexlab list` shows the players and theirs):
   games                  for each pairing; even
   size, swap             the board, and the swap rule
   openings               none, random, balanced, even or a file
-  openings_order         file, or shuffled
+  openings_order         shuffled, or file to play a file's openings from its top
   seed                   fixes the openings and the games
   sprt                   stop once decided, as in "sprt={elo0:0,elo1:35}"
   keep                   moves, or search to keep each search's visits and line too
-  on_crash               replay the game, or lose it
+  on_crash               lose the game, or replay it
   clock                  wall seconds for each side and game
   jobs                   the number of workers
   backend, scheduler     local or dask, and a Dask scheduler's address
@@ -52,7 +52,7 @@ def register(commands: Commands) -> None:
         command.add_argument(
             "-m", "--multirun", action="store_true", help="as in Hydra: lists of values are swept"
         )
-        command.set_defaults(handler=_play, kind=None if name == "run" else name)
+        command.set_defaults(handler=_play, expect=None if name == "run" else name)
 
 
 def _play(arguments: Namespace) -> None:
@@ -60,27 +60,27 @@ def _play(arguments: Namespace) -> None:
     from hexlab.config.settings import overridden
     from hexlab.config.studies import plan_study
     from hexlab.config.study_files import read_study
+    from hexlab.yaml_files import to_yaml
 
     words = list(arguments.words)
-    settings = {"sweep": {}} if arguments.kind else read_study(_take_study(words))
+    file = None if arguments.expect else _take_study(words)
+    settings = read_study(file) if file else {"sweep": {}}
     overrides = parse_overrides(words)
     if arguments.config_dir:
         overrides["config_dir"] = arguments.config_dir
     settings = overridden(settings, overrides)
-    is_sweep = arguments.multirun and arguments.kind == "match" and settings["sweep"]
-    plan = plan_study(settings, expect="sweep" if is_sweep else arguments.kind, fixed=overrides)
+    is_sweep = arguments.multirun and arguments.expect == "match" and settings["sweep"]
+    plan = plan_study(settings, expect="sweep" if is_sweep else arguments.expect, fixed=overrides)
     if arguments.cfg:
-        print(plan.config, end="")
+        print(to_yaml(plan.config), end="")
         return
 
-    from hexlab.api import execute
-    from hexlab.arena.storage import default_folder
+    from hexlab.playing import execute
 
-    out = plan.execution.out
-    folder = Path(out).expanduser() if out else default_folder(plan.study)
-    with resumable(f"The finished games are in {folder}"):
-        run = execute(plan, folder, isolated=True, reuse=not out)
-    print_run(run, folder)
+    repeats = Path(file).parent if file and Path(file).name == "config.yaml" else None
+    with resumable():
+        run = execute(plan, as_command=True, repeats=repeats)
+    print_run(run)
 
 
 def _take_study(words: list[str]) -> str:

@@ -16,7 +16,12 @@ _SETTINGS = """main settings (--cfg shows all):
   start_from             rave (learn from its games first) or a weights file
   seed, jobs             the random numbers, and the number of workers
   backend, scheduler     local or dask, and a Dask scheduler's address
-  out                    the folder; the same command goes on where it stopped"""
+  out                    the folder; the same command goes on where it stopped
+
+`hexlab train rave` learns the weights of rave. Its settings:
+  games                  of each generation, by default "games=[400,600,1000,2000]"
+  playouts               per move, by default 1500
+  jobs, out              as above"""
 
 
 def register(commands: Commands) -> None:
@@ -28,7 +33,7 @@ def register(commands: Commands) -> None:
         epilog=_SETTINGS,
         formatter_class=RawDescriptionHelpFormatter,
     )
-    command.add_argument("words", nargs="*", metavar="[FILE] KEY=VALUE")
+    command.add_argument("words", nargs="*", metavar="[FILE | rave] KEY=VALUE")
     command.add_argument("--cfg", action="store_true", help="print the settings, train nothing")
     command.set_defaults(handler=_train)
 
@@ -36,15 +41,16 @@ def register(commands: Commands) -> None:
 def _train(arguments: Namespace) -> None:
     from hexlab.config.overrides import parse_overrides
     from hexlab.config.study_files import read_with_defaults
-    from hexlab.config.yaml_files import to_yaml
     from hexlab.training.zero.settings import training_settings
+    from hexlab.yaml_files import to_yaml
 
     words = list(arguments.words)
+    if words[:1] == ["rave"]:
+        _train_rave(parse_overrides(words[1:]), only_print=arguments.cfg)
+        return
     from_file = {}
     if words and "=" not in words[0]:
         from_file = read_with_defaults(Path(words.pop(0)).expanduser())
-        if not from_file.get("sweep"):  # `defaults` leave an empty one
-            from_file.pop("sweep", None)
     settings = training_settings(from_file | parse_overrides(words))
     if arguments.cfg:
         print(to_yaml(settings.model_dump()), end="")
@@ -69,9 +75,30 @@ def _train(arguments: Namespace) -> None:
         print(line + left, file=sys.stderr)
 
     with resumable(f"The finished generations are in {settings.folder}"):
-        rows = train(settings, announce_start, announce_generation)
+        rows, best = train(settings, announce_start, announce_generation)
     print(f"finished at {_described(rows[-1])}")
+    print(f"{BEST} is generation {best}{_about_best(best, rows, settings.start_from)}")
     print(Path(settings.folder, BEST))
+
+
+def _about_best(best: int, rows: list[dict[str, Any]], start_from: str | None) -> str:
+    if best == 0:
+        start = "the untrained network" if start_from in (None, "rave") else "the starting network"
+        return f", {start}: nothing was learned, since every rated generation is weaker."
+    return "." if best == rows[-1]["generation"] else ", since the later ones are weaker."
+
+
+def _train_rave(overrides: dict[str, Any], *, only_print: bool) -> None:
+    from hexlab.training.rave.loop import train_rave
+    from hexlab.training.rave.settings import rave_settings
+    from hexlab.yaml_files import to_yaml
+
+    settings = rave_settings(overrides)
+    if only_print:
+        print(to_yaml(settings.model_dump()), end="")
+        return
+    with resumable(f"The finished generations are in {settings.folder}"):
+        print(train_rave(settings))
 
 
 def _described(row: dict[str, Any]) -> str:

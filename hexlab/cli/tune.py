@@ -1,7 +1,6 @@
 """`hexlab tune`."""
 
 from argparse import Namespace, RawDescriptionHelpFormatter
-from pathlib import Path
 
 from hexlab.cli.options import Commands, add_config_dir
 from hexlab.cli.reports import print_run
@@ -33,8 +32,6 @@ def register(commands: Commands) -> None:
 
 
 def _tune(arguments: Namespace) -> None:
-    from hexlab.arena.storage import folder_named
-    from hexlab.arena.study import digest
     from hexlab.config.overrides import parse_overrides
     from hexlab.config.settings import overridden
     from hexlab.tuning.loop import execute_tuning
@@ -46,8 +43,6 @@ def _tune(arguments: Namespace) -> None:
     if arguments.config_dir:
         overrides["config_dir"] = arguments.config_dir
     plan = TuningPlan(ranges, overridden({"sweep": {}}, overrides))
-    out = plan.base.execution.out
-    folder = Path(out).expanduser() if out else folder_named("tune", digest(plan.facts)[:8])
-    with resumable(f"The finished games are in {folder}"):
-        run = execute_tuning(plan, folder, isolated=True)
-    print_run(run, folder)
+    with resumable():
+        run = execute_tuning(plan, as_command=True)
+    print_run(run)

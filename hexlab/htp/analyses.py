@@ -35,14 +35,14 @@ def candidates(board: Board, cutoff: float) -> str:
 
 
 def solve(board: Board, seconds: float) -> str:
-    from hexlab.reviewing import solving
+    from hexlab.search import solving
 
     found = solving.solve(board, seconds, progress=False)
     return " ".join(filter(None, [found.winner or "unknown", found.move]))
 
 
 def winning_moves(board: Board, seconds: float) -> str:
-    from hexlab.reviewing import solving
+    from hexlab.search import solving
 
     moves = solving.solve(board, seconds, all_moves=True, progress=False).winning_moves
     if moves is None:

@@ -1,7 +1,7 @@
 """What each command does. A method's parameters are its command's arguments."""
 
 import inspect
-import traceback
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -10,17 +10,16 @@ from time import perf_counter
 from numpy.random import default_rng
 
 from hexlab import __version__
-from hexlab.arena.seats import fresh_player
-from hexlab.arena.study import PlayerSpec
 from hexlab.config.players import resolve_player
-from hexlab.errors import HexlabError
+from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, SWAP, Colour, check_size
 from hexlab.htp import analyses
 from hexlab.htp.clocks import Clocks
 from hexlab.htp.position import SWAP_SIDES, Position
-from hexlab.players.asking import ask
 from hexlab.players.protocol import ForfeitError
+from hexlab.players.seat import Seat
+from hexlab.study.player import Entrant
 
 _COLOURS: dict[str, Colour] = {"b": "black", "black": "black", "w": "white", "white": "white"}
 
@@ -29,7 +28,7 @@ class Commands:
     """With `benzene_swap`, `swap-pieces` means `swap-sides`, as it does to Benzene's scripts."""
 
     def __init__(
-        self, spec: PlayerSpec, *, seed: int | None = None, benzene_swap: bool = False
+        self, spec: Entrant, *, seed: int | None = None, benzene_swap: bool = False
     ) -> None:
         self._spec, self._rng, self._benzene_swap = spec, default_rng(seed), benzene_swap
         self._allow_swap, self._clocks = False, Clocks()
@@ -87,7 +86,7 @@ class Commands:
 
     def _new_game(self, size: int) -> None:
         self.close()
-        self._player = self._open_player.enter_context(fresh_player(self._spec, size))
+        self._seat = self._open_player.enter_context(Seat(self._spec, size, self._rng))
         self._clocks.reset()
         self._positions = [Position(size)]
 
@@ -117,15 +116,15 @@ class Commands:
             return "resign"
         started = perf_counter()
         try:
-            move = ask(self._player, board, self._rng, self._clocks.clock(board.to_move))[1].move
+            move = self._seat.play(board, self._clocks.clock(board.to_move)).move
         except ForfeitError as forfeit:
             # An outside engine's fault ends its game; a player's own wrong answer is an error.
             if forfeit.reason == "illegal" and not self._spec.is_builtin:
                 raise HexlabError(forfeit.detail) from forfeit
             return "resign"
-        except Exception as error:  # a user's player may raise anything
-            traceback.print_exc()
-            raise HexlabError(f"{self._spec.label} failed: {error!r}") from error
+        except PlayerError as error:
+            print(error, file=sys.stderr)
+            raise HexlabError(f"{self._spec.label} failed: {error.__cause__!r}") from error
         self._clocks.spend(board.to_move, perf_counter() - started)
         self._play(colour, move)
         return move

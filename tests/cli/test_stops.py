@@ -11,6 +11,7 @@ import pytest
 
 import hexlab
 from hexlab import HexlabError
+from hexlab.cli.main import main
 from hexlab.kernels import compilation
 from tests.processes import eventually, is_alive
 
@@ -53,7 +54,7 @@ def finished(command, **environment):
 
 def test_a_player_that_ends_its_process_is_named_with_one_job():
     done = finished(match("exit", "jobs=1"))
-    assert done.returncode == 2 and "killed its worker 3 times" in done.stderr
+    assert done.returncode == 2 and "unruly crashed in each of its first 2 games" in done.stderr
 
 
 def test_a_player_cannot_move_the_run_folder(tmp_path, no_report):
@@ -116,3 +117,47 @@ def test_a_full_disk_during_compilation_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(compilation, "_load", fail)
     with pytest.raises(HexlabError, match=r"No space left on device\. Set NUMBA_CACHE_DIR"):
         compilation.compile_kernels("hexlab.kernels.any")
+
+
+JITTED = """
+import numba, pathlib, os
+@numba.njit
+def beside(cells, row, column):
+    return cells[row, column + 1]
+@numba.njit
+def careless(cells, mover):
+    return 1.0 * beside(cells, 0, len(cells) - 1) if (cells > 0).sum() > 4 else 0.0
+@numba.njit
+def careless_playout(cells, mover, seed):
+    return 0.5 + 0 * cells[len(cells), 0]
+@numba.njit
+def endless(cells, mover):
+    with numba.objmode():
+        pathlib.Path("started").touch()
+    while cells[0, 0] < 3:
+        mover += 1
+    return mover
+"""
+
+
+@pytest.mark.parametrize("part", ["evaluation=jitted.careless", "playout=jitted.careless_playout"])
+def test_a_jitted_function_that_indexes_past_the_board_stops_the_run(part, capsys):
+    Path("jitted.py").write_text(JITTED)
+    assert main(["match", f"a.{part}", "b=random", "size=4", "jobs=1", "--config-dir", "."]) == 2
+    assert f"{part.replace('=', ' ')} used an index past the end" in capsys.readouterr().err
+
+
+@posix_only
+def test_ctrl_c_ends_a_jitted_function_that_never_returns():
+    Path("jitted.py").write_text(JITTED)
+    code = (
+        "import signal, hexlab, jitted; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "hexlab.match({'player': 'greedy', 'evaluation': jitted.endless}, 'random', jobs=1)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.DEVNULL) as run:
+        try:
+            assert eventually(Path("started").exists)
+            run.send_signal(signal.SIGINT)
+            assert run.wait(60) == -signal.SIGINT
+        finally:
+            run.kill()

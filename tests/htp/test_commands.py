@@ -148,7 +148,7 @@ def test_solving_and_connections():
 
 
 class Watching:
-    clocks = []  # noqa: RUF012
+    clocks = []
 
     def choose(self, board, rng, clock):
         self.clocks.append(clock)
