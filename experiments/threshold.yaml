@@ -1,6 +1,5 @@
-description: "Is 30 special? From pure UCT on candidates to pure alpha-beta (9 min)"
+description: "Is 30 special? From pure UCT on candidates to pure alpha-beta (5 min)"
 seed: 2
 games: 400
 sweep:
   a.threshold: [0, 10, 20, 30, 40, 60, 122]
-  a.mix: [0.25, 0]  # the default, and the tuned value

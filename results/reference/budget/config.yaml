@@ -8,9 +8,14 @@ a:
   cutoff: 0.25
   max_candidates: null
   evaluation: resistance
+  transpositions: true
   playouts: 10000
   exploration: 0.35
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
   threshold: 30
   alphabeta_when: few
   mix: 0.25
@@ -22,15 +27,23 @@ b:
   time: null
   exploration: 0.35
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
 games: 200
 size: 11
 swap: false
 openings: balanced
-openings_order: file
 seed: 7
 sprt: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
+jobs: null
+backend: local
+scheduler: null
 sweep:
   budget:
     1k playouts:
@@ -62,9 +75,14 @@ sweep:
         cutoff: 0.3
         max_candidates: 8
         evaluation: resistance
+        transpositions: true
         playouts: 10000
         exploration: 0.661
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
         threshold: 122
         alphabeta_when: few
         mix: 0.0
@@ -81,9 +99,14 @@ sweep:
         cutoff: 0.3
         max_candidates: 8
         evaluation: resistance
+        transpositions: true
         playouts: 10000
         exploration: 0.661
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
         threshold: 122
         alphabeta_when: few
         mix: 0.0
@@ -100,9 +123,14 @@ sweep:
         cutoff: 0.3
         max_candidates: 8
         evaluation: resistance
+        transpositions: true
         playouts: 10000
         exploration: 0.661
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
         threshold: 122
         alphabeta_when: few
         mix: 0.0
@@ -120,9 +148,14 @@ sweep:
         cutoff: 0.3
         max_candidates: 8
         evaluation: resistance
+        transpositions: true
         playouts: 10000
         exploration: 0.661
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
         threshold: 122
         alphabeta_when: few
         mix: 0.0
@@ -131,6 +164,3 @@ sweep:
       a.time: 0.5
       b.time: 0.5
       games: 50
-jobs: null
-backend: local
-scheduler: null

@@ -1,27 +1,40 @@
 name: candidates
 description: Does another number of candidates help? How do cutoff and threshold interact?
+  (5 min)
 a:
   player: phased
   depth: 3
   time: null
   cutoff: 0.25
   max_candidates: null
+  evaluation: resistance
   playouts: 10000
   exploration: 0.35
+  playout: random
   threshold: 30
   alphabeta_when: few
   mix: 0.25
+  mix_at: selection
+  phase_rule: count
 b:
   player: uct
   playouts: 10000
   time: null
   exploration: 0.35
+  playout: random
 games: 200
 size: 11
 swap: false
 openings: balanced
 seed: 4
 sprt: null
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
+jobs: null
+backend: local
+scheduler: null
 sweep:
   a.threshold:
   - 10
@@ -34,6 +47,3 @@ sweep:
   a.max_candidates:
   - 8
   - null
-jobs: null
-backend: local
-scheduler: null

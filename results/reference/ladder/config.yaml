@@ -1,5 +1,5 @@
 name: ladder
-description: Ratings of the built-in players, against their CPU time (5 min)
+description: Ratings of the built-in players, against their CPU time (9 min)
 players:
 - player: random
 - player: greedy
@@ -9,21 +9,31 @@ players:
   time: null
   exploration: 0.35
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
 - player: alphabeta
   depth: 3
   time: null
   cutoff: 0.25
   max_candidates: null
   evaluation: resistance
+  transpositions: true
 - player: phased
   depth: 3
   time: null
   cutoff: 0.25
   max_candidates: null
   evaluation: resistance
+  transpositions: true
   playouts: 10000
   exploration: 0.35
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
   threshold: 30
   alphabeta_when: few
   mix: 0.25
@@ -50,6 +60,7 @@ players:
   cutoff: 0.25
   max_candidates: null
   evaluation: resistance
+  transpositions: true
   threshold: 6
   phase_rule: count
   playouts: 10000
@@ -86,18 +97,16 @@ players:
   solver_below: 362
   threads: 1
   weights: null
-gauntlet: null
-opponents: null
 games: 50
 size: 11
 swap: false
 openings: balanced
-openings_order: file
 seed: 8
 sprt: null
-clock: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
 jobs: null
 backend: local
 scheduler: null

@@ -1,27 +1,39 @@
 name: mix
-description: What proportion of evaluation and UCT is best?
+description: What proportion of evaluation and UCT is best? (4 min)
 a:
   player: phased
   depth: 3
   time: null
   cutoff: 0.25
   max_candidates: null
+  evaluation: resistance
   playouts: 10000
   exploration: 0.35
+  playout: random
   threshold: 30
   alphabeta_when: few
   mix: 0.25
+  mix_at: selection
+  phase_rule: count
 b:
   player: uct
   playouts: 10000
   time: null
   exploration: 0.35
+  playout: random
 games: 200
 size: 11
 swap: false
 openings: balanced
 seed: 5
 sprt: null
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
+jobs: null
+backend: local
+scheduler: null
 sweep:
   a.mix:
   - 0
@@ -33,6 +45,3 @@ sweep:
   a.threshold:
   - 0
   - 30
-jobs: null
-backend: local
-scheduler: null

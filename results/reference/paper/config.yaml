@@ -1,27 +1,45 @@
 name: paper
-description: 'The paper''s 50 games: does phased beat UCT by a wide margin?'
+description: 'The paper''s 50 games: does phased beat UCT by a wide margin? (30 s)'
 a:
   player: phased
   depth: 3
   time: null
   cutoff: 0.25
   max_candidates: null
+  evaluation: resistance
+  transpositions: true
   playouts: 10000
   exploration: 0.35
+  playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
   threshold: 30
   alphabeta_when: few
   mix: 0.25
+  mix_at: selection
+  phase_rule: count
 b:
   player: uct
   playouts: 10000
   time: null
   exploration: 0.35
+  playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
 games: 50
 size: 11
 swap: false
 openings: none
 seed: 0
 sprt: null
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
 jobs: null
 backend: local
 scheduler: null

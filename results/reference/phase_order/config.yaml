@@ -1,11 +1,18 @@
 name: phase_order
-description: Alpha-beta when candidates are few, or when they are many?
+description: Alpha-beta when candidates are few, or when they are many? (2 min)
 games: 400
 size: 11
 swap: false
 openings: balanced
 seed: 6
 sprt: null
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
+jobs: null
+backend: local
+scheduler: null
 sweep:
   match:
     few against uct:
@@ -15,16 +22,21 @@ sweep:
         time: null
         cutoff: 0.25
         max_candidates: null
+        evaluation: resistance
         playouts: 10000
         exploration: 0.35
+        playout: random
         threshold: 30
         alphabeta_when: few
         mix: 0.25
+        mix_at: selection
+        phase_rule: count
       b:
         player: uct
         playouts: 10000
         time: null
         exploration: 0.35
+        playout: random
     many against uct:
       a:
         player: phased
@@ -33,16 +45,21 @@ sweep:
         time: null
         cutoff: 0.25
         max_candidates: null
+        evaluation: resistance
         playouts: 10000
         exploration: 0.35
+        playout: random
         threshold: 30
         alphabeta_when: many
         mix: 0.25
+        mix_at: selection
+        phase_rule: count
       b:
         player: uct
         playouts: 10000
         time: null
         exploration: 0.35
+        playout: random
     few against many:
       a:
         player: phased
@@ -50,11 +67,15 @@ sweep:
         time: null
         cutoff: 0.25
         max_candidates: null
+        evaluation: resistance
         playouts: 10000
         exploration: 0.35
+        playout: random
         threshold: 30
         alphabeta_when: few
         mix: 0.25
+        mix_at: selection
+        phase_rule: count
       b:
         player: phased
         label: phased_many
@@ -62,11 +83,12 @@ sweep:
         time: null
         cutoff: 0.25
         max_candidates: null
+        evaluation: resistance
         playouts: 10000
         exploration: 0.35
+        playout: random
         threshold: 30
         alphabeta_when: many
         mix: 0.25
-jobs: null
-backend: local
-scheduler: null
+        mix_at: selection
+        phase_rule: count

@@ -1,17 +1,25 @@
 name: replication
 description: Does it hold over 1,000 games? With each phase alone, and uct against
-  itself
+  itself (3 min)
 b:
   player: uct
   playouts: 10000
   time: null
   exploration: 0.35
+  playout: random
 games: 400
 size: 11
 swap: false
 openings: balanced
 seed: 1
 sprt: null
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
+jobs: null
+backend: local
+scheduler: null
 sweep:
   player:
     phased:
@@ -21,11 +29,15 @@ sweep:
         time: null
         cutoff: 0.25
         max_candidates: null
+        evaluation: resistance
         playouts: 10000
         exploration: 0.35
+        playout: random
         threshold: 30
         alphabeta_when: few
         mix: 0.25
+        mix_at: selection
+        phase_rule: count
       games: 1000
     alpha-beta phase alone:
       a:
@@ -34,6 +46,7 @@ sweep:
         time: null
         cutoff: 0.25
         max_candidates: null
+        evaluation: resistance
     UCT phase alone:
       a:
         player: phased
@@ -42,17 +55,19 @@ sweep:
         time: null
         cutoff: 0.25
         max_candidates: null
+        evaluation: resistance
         playouts: 10000
         exploration: 0.35
+        playout: random
         threshold: 0
         alphabeta_when: few
         mix: 0.25
+        mix_at: selection
+        phase_rule: count
     uct:
       a:
         player: uct
         playouts: 10000
         time: null
         exploration: 0.35
-jobs: null
-backend: local
-scheduler: null
+        playout: random

@@ -24,11 +24,15 @@ b:
 games: 200
 swap: false
 openings: balanced
-openings_order: file
 seed: 18
 sprt: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
+jobs: null
+backend: local
+scheduler: null
 sweep:
   size:
   - 7
@@ -36,6 +40,3 @@ sweep:
   - 11
   - 13
   - 15
-jobs: null
-backend: local
-scheduler: null

@@ -1,5 +1,5 @@
 name: threshold
-description: Is 30 special? From pure UCT on candidates to pure alpha-beta (9 min)
+description: Is 30 special? From pure UCT on candidates to pure alpha-beta (5 min)
 a:
   player: phased
   depth: 3
@@ -25,11 +25,15 @@ games: 400
 size: 11
 swap: false
 openings: balanced
-openings_order: file
 seed: 2
 sprt: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
+jobs: null
+backend: local
+scheduler: null
 sweep:
   a.threshold:
   - 0
@@ -39,9 +43,3 @@ sweep:
   - 40
   - 60
   - 122
-  a.mix:
-  - 0.25
-  - 0
-jobs: null
-backend: local
-scheduler: null

@@ -10,12 +10,12 @@ a:
   max_candidates: null
   evaluation: resistance
   playouts: 10000
-  exploration: 0.661
+  exploration: 0.629
   playout: random
   threshold: 0
   alphabeta_when: few
   mix: 0.0
-  mix_at: selection
+  mix_at: choice
   phase_rule: count
 b:
   player: phased
@@ -37,11 +37,12 @@ games: 400
 size: 11
 swap: false
 openings: balanced
-openings_order: file
 seed: 1001
 sprt: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
 jobs: null
 backend: local
 scheduler: null
