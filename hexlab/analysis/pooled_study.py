@@ -15,7 +15,7 @@ from hexlab.study.study import Study
 
 
 @dataclass(frozen=True)
-class Part:
+class Source:
     """A pairing of the run with that number."""
 
     run: int
@@ -23,20 +23,20 @@ class Part:
 
     @cached_property
     def group(self) -> str:
-        """The parts of one group become one pairing, and this is its key."""
+        """The sources of one group become one pairing, and this is its key."""
         each = self.pairing
         return digest([sorted([each.a.id, each.b.id]), _rules(each), each.condition.get("machine")])
 
 
 def merged_study(
-    runs: Sequence[Results], names: list[str], groups: list[list[Part]], pairs: Mapping[str, int]
+    runs: Sequence[Results], names: list[str], groups: list[list[Source]], pairs: Mapping[str, int]
 ) -> Study:
     """`pairs` has each group's number of pairs of games."""
-    # A swept key says which player is `a`, so a part that has one speaks for its group.
-    firsts = [max(group, key=lambda part: len(part.pairing.condition)) for group in groups]
-    conditions, ranks_players = _shape(runs, [part.pairing.condition for part in firsts])
+    # A swept key says which player is `a`, so a source that has one speaks for its group.
+    firsts = [max(group, key=lambda source: len(source.pairing.condition)) for group in groups]
+    conditions, ranks_players = _shape(runs, [source.pairing.condition for source in firsts])
     _check_rules(names, firsts, conditions)
-    players = [part.pairing.players for part in firsts]
+    players = [source.pairing.players for source in firsts]
     if ranks_players:
         players = _with_distinct_labels(names, firsts, conditions)
     pairings = tuple(
@@ -75,7 +75,7 @@ def _are_distinct(conditions: list[Condition]) -> bool:
 
 def _agree_on_the_rest(runs: Sequence[Results], swept: set[str]) -> bool:
     """Whether what each sweep holds fixed is the same in all, as one curve needs."""
-    varied = {part for key in swept for part in key.split("+")}
+    varied = {each for key in swept for each in key.split("+")}
     agreed: dict[str, object] = {}
     # A run that sweeps nothing has a pairing that is merged with one of a sweep.
     for study in (run.study for run in runs if set(run.study.swept) - {"seed"}):
@@ -105,27 +105,29 @@ def _rules(pairing: Pairing) -> dict[str, str]:
     }
 
 
-def _check_rules(names: list[str], parts: list[Part], conditions: list[Condition]) -> None:
+def _check_rules(names: list[str], sources: list[Source], conditions: list[Condition]) -> None:
     """Only a swept key may separate games of different rules."""
-    first_under: dict[str, Part] = {}
-    for part, condition in zip(parts, conditions, strict=True):
-        first = first_under.setdefault(digest(condition), part)
-        for name, other in _rules(part.pairing).items():
+    first_under: dict[str, Source] = {}
+    for source, condition in zip(sources, conditions, strict=True):
+        first = first_under.setdefault(digest(condition), source)
+        for name, other in _rules(source.pairing).items():
             if (one := _rules(first.pairing)[name]) != other:
                 raise HexlabError(
                     f"these runs cannot be pooled: {names[first.run]} has {one}, and "
-                    f"{names[part.run]} has {other}.\n`hexlab compare` shows runs side by side."
+                    f"{names[source.run]} has {other}.\n`hexlab compare` shows runs side by side."
                 )
 
 
 def _with_distinct_labels(
-    names: list[str], parts: list[Part], conditions: list[Condition]
+    names: list[str], sources: list[Source], conditions: list[Condition]
 ) -> list[tuple[Entrant, Entrant]]:
     """Under each condition, every player gets one label that no other has."""
     found: dict[str, dict[str, tuple[Entrant, str]]] = {}
-    for part, condition in zip(parts, conditions, strict=True):
-        for player in part.pairing.players:
-            found.setdefault(digest(condition), {}).setdefault(player.id, (player, names[part.run]))
+    for source, condition in zip(sources, conditions, strict=True):
+        for player in source.pairing.players:
+            found.setdefault(digest(condition), {}).setdefault(
+                player.id, (player, names[source.run])
+            )
     labelled = {}
     for place, players in found.items():
         definitions = [each.settings | {"label": each.label} for each, _ in players.values()]
@@ -136,13 +138,13 @@ def _with_distinct_labels(
         for key, label in zip(players, distinct_labels(definitions, marks), strict=True):
             labelled[place, key] = players[key][0].changed(label=label)
     return [
-        (labelled[digest(each), part.pairing.a.id], labelled[digest(each), part.pairing.b.id])
-        for part, each in zip(parts, conditions, strict=True)
+        (labelled[digest(each), source.pairing.a.id], labelled[digest(each), source.pairing.b.id])
+        for source, each in zip(sources, conditions, strict=True)
     ]
 
 
-def _merged(first: Part, group: list[Part], **fields: object) -> Pairing:
-    pairings = [part.pairing for part in group]
+def _merged(first: Source, group: list[Source], **fields: object) -> Pairing:
+    pairings = [source.pairing for source in group]
     is_one_book = len({(each.openings, each.openings_version) for each in pairings}) == 1
     return first.pairing.changed(
         openings=first.pairing.openings if is_one_book else "mixed",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
-from hexlab.analysis.pooled_study import Part, merged_study
+from hexlab.analysis.pooled_study import Source, merged_study
 from hexlab.analysis.results import Results
 from hexlab.digests import digest
 from hexlab.errors import HexlabError
@@ -22,10 +22,10 @@ class PooledGames(GameStore):
 
     def __init__(self, runs: Sequence[Results], anchor: str | None = None) -> None:
         self._runs, names = runs, run_names(runs)
-        self._parts, inputs = _parts(runs)
-        groups: dict[str, list[Part]] = defaultdict(list)
-        for part in self._parts.values():
-            groups[part.group].append(part)
+        self._sources, inputs = _sources(runs)
+        groups: dict[str, list[Source]] = defaultdict(list)
+        for source in self._sources.values():
+            groups[source.group].append(source)
         #: For each game that counts, by its run, row and id: its origin and its pair's new number.
         self._kept: dict[tuple[int, int, str], tuple[Origin, int]] = {}
         pairs = self._choose_games(names)
@@ -53,27 +53,27 @@ class PooledGames(GameStore):
         for number, run in enumerate(self._runs):
             chosen = defaultdict(list)
             for game in run.counted_games():
-                part = self._parts[number, game.row]
-                if (fact := hash((part.group, evidence(game, part.pairing)))) not in facts:
-                    source = (game.origin and game.origin.run) or names[number]
+                source = self._sources[number, game.row]
+                if (fact := hash((source.group, evidence(game, source.pairing)))) not in facts:
+                    run_name = (game.origin and game.origin.run) or names[number]
                     shown = (
-                        game.shown_id if game.shown_id not in ids else f"{game.shown_id}@{source}"
+                        game.shown_id if game.shown_id not in ids else f"{game.shown_id}@{run_name}"
                     )
                     identity = game.origin.identity if game.origin else game.id
-                    chosen[game.row, game.pair].append((game.id, Origin(source, shown, identity)))
+                    chosen[game.row, game.pair].append((game.id, Origin(run_name, shown, identity)))
                     facts.add(fact)
                     ids.add(shown)
             for (row, _), games in sorted(chosen.items()):
-                group = self._parts[number, row].group
+                group = self._sources[number, row].group
                 self._kept |= {(number, row, id_): (origin, pairs[group]) for id_, origin in games}
                 pairs[group] += 1
         return pairs
 
     def _new_place(self, number: int, row: int, game_id: str) -> tuple[Pairing, str]:
-        part = self._parts[number, row]
-        pairing = self.study.pairings[self.study.rows_by_key[part.group][0]]
-        first_is_black = part.pairing.a_colour_in(game_id) == "black"
-        a_is_black = first_is_black == (part.pairing.a.id == pairing.a.id)
+        source = self._sources[number, row]
+        pairing = self.study.pairings[self.study.rows_by_key[source.group][0]]
+        first_is_black = source.pairing.a_colour_in(game_id) == "black"
+        a_is_black = first_is_black == (source.pairing.a.id == pairing.a.id)
         pair = self._kept[number, row, game_id][1]
         return pairing, pairing.game_id(pair, "black" if a_is_black else "white")
 
@@ -137,7 +137,7 @@ def player_ids(runs: Sequence[Results]) -> tuple[list[dict[str, str]], dict[str,
     return all_ids, {key: read for key, read in inputs.items() if read}
 
 
-def _parts(runs: Sequence[Results]) -> tuple[dict[tuple[int, int], Part], dict[str, Inputs]]:
+def _sources(runs: Sequence[Results]) -> tuple[dict[tuple[int, int], Source], dict[str, Inputs]]:
     """Each pairing of each run, by the run's number and the pairing's row."""
     all_ids, inputs = player_ids(runs)
     pairings = {}
@@ -151,9 +151,9 @@ def _parts(runs: Sequence[Results]) -> tuple[dict[tuple[int, int], Part], dict[s
             )
     # Games that depend on speed are not the same experiment on another machine.
     by_machine = len({each.machine for each in pairings.values() if each.depends_on_speed}) > 1
-    parts = {}
+    sources = {}
     for (number, row), each in pairings.items():
         condition = {key: value for key, value in each.condition.items() if key != "seed"}
         condition |= {"machine": each.machine} if by_machine else {}
-        parts[number, row] = Part(number, each.changed(condition=condition))
-    return parts, inputs
+        sources[number, row] = Source(number, each.changed(condition=condition))
+    return sources, inputs

@@ -18,6 +18,8 @@ from hexlab.user_functions import Function
 
 #: The config folder whose modules are loaded: each module's file, with its digest at that time.
 _loaded: dict[Path, dict[str, tuple[Path, str]]] = {}
+#: That folder, unless it was on Python's path anyway. It must not hide the next one's modules.
+_added_to_path: list[str] = []
 
 
 def find_class(target: str, folder: Path | None) -> type:
@@ -77,6 +79,8 @@ def _enter(folder: Path, module: str) -> None:
         for name in [name for old in _loaded for name in list(sys.modules) if is_from(old, name)]:
             del sys.modules[name]
             inputs.forget(name)
+        sys.path[:] = [entry for entry in sys.path if entry not in _added_to_path]
+        _added_to_path[:] = {str(folder)} - set(sys.path)
         _loaded.clear()
         _loaded[folder] = {}
     sources = SourceFiles()

@@ -2,20 +2,15 @@
 
 import reprlib
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 from pydantic import ValidationError
 
-from hexlab.errors import HexlabError
+from hexlab.errors import HexlabError, suggestion
 
 
 def unknown(complaint: str, name: object, known: Iterable[str]) -> HexlabError:
     """The complaint, followed by the nearest known name or else by all of them."""
-    names = sorted(known)
-    nearest = get_close_matches(str(name).lower(), names, n=1)
-    if nearest:
-        return HexlabError(f"{complaint}; did you mean {nearest[0]!r}?")
-    return HexlabError(f"{complaint}; choose from {', '.join(names)}" if names else complaint)
+    return HexlabError(complaint + suggestion(name, known))
 
 
 def invalid(error: ValidationError, prefix: str = "") -> HexlabError:

@@ -8,10 +8,10 @@ import inspect
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from hexlab.errors import HexlabError
+from hexlab.errors import HexlabError, suggestion
 from hexlab.parts import replies, selection
 from hexlab.user_functions import Function, fault, plain_python
 
@@ -60,7 +60,7 @@ class Part:
         found = self.choice if callable(self.choice) else KINDS[self.kind].built_in[self.choice]
         return found if callable(found) else None
 
-    @property
+    @cached_property
     def arguments(self) -> tuple[str, ...]:
         """Those that the function gets: all of its kind's, or the statistics that it names."""
         offered = KINDS[self.kind].arguments
@@ -92,7 +92,7 @@ def read_part(kind: str, value: Any) -> Part:
     defaults = _parameters(part, given) if part.function else names[str(choice)]
     assert isinstance(defaults, dict)
     for name in given.keys() - defaults.keys():
-        raise part.fault(f"has no setting {name!r}{_choices(str(name), list(defaults))}")
+        raise part.fault(f"has no setting {name!r}{suggestion(name, defaults)}")
     settings = {}
     for name, default in defaults.items():
         if name in given and (given[name] is not None or default is not None):
@@ -123,7 +123,7 @@ def _parameters(part: Part, given: dict[str, Any]) -> dict[str, Any]:
         if each.default is each.empty and name not in given:
             if part.kind != "selection":
                 raise part.fault(f"must take ({', '.join(part.arguments)}): {name} has no default")
-            raise part.fault(f"takes the unknown argument {name!r}{_choices(name, STATISTICS)}")
+            raise part.fault(f"takes the unknown argument {name!r}{suggestion(name, STATISTICS)}")
         defaults[name] = each.default
     return defaults
 
@@ -154,9 +154,3 @@ def _of_circuit(part: Part, name: str, value: Any, _: None) -> Any:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300
-
-
-def _choices(name: str, known: Any) -> str:
-    if nearest := get_close_matches(name, known, n=1):
-        return f"; did you mean {nearest[0]!r}?"
-    return f"; choose from {', '.join(known)}" if known else ""

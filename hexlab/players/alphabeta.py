@@ -52,4 +52,4 @@ class AlphaBeta(AlphaBetaSettings, SearchingPlayer[AlphaBetaSearch]):
         return {"depth": "time is set"} if self.time else {}
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
-        return self.parts.search(board, limit, rng)
+        return self.searches.search(board, limit, rng)

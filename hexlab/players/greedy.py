@@ -25,7 +25,7 @@ class Greedy(SearchingPlayer[Evaluation]):
         return Limit(depth=1)
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
-        ranked = self.parts.candidates(board.cells, STONE[board.to_move], cutoff=0)
+        ranked = self.searches.candidates(board.cells, STONE[board.to_move], cutoff=0)
         moves = named_candidates(ranked, board.size)
         wins = board.play(moves[0].move).winner is not None
         return Decision(

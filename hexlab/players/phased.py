@@ -21,10 +21,10 @@ from hexlab.search.limit import Limit
 from hexlab.search.phase_rules import CountRule, PhaseRule, new_phase_rule
 from hexlab.search.uct import TREE_PARTS, MixAt, MixedUctSearch
 
-_Parts = tuple[PhaseRule, AlphaBetaSearch, MixedUctSearch]
+_Searches = tuple[PhaseRule, AlphaBetaSearch, MixedUctSearch]
 
 
-class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Parts]):
+class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Searches]):
     """The paper's player: the evaluation picks candidates, and a rule picks the search."""
 
     version = 2
@@ -39,7 +39,7 @@ class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Parts]):
     ] = "selection"
     phase_rule: PhaseRuleChoice = "count"
 
-    def build(self) -> _Parts:
+    def build(self) -> _Searches:
         count = CountRule(self.threshold, self.alphabeta_when)
         slope = cache(partial(measured_slope, read_part("evaluation", self.evaluation)))
         uct = MixedUctSearch(
@@ -50,7 +50,7 @@ class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Parts]):
 
     def prepare_for(self, size: int) -> None:
         super().prepare_for(size)
-        self.parts[2].prepare_for(size)
+        self.searches[2].prepare_for(size)
 
     def limit(self) -> Limit:
         return Limit(playouts=self.playouts, depth=self.depth, seconds=self.time)
@@ -76,7 +76,7 @@ class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Parts]):
         return unused
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
-        rule, alphabeta, uct = self.parts
+        rule, alphabeta, uct = self.searches
         candidates = alphabeta.find_candidates(board)
         if rule(board, named_candidates(candidates, board.size)) == "alphabeta":
             return alphabeta.search(board, limit, rng, candidates)

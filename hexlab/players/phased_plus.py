@@ -18,10 +18,10 @@ from hexlab.search.phase_rules import CountRule, PhaseRule, new_phase_rule
 from hexlab.search.rave import RaveSearch
 from hexlab.search.root import with_visits
 
-_Parts = tuple[PhaseRule, AlphaBetaSearch, RaveSearch]
+_Searches = tuple[PhaseRule, AlphaBetaSearch, RaveSearch]
 
 
-class PhasedPlus(AlphaBetaSettings, RaveSettings, SearchingPlayer[_Parts]):
+class PhasedPlus(AlphaBetaSettings, RaveSettings, SearchingPlayer[_Searches]):
     """The paper's two phases, with rave as the tree search and alpha-beta for forcing play."""
 
     version = 1
@@ -29,7 +29,7 @@ class PhasedPlus(AlphaBetaSettings, RaveSettings, SearchingPlayer[_Parts]):
     threshold: Threshold
     phase_rule: PhaseRuleChoice = "count"
 
-    def build(self) -> _Parts:
+    def build(self) -> _Searches:
         count = CountRule(max(self.threshold, 2), "few")  # a lone candidate needs no tree
         rule = new_phase_rule(self.phase_rule, count)
         return rule, self.new_alphabeta(), self.new_rave()
@@ -49,7 +49,7 @@ class PhasedPlus(AlphaBetaSettings, RaveSettings, SearchingPlayer[_Parts]):
         return unused
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
-        rule, alphabeta, rave = self.parts
+        rule, alphabeta, rave = self.searches
         candidates = alphabeta.find_candidates(board)
         listed = named_candidates(candidates, board.size)
         if rule(board, listed) == "alphabeta":

@@ -56,7 +56,7 @@ class Rave(ProofSettings, RaveSettings, SearchingPlayer[Search]):
         return self.with_proofs(self.new_rave(self.threads), cost=100)
 
     def prepare_for(self, size: int) -> None:
-        self.parts.prepare_for(size)
+        self.searches.prepare_for(size)
 
     def limit(self) -> Limit:
         return Limit(playouts=self.playouts, seconds=self.time)
@@ -66,4 +66,4 @@ class Rave(ProofSettings, RaveSettings, SearchingPlayer[Search]):
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         forced = forced_move(board)
-        return unsearched(board, forced) if forced else self.parts.search(board, limit, rng)
+        return unsearched(board, forced) if forced else self.searches.search(board, limit, rng)

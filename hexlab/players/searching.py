@@ -21,14 +21,14 @@ from hexlab.search.limit import Limit
 from hexlab.search.root import unsearched
 from hexlab.search.time_plan import TimePlan
 
-Parts = TypeVar("Parts")
+Searches = TypeVar("Searches")
 
 
 class _Workspace:
-    """A player's parts and time plan. They are no part of its value: a copy starts empty."""
+    """A player's searches and time plan. They are no part of its value: a copy starts empty."""
 
     def __init__(self) -> None:
-        self.parts: Any = None
+        self.searches: Any = None
         self.plan = TimePlan()
 
     def __eq__(self, other: object) -> bool:
@@ -38,14 +38,14 @@ class _Workspace:
         return _Workspace, ()
 
 
-class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
+class SearchingPlayer(BuiltinPlayer, Generic[Searches]):
     """A player that builds its evaluation and searches from its settings, once for each game."""
 
     _workspace: _Workspace = PrivateAttr(default_factory=_Workspace)
 
     @abstractmethod
-    def build(self) -> Parts:
-        """New parts, with their kernels compiled."""
+    def build(self) -> Searches:
+        """New searches, with their kernels compiled."""
 
     @abstractmethod
     def limit(self) -> Limit:
@@ -56,14 +56,14 @@ class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
         """The cell to play."""
 
     @property
-    def parts(self) -> Parts:
+    def searches(self) -> Searches:
         self.prepare()
-        parts: Parts = self._workspace.parts
-        return parts
+        searches: Searches = self._workspace.searches
+        return searches
 
     def prepare(self) -> None:
-        if self._workspace.parts is None:
-            self._workspace.parts = self.build()
+        if self._workspace.searches is None:
+            self._workspace.searches = self.build()
 
     def decide(self, board: Board, rng: Generator, clock: Clock | None) -> Decision:
         """A clock replaces `playouts` and `depth`. `time` still holds."""
@@ -94,7 +94,7 @@ class SearchingPlayer(BuiltinPlayer, Generic[Parts]):
         try_parts(dict(self), Board(size))
 
     def close(self) -> None:
-        self._workspace.parts = None
+        self._workspace.searches = None
 
     def __copy__(self) -> Self:
         copy = super().__copy__()

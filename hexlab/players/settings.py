@@ -10,13 +10,13 @@ from hexlab.evaluation.onnx_data import with_external_data
 from hexlab.files import LoadedFile
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE
-from hexlab.nested import map_values, values_in
+from hexlab.nested import values_in
 from hexlab.parts.part import KINDS, read_part
 from hexlab.search.alphabeta import LONGEST_GAME
 from hexlab.search.limit import Limit
 from hexlab.search.phase_rules import CountRule, new_phase_rule
 from hexlab.search.uct import TREE_PARTS, UctSearch
-from hexlab.user_functions import name_of
+from hexlab.study.values import by_name
 
 MAX_PLAYOUTS = 20_000_000  # a tree of 1.3 GB at the very most
 
@@ -42,13 +42,9 @@ def _part(kind: str, description: str) -> list[Any]:
     """Its schema, which is all that the board's page offers, lists only the built-in names."""
     return [
         PlainValidator(lambda value: read_part(kind, value).as_setting),
-        PlainSerializer(lambda value: map_values(value, _by_name)),
+        PlainSerializer(by_name),
         WithJsonSchema({"enum": list(KINDS[kind].built_in), "description": description}),
     ]
-
-
-def _by_name(value: Any) -> Any:
-    return name_of(value) if callable(value) else value
 
 
 def _loaded(value: object) -> LoadedFile | None:

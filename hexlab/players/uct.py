@@ -66,4 +66,4 @@ class Uct(UctSettings, SearchingPlayer[UctSearch]):
         return self.unused_by_the_rule() | ({"playouts": "time is set"} if self.time else {})
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
-        return self.parts.search(board, limit, rng)
+        return self.searches.search(board, limit, rng)

@@ -65,10 +65,10 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
         return super().unused_settings(size) | ({"playouts": "time is set"} if self.time else {})
 
     def try_out(self, size: int) -> None:
-        self.parts[0].tree_at(Board(size), default_rng(0))
+        self.searches[0].tree_at(Board(size), default_rng(0))
 
     def prepare_for(self, size: int) -> None:
-        self.parts[1].prepare_for(size)
+        self.searches[1].prepare_for(size)
 
     def search_or_swap(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         if board.swap and not board.moves:
@@ -80,13 +80,13 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
         return decision
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
-        tree, with_proofs = self.parts
+        tree, with_proofs = self.searches
         is_policy_alone = limit.seconds is None and not limit.playouts
         return (tree if is_policy_alone else with_proofs).search(board, limit, rng)
 
     def _most_even_first_move(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         """The opponent takes the better side, so the first stone should favour neither."""
-        search, _ = self.parts
+        search, _ = self.searches
         before = search.evaluations
         moves = board.legal_moves
         values: dict[str, float] = {}

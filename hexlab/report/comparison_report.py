@@ -17,8 +17,8 @@ from hexlab.report.comparison_words import (
     comparison_verdict,
 )
 from hexlab.report.files import write_plots, write_tables
-from hexlab.report.plots import curve, parts
-from hexlab.report.plots.parts import Plot
+from hexlab.report.plots import curve, layout
+from hexlab.report.plots.layout import Plot
 from hexlab.report.style import BLUE
 from hexlab.report.verdicts import heading
 from hexlab.store.folder import MANIFEST
@@ -63,24 +63,24 @@ def _differences(comparison: Comparison) -> Plot:
     labels = []
     for each in shown:
         words = [each.run] * (len(comparison.runs) > 2 or len(shown) == 1)
-        words.append(parts.condition_in_words(each.condition))
+        words.append(layout.condition_in_words(each.condition))
         if comparison.runs[0].study.ranks_players:
             words.append(f"{each.score.a.label} against {each.score.b.label}")
-        labels.append(parts.wrapped(", ".join(filter(None, words)), 36))
-    width, height = parts.text_size(labels)
+        labels.append(layout.wrapped(", ".join(filter(None, words)), 36))
+    width, height = layout.text_size(labels)
     figure = Figure(figsize=(4.6 + width, 1.5 + (height + 0.15) * len(shown)))
     axes, rows = figure.add_subplot(), range(len(shown))
     low, high = zip(*((100 * end for end in each.interval) for each in shown), strict=True)
     axes.hlines(rows, low, high, color=BLUE, linewidth=1.8)
     axes.plot([100 * each.value for each in shown], rows, "o", color=BLUE)
-    axes.axvline(0, **parts.GUIDE)
+    axes.axvline(0, **layout.GUIDE)
     axes.set_yticks(rows, labels)
     axes.set(
         ylim=(len(shown) - 0.5, -0.5),
         xlabel="Difference in win rate (points), with its 95% interval",
     )
     axes.grid(axis="x")
-    title = parts.wrapped(f"Differences from {baseline_name(comparison)}", 60)
+    title = layout.wrapped(f"Differences from {baseline_name(comparison)}", 60)
     figure.suptitle(f"{title}\n{formatting.circumstances(scores, 'win rate')}", size="medium")
     more = f" The first {_MOST_ROWS} rows are shown." * (len(comparison.differences) > _MOST_ROWS)
     return Plot(

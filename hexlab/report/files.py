@@ -12,7 +12,7 @@ from hexlab.analysis.summary import SUMMARY, as_csv, summary_rows
 from hexlab.outputs import Outputs
 from hexlab.report import commands, markup, pages
 from hexlab.report.plots import plots
-from hexlab.report.plots.parts import Plot
+from hexlab.report.plots.layout import Plot
 from hexlab.report.style import plot_style
 from hexlab.report.tables import Table
 from hexlab.study.study import Study

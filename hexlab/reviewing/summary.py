@@ -9,7 +9,7 @@ from pandas import DataFrame
 
 from hexlab.analysis.phases import name_of_phase
 from hexlab.report.formatting import condition_name, counted, percent
-from hexlab.report.plots.parts import Plot, phase_colours, wrapped
+from hexlab.report.plots.layout import Plot, phase_colours, wrapped
 from hexlab.report.tables import Column, Table
 from hexlab.reviewing.judge import MISTAKE
 

@@ -62,17 +62,19 @@ class Migration:
         salt = int(digest([old["seed"], salted]), 16)
         self._sources[key] = [_old_fingerprint(old["a"]), _old_fingerprint(old["b"])], salt
 
-        a, b = (self._entrant(old[side], digest(old["condition"])) for side in "ab")
+        a, b = (self._entrant(old[side], old) for side in "ab")
         # A tournament that got another gauntlet stored some pairings the other way round.
         is_turned = b.label == self._gauntlet
         sides = {"a": b, "b": a} if is_turned else {"a": a, "b": b}
         defaults = {"on_crash": "replay", "openings_order": "file"}
         return Pairing.model_validate(defaults | old | sides | {"key": key, "is_turned": is_turned})
 
-    def _entrant(self, old: Json, condition: str) -> Entrant:
+    def _entrant(self, old: Json, pairing: Json) -> Entrant:
         is_builtin, sources = "." not in old["player"], old.get("sources")
         settings = old["settings"]
         added = _ADDED_IN_FORMAT_2.get(old["player"], {})
+        if pairing.get("clock") and old["player"] in ("alphabeta", "phased"):
+            added = added | {"transpositions": False}  # under a clock, a table changes the moves
         entrant = Entrant(
             label=old["label"],
             player=old["player"],
@@ -80,7 +82,7 @@ class Migration:
             version=old["version"] if is_builtin else "",
             code=sources if is_builtin else sources or old["version"],
         )
-        known = self._players.setdefault(condition, {})
+        known = self._players.setdefault(digest(pairing["condition"]), {})
         known.setdefault(entrant.label + entrant.id, entrant)
         return with_twins_numbered(known.values())[list(known).index(entrant.label + entrant.id)]
 

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from hexlab.report.formatting import setting_name
-from hexlab.report.plots import parts
-from hexlab.report.plots.parts import Plot
+from hexlab.report.plots import layout
+from hexlab.report.plots.layout import Plot
 from hexlab.report.style import BLUE, MUTED, ORANGE
 from hexlab.study.values import by_name
 from hexlab.tuning.plan import TuningPlan
@@ -20,15 +20,15 @@ _ELO = 400 / log(10)
 
 def strength_by_setting(plan: TuningPlan, search: Tuner, best: Values) -> Plot:
     (pairing,), keys = plan.base.study.pairings, list(plan.ranges)
-    figure, panels = parts.panels([""] * len(keys), 3.6 if len(keys) > 1 else 5.6, 3)
+    figure, panels = layout.panels([""] * len(keys), 3.6 if len(keys) > 1 else 5.6, 3)
     for axes, key in zip(panels, keys, strict=False):
         axes.sharey(panels[0])
         _draw(axes, plan, search, best, key)
     figure.set_figheight(figure.get_figheight() + 0.9)
     opponent = "the starting settings" if pairing.b.label == "start" else pairing.b.label
-    figure.supylabel(parts.wrapped(f"Elo against {opponent}", 34), size="medium")
+    figure.supylabel(layout.wrapped(f"Elo against {opponent}", 34), size="medium")
     games = f"{pairing.size}×{pairing.size}, {plan.games - plan.retest_games:,} games"
-    figure.suptitle(f"{parts.wrapped(f'Tuning {pairing.a.label}', 50)}\n{games}", size="medium")
+    figure.suptitle(f"{layout.wrapped(f'Tuning {pairing.a.label}', 50)}\n{games}", size="medium")
     shown = {
         name: line
         for axes in panels
@@ -65,11 +65,11 @@ def _draw(axes: Axes, plan: TuningPlan, search: Tuner, best: Values, key: str) -
     else:
         names = [by_name(each) for each in grid]
         axes.errorbar(range(len(grid)), elo, margin, fmt="o", color=BLUE)
-        axes.set_xticks(range(len(grid)), [parts.wrapped(parts.tick(each), 12) for each in names])
+        axes.set_xticks(range(len(grid)), [layout.wrapped(layout.tick(each), 12) for each in names])
         axes.set_xlim(-0.5, len(grid) - 0.5)
         chosen, start = grid.index(best[key]), names.index(start) if start in names else None
     axes.axvline(chosen, color=ORANGE, linewidth=1.5, zorder=1, label="tuned")
     if start is not None:
-        axes.axvline(start, **parts.MARK, label="start")
+        axes.axvline(start, **layout.MARK, label="start")
     axes.set_xlabel(setting_name(key, []))
     axes.grid(axis="y")

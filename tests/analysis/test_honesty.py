@@ -15,7 +15,7 @@ from hexlab.arena.openings import OpeningBook
 from hexlab.config.studies import plan_study
 from hexlab.report.caveats import caveats
 from hexlab.report.commands import quoted
-from hexlab.report.plots.parts import marked_value
+from hexlab.report.plots.layout import marked_value
 from hexlab.report.verdicts import verdicts
 from hexlab.search.limit import Limit
 from hexlab.study.game import Crash

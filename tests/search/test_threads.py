@@ -47,7 +47,7 @@ def test_a_shared_tree_proves_what_is_true_and_leaves_no_move_waiting(settings):
     decision = zero.choose(Board(3), default_rng(0))
     assert (decision.proved, decision.value) == (True, 1)
     assert decision.move in ("a2", "a3", "b2", "c1", "c2")
-    assert not zero.parts[0].tree_at(Board(3), default_rng(0)).root["pending"].any()
+    assert not zero.searches[0].tree_at(Board(3), default_rng(0)).root["pending"].any()
 
 
 def test_a_fault_in_one_thread_stops_the_others():

@@ -9,7 +9,7 @@ from hexlab.analysis.results import Results
 from hexlab.errors import HexlabError
 from hexlab.report.formatting import circumstances, setting_name
 from hexlab.report.plots import curve, grid, match, ratings
-from hexlab.report.plots.parts import Plot, is_numeric, marked_value, swept_values
+from hexlab.report.plots.layout import Plot, is_numeric, marked_value, swept_values
 from hexlab.report.style import plot_style
 from hexlab.study.values import as_typed
 

@@ -13,8 +13,8 @@ from hexlab.analysis.best_value import best_value
 from hexlab.analysis.phases import name_of_phase, phases_of
 from hexlab.analysis.scores import Score
 from hexlab.report import formatting
-from hexlab.report.plots import parts
-from hexlab.report.plots.parts import GUIDE, MARK, Plot
+from hexlab.report.plots import layout
+from hexlab.report.plots.layout import GUIDE, MARK, Plot
 from hexlab.report.style import BLUE, INK, ORANGE
 from hexlab.study.study import Study
 
@@ -66,7 +66,7 @@ class _Panel(NamedTuple):
 def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str = "") -> Plot:
     """A curve for each named list of scores. `legend` says what the names are."""
     scores = [score for each in series.values() for score in each]
-    values = parts.swept_values(study, key)
+    values = layout.swept_values(study, key)
     rows = {}
     for name, own in series.items():
         by_value = {score.pairing.condition[key]: score for score in own}
@@ -79,16 +79,16 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
     phases = phases_of(getattr(score, side) for score in scores)
     if len(phases) == 1 and all(getattr(score, side).spec.is_builtin for score in scores):
         phases = []
-    layout = _along_numbers if parts.is_numeric(values) else _along_names
+    arranged = _along_numbers if layout.is_numeric(values) else _along_names
     words = formatting.setting_name(key, scores)
-    figure, panels = layout(words, values, 3 if phases else 2, parts.marked_value(study, key))
+    figure, panels = arranged(words, values, 3 if phases else 2, layout.marked_value(study, key))
     about = formatting.circumstances(scores, "point")
-    figure.suptitle(f"{parts.wrapped(f'{a} against {b}', 64)}\n{about}", size="medium")
+    figure.suptitle(f"{layout.wrapped(f'{a} against {b}', 64)}\n{about}", size="medium")
     if len(rows) == 1:
         _one_curve(panels, next(iter(rows.values())), side, phases)
     else:
         _several_curves(panels, rows, phases)
-        title = parts.wrapped(legend, 60)
+        title = layout.wrapped(legend, 60)
         figure.legend(
             *panels[0].axes.get_legend_handles_labels(),
             loc="outside lower center",
@@ -96,9 +96,9 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
             title=title,
         )
     (panels[0].axes.axhline if panels[0].numeric else panels[0].axes.axvline)(0.5, **GUIDE)
-    parts.share_axis(panels[0].measure, "Win rate, with its 95% interval")
-    times = [parts.plottable(s.seconds_per_move) for each in scores for s in (each.a, each.b)]
-    parts.time_axis(panels[1].measure, times, "CPU time\nper move")
+    layout.share_axis(panels[0].measure, "Win rate, with its 95% interval")
+    times = [layout.plottable(s.seconds_per_move) for each in scores for s in (each.a, each.b)]
+    layout.time_axis(panels[1].measure, times, "CPU time\nper move")
     caption = f"The win rate of {a} by {key}, with 95% intervals; each side's CPU time per move"
     shares_of = f"; and the share of {a if side == 'a' else b}'s moves in each phase"
     return Plot("win_rate", f"{caption}{shares_of if phases else ''}.", figure)
@@ -111,7 +111,9 @@ def _one_curve(panels: list[_Panel], scores: list[Score], side: str, phases: lis
     panels[1].draw(_times(scores, "b"), _GREY, "D", b_name)
     panels[1].draw(_times(scores, "a"), INK, "o", a_name)
     panels[1].legend(reverse=True)
-    for (phase, colour), marker in zip(parts.phase_colours(phases).items(), _MARKERS, strict=False):
+    for (phase, colour), marker in zip(
+        layout.phase_colours(phases).items(), _MARKERS, strict=False
+    ):
         shares = [getattr(score, side).share(phase) for score in scores]
         panels[2].draw(shares, colour, marker, f" {name_of_phase(phase)}")
     if phases:
@@ -123,7 +125,7 @@ def _several_curves(panels: list[_Panel], rows: dict[str, list[Score]], phases: 
     styles = zip(rows.items(), cycle(_SERIES_COLOURS), cycle(_MARKERS))
     for number, ((name, scores), colour, marker) in enumerate(styles):
         own = [panel.shifted((number + 0.5) / len(rows) - 0.5) for panel in panels]
-        _win_rates(own[0], scores, colour, marker, f" {parts.wrapped(name, 34)}")
+        _win_rates(own[0], scores, colour, marker, f" {layout.wrapped(name, 34)}")
         own[1].draw(_times(scores, "b"), _GREY, "x", None if number else " opponent")
         own[1].draw(_times(scores, "a"), colour, marker)
         if phases:
@@ -134,11 +136,11 @@ def _several_curves(panels: list[_Panel], rows: dict[str, list[Score]], phases: 
 
 
 def _times(scores: list[Score], side: str) -> list[float]:
-    return [parts.plottable(getattr(score, side).seconds_per_move) for score in scores]
+    return [layout.plottable(getattr(score, side).seconds_per_move) for score in scores]
 
 
 def _label_shares(panel: _Panel, label: str) -> None:
-    parts.share_axis(panel.measure, label)
+    layout.share_axis(panel.measure, label)
     panel.measure.set_ticks([0, 0.5, 1], ["0%", "50%", "100%"])
 
 
@@ -173,12 +175,12 @@ def _along_numbers(
         places.append(places[-1] + ((places[-1] - places[0]) / 6 or 1))
     figure = Figure(figsize=(6.4, 2.9 + 1.2 * count))
     column = figure.subplots(count, sharex=True, height_ratios=[2.7, 1, 1][:count])
-    column[-1].set_xticks(*_spaced_ticks(places, [parts.tick(value) for value in values]))
+    column[-1].set_xticks(*_spaced_ticks(places, [layout.tick(value) for value in values]))
     column[-1].set_xlabel(f"{key} (logarithmic)" if logarithmic else key)
     if marked and isinstance(marked[0], int | float) and numbers[0] <= marked[0] <= numbers[-1]:
         for axes in column:
             axes.axvline(place(marked[0]), **MARK)
-        label = f"{marked[1]}: {parts.tick(marked[0])}"
+        label = f"{marked[1]}: {layout.tick(marked[0])}"
         frame = column[0].get_xaxis_transform()
         column[0].text(place(marked[0]), 1.01, label, transform=frame, ha="center", va="bottom")
     figure.align_ylabels()
@@ -189,10 +191,10 @@ def _along_names(
     key: str, values: list[Any], count: int, marked: tuple[object, str] | None
 ) -> tuple[Figure, list[_Panel]]:
     labels = [
-        parts.tick(value) + (f" ({marked[1]})" if marked and value == marked[0] else "")
+        layout.tick(value) + (f" ({marked[1]})" if marked and value == marked[0] else "")
         for value in values
     ]
-    width, height = parts.text_size(labels)
+    width, height = layout.text_size(labels)
     size = 2.4 + 1.9 * count + width, min(2.3 + (height + 0.25) * len(values), _MAX_HEIGHT)
     figure = Figure(figsize=size)
     row = figure.subplots(1, count, sharey=True, width_ratios=[1.7, 1.2, 1][:count])
@@ -200,7 +202,7 @@ def _along_names(
     step = 1 + len(values) // 200
     row[0].set_yticks(places[::step], labels[::step])
     row[0].set_ylim(len(values) - 0.5, -0.5)
-    row[0].set_ylabel(parts.wrapped(key, 30))
+    row[0].set_ylabel(layout.wrapped(key, 30))
     return figure, [_Panel(axes, places, False, 0) for axes in row]
 
 
@@ -218,7 +220,7 @@ def _spaced_ticks(places: list[float], labels: list[str]) -> tuple[list[float], 
     inch = (places[-1] - places[0]) / _AXIS_INCHES
     kept, edge = {}, float("inf")
     for place, label in zip(places[::-1], labels[::-1], strict=True):
-        half = inch * (parts.text_size([label])[0] + 0.1) / 2
+        half = inch * (layout.text_size([label])[0] + 0.1) / 2
         if place + half <= edge:
             kept[place], edge = label, place - half
     return list(kept), list(kept.values())

@@ -13,8 +13,8 @@ from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score
 from hexlab.report import formatting
 from hexlab.report.formatting import duration, percent
-from hexlab.report.plots import parts
-from hexlab.report.plots.parts import Plot
+from hexlab.report.plots import layout
+from hexlab.report.plots.layout import Plot
 from hexlab.report.style import INK
 
 _MAX_WRITTEN_CELLS = 200
@@ -76,7 +76,7 @@ def heat_maps(run: Results, keys: list[str], *, with_win_rate: bool) -> Iterator
 
 
 def _log_time_ratio(score: Score) -> float:
-    own, other = (parts.plottable(side.seconds_per_move) for side in (score.a, score.b))
+    own, other = (layout.plottable(side.seconds_per_move) for side in (score.a, score.b))
     return log2(own / other)
 
 
@@ -87,24 +87,24 @@ def _time_limits(scores: list[Score]) -> tuple[float, float]:
 
 def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
     x_key, y_key, *others = keys
-    xs, ys = parts.swept_values(run.study, x_key), parts.swept_values(run.study, y_key)
+    xs, ys = layout.swept_values(run.study, x_key), layout.swept_values(run.study, y_key)
     groups: dict[str, dict[tuple[Any, Any], Score]] = {}
     for score in run.scores:
         condition = score.pairing.condition
         group = groups.setdefault(
-            parts.condition_in_words({k: condition[k] for k in others}, run.scores), {}
+            layout.condition_in_words({k: condition[k] for k in others}, run.scores), {}
         )
         if score.games:
             group[condition[x_key], condition[y_key]] = score
 
     x_labels, y_labels = _labels(run, x_key, xs, 12), _labels(run, y_key, ys, 26)
-    (x_width, x_height), (y_width, y_height) = map(parts.text_size, (x_labels, y_labels))
-    written = len(xs) * len(ys) * min(len(groups), parts.MAX_PANELS) <= _MAX_WRITTEN_CELLS
+    (x_width, x_height), (y_width, y_height) = map(layout.text_size, (x_labels, y_labels))
+    written = len(xs) * len(ys) * min(len(groups), layout.MAX_PANELS) <= _MAX_WRITTEN_CELLS
     written = written and max(len(xs), len(ys)) <= _MAX_TICKS
     cell_width, cell_height = (0.78, 0.5) if written else (0.3, 0.2)
     width = min(len(xs), _MAX_TICKS) * max(cell_width, x_width + 0.1) + y_width + 0.8
     height = min(len(ys), _MAX_TICKS) * max(cell_height, y_height + 0.1) + x_height + 0.9
-    figure, panels = parts.panels(list(groups), max(width, 3.2 if others else 4.8), height)
+    figure, panels = layout.panels(list(groups), max(width, 3.2 if others else 4.8), height)
     figure.set_size_inches(*figure.get_size_inches() + np.array([0.9, 0.6]))
     for axes, cells in zip(panels, groups.values(), strict=False):
         scores = [[cells.get((x, y)) for x in xs] for y in ys]
@@ -115,7 +115,7 @@ def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
         for axis, key, labels in ((axes.xaxis, x_key, x_labels), (axes.yaxis, y_key, y_labels)):
             step = 1 + (len(labels) - 1) // _MAX_TICKS
             axis.set_ticks(range(0, len(labels), step), labels[::step])
-            axis.set_label_text(parts.wrapped(formatting.setting_name(key, run.scores), 30))
+            axis.set_label_text(layout.wrapped(formatting.setting_name(key, run.scores), 30))
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
         if written:
@@ -126,15 +126,15 @@ def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
     )
     bar.set_ticks(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10], min_n_ticks=3))
     bar.ax.spines[:].set_visible(False)
-    title = parts.wrapped(measure.title, int(11 * figure.get_figwidth()))
+    title = layout.wrapped(measure.title, int(11 * figure.get_figwidth()))
     figure.suptitle(f"{title}\n{formatting.circumstances(run.scores, 'cell')}", size="medium")
     return Plot(measure.name, f"{measure.title}, by {', '.join(keys)}.", figure)
 
 
 def _labels(run: Results, key: str, values: list[Any], width: int) -> list[str]:
-    marked = parts.marked_value(run.study, key)
+    marked = layout.marked_value(run.study, key)
     return [
-        parts.wrapped(parts.tick(value), width, at_most=4)
+        layout.wrapped(layout.tick(value), width, at_most=4)
         + (f"\n({marked[1]})" if marked and value == marked[0] else "")
         for value in values
     ]

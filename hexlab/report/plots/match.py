@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from hexlab.analysis.phases import name_of_phase, phases_of
 from hexlab.analysis.scores import Score, Side
 from hexlab.report import formatting
-from hexlab.report.plots.parts import GUIDE, MARK, Plot, phase_colours, share_axis, wrapped
+from hexlab.report.plots.layout import GUIDE, MARK, Plot, phase_colours, share_axis, wrapped
 from hexlab.report.style import BLUE, INK, MUTED
 from hexlab.stats.sample import sample_of
 from hexlab.stats.win_rate import WIDE_MARGIN, interval

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 
 from hexlab.analysis.standings import Standing, Standings
 from hexlab.report import formatting
-from hexlab.report.plots import parts
-from hexlab.report.plots.parts import GUIDE, Plot
+from hexlab.report.plots import layout
+from hexlab.report.plots.layout import GUIDE, Plot
 from hexlab.report.style import BLUE, MUTED, ORANGE
 
 _ELO_AXIS = "Elo, with its 95% interval"
@@ -17,7 +17,7 @@ _ELO_AXIS = "Elo, with its 95% interval"
 
 def ranking(tournaments: list[Standings], about: str) -> Plot:
     titles, label_width, line, count = _measure(tournaments)
-    figure, panels = parts.panels(titles, 4.8 + label_width, 1.1 + (line + 0.15) * count)
+    figure, panels = layout.panels(titles, 4.8 + label_width, 1.1 + (line + 0.15) * count)
     for axes, standings in zip(panels, tournaments, strict=False):
         players = standings.players
         elo, low, high = zip(*(player.rating for player in players), strict=True)
@@ -25,7 +25,7 @@ def ranking(tournaments: list[Standings], about: str) -> Plot:
         axes.hlines(rows, low, high, color=BLUE, linewidth=1.8)
         axes.plot(elo, rows, "o", color=BLUE, markersize=7)
         axes.axvline(0, **GUIDE)
-        axes.set_yticks(rows, [parts.wrapped(player.label) for player in players])
+        axes.set_yticks(rows, [layout.wrapped(player.label) for player in players])
         axes.set(ylim=(len(players) - 0.5, -0.5), xlabel=_ELO_AXIS)
         axes.grid(axis="x")
         axes.locator_params(axis="x", nbins=6)
@@ -42,10 +42,10 @@ def ranking(tournaments: list[Standings], about: str) -> Plot:
 def against_time(tournaments: list[Standings], about: str) -> Plot:
     titles, label_width, line, count = _measure(tournaments)
     height = max(4.0, 1 + (line + 0.08) * count)
-    figure, panels = parts.panels(titles, 5.4 + label_width, height)
+    figure, panels = layout.panels(titles, 5.4 + label_width, height)
     for axes, standings in zip(panels, tournaments, strict=False):
         players = [player for player in standings.players if not isnan(player.seconds_per_move)]
-        times = [parts.plottable(player.seconds_per_move) for player in players]
+        times = [layout.plottable(player.seconds_per_move) for player in players]
         for time, (_, (elo, low, high), *_) in zip(times, players, strict=True):
             axes.plot([time, time], [low, high], color=BLUE, linewidth=1.3)
             axes.plot(time, elo, "o", color=BLUE, markersize=6)
@@ -53,7 +53,7 @@ def against_time(tournaments: list[Standings], about: str) -> Plot:
             own = (pair for pair in zip(times, players, strict=True) if pair[1].family == family)
             points = sorted((time, player.rating.elo) for time, player in own)
             axes.plot(*zip(*points, strict=True), color=ORANGE, linewidth=1.3, zorder=1.5)
-        parts.time_axis(axes.xaxis, times)
+        layout.time_axis(axes.xaxis, times)
         axes.set_ylabel(_ELO_AXIS)
         _name_in_margin(axes, players, times, inches=height - 0.9)
     figure.suptitle(f"Ratings: {about}", size="medium")
@@ -65,16 +65,16 @@ def against_time(tournaments: list[Standings], about: str) -> Plot:
 
 def _measure(tournaments: list[Standings]) -> tuple[list[str], float, float, int]:
     """The panels' titles, the width and height of a name, and the most players in a panel."""
-    labels = [parts.wrapped(player.label) for each in tournaments for player in each.players]
-    titles = [parts.condition_in_words(each.condition) for each in tournaments]
-    return titles, *parts.text_size(labels), max(len(each.players) for each in tournaments)
+    labels = [layout.wrapped(player.label) for each in tournaments for player in each.players]
+    titles = [layout.condition_in_words(each.condition) for each in tournaments]
+    return titles, *layout.text_size(labels), max(len(each.players) for each in tournaments)
 
 
 def _name_in_margin(axes: Axes, players: list[Standing], times: list[float], inches: float) -> None:
     """Names go beside the plot, which is `inches` high, and move apart so as not to collide."""
     bottom, top = axes.get_ylim()
-    labels = [parts.wrapped(player.label) for player in players]
-    heights = [(parts.text_size([label])[1] + 0.04) / inches for label in labels]
+    labels = [layout.wrapped(player.label) for player in players]
+    heights = [(layout.text_size([label])[1] + 0.04) / inches for label in labels]
     ceiling = 1.0
     for rank, (player, time) in enumerate(zip(players, times, strict=True)):
         level, half = (player.rating.elo - bottom) / (top - bottom), heights[rank] / 2
