@@ -11,6 +11,7 @@ sprt: null
 clock: null
 keep: moves
 on_crash: lose
+log_engines: false
 gauntlet: null
 opponents: null  # all
 anchor: null

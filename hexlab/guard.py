@@ -6,37 +6,41 @@ folder, so this works even while their own code is stuck.
 """
 
 import gc
+import io
 import logging
 import os
 import shutil
 import signal
+import subprocess
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import psutil
 
 #: Python's own value has it spend a sixth of its start looking for garbage among the imports.
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
-_owners_folder: list[str] = []
+#: The arguments of `Popen` for a process that the terminal's Ctrl-C must not reach.
+APART: dict[str, Any] = {
+    "start_new_session": True,
+    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+}
 #: The ids of the helper processes that this process has started.
 guarded_processes: set[int] = set()
+_CLOSED = "closed"
+_owners_folder: str | None = None
 
 
 class Guard:
     def __init__(self) -> None:
-        self.folder = tempfile.mkdtemp(prefix="hexlab-guard-")
-        # In a session of its own, so that the terminal's Ctrl-C does not reach it.
-        self._process = Popen(
-            [sys.executable, "-P", __file__, self.folder],
-            stdin=PIPE,
-            stdout=DEVNULL,
-            stderr=DEVNULL,
-            start_new_session=True,
-        )
+        # A worker's guard may be killed with the worker. The owner's guard then does its work.
+        self.folder = tempfile.mkdtemp(prefix="hexlab-guard-", dir=_owners_folder)
+        command = [sys.executable, "-P", __file__, self.folder]
+        self._process = Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, **APART)
         guarded_processes.add(self._process.pid)
 
     def kill_all(self) -> None:
@@ -61,23 +65,38 @@ def stop_guarded(process: Popen[bytes], guard: Guard) -> None:
         cast(IO[bytes], process.stdin).close()
 
 
+def set_up_process() -> None:
+    """For each of hexlab's own processes. On Windows, a pipe could not take Chinese text."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    logging.basicConfig(format="hexlab: %(message)s")
+
+
 def start_worker(folder: str) -> None:
     """To be called first in a worker process."""
+    global _owners_folder
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for its owner to handle
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    logging.basicConfig(format="hexlab: %(message)s")
-    _owners_folder.append(folder)
-    try:
+    set_up_process()
+    _owners_folder = folder
+    with suppress(OSError):
         put_under_guard(folder, os.getpid())
-    except FileNotFoundError:  # the owner has ended already
-        os._exit(1)
+        if not Path(folder, _CLOSED).exists() and Path(folder).exists():
+            return
+    os._exit(1)  # the owner has ended already
+
+
+def owners_folder() -> str | None:
+    """In a worker, a folder that it shares with its owner and the other workers."""
+    return _owners_folder
 
 
 def is_first_to_say(word: str) -> bool:
     """Of all the workers of one owner, only the first that asks gets True."""
     try:
-        for folder in _owners_folder:
-            Path(folder, f".{word}").touch(exist_ok=False)
+        if _owners_folder:
+            Path(_owners_folder, f".{word}").touch(exist_ok=False)
     except OSError:
         return False
     return True
@@ -101,18 +120,21 @@ def _kill(pid: int, age: int) -> None:
             os.killpg(pid, signal.SIGKILL)
     for process in family:
         with suppress(psutil.Error):
-            # An engine's own guard is left to do its work and tidy up.
-            if __file__ not in process.cmdline():
-                process.kill()
+            process.kill()
 
 
 def _stand_guard(folder: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdin.read()
-    closed = folder.rename(f"{folder}-closed")  # so that no worker can enter it too late
-    for entry in closed.glob("[0-9]*"):
-        _kill(*map(int, entry.name.split()))
-    shutil.rmtree(closed)
+    (folder / _CLOSED).touch()  # so that no worker can enter too late
+    for _, _, names in os.walk(folder):
+        for name in (each for each in names if each[0].isdigit()):
+            _kill(*map(int, name.split()))
+    for _ in range(100):  # on Windows, a killed process holds its files for a moment
+        shutil.rmtree(folder, ignore_errors=True)
+        if not folder.exists():
+            break
+        time.sleep(0.02)
 
 
 if __name__ == "__main__":

@@ -224,7 +224,8 @@ def _content_digest(path: Path) -> str:
         return file_digest(path)
     files, size = [], 0
     for parent, folders, names in os.walk(path):
-        names[:] = [] if "run.json" in names else names
+        if "run.json" in names:
+            names[:] = folders[:] = []
         folders[:] = [each for each in folders if not each.startswith((".", "__pycache__"))]
         for file in (Path(parent, name) for name in names):
             with suppress(OSError):

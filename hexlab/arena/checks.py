@@ -4,17 +4,20 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from math import inf
 from typing import Any, Literal
 
 from numpy.random import default_rng
 
 from hexlab.arena.batches import task
 from hexlab.arena.openings import OpeningBook
+from hexlab.arena.progress import waiting_line
 from hexlab.arena.referee import seat_for
 from hexlab.arena.workers import Pool
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.board import Board
 from hexlab.game.cells import Colour, opponent
+from hexlab.game.clock import Clock
 from hexlab.players.protocol import ForfeitError
 from hexlab.players.seat import Seat
 from hexlab.store.games import GameStore
@@ -32,13 +35,14 @@ _Answer = tuple[object, ...]
 
 def prepare(study: Study, pool: Pool) -> None:
     """Try what the user has supplied, before any game is played or any file is written."""
-    seats = {(p.id, each.size): (p, each.size) for each in study.pairings for p in each.players}
-    for player, size in seats.values():
-        if player.runs_users_code:  # it may hang or end its process, so a worker tries it
-            with suppress(*pool.deaths):  # its games will tell
-                _in_worker(pool, _try, player, size)
-        elif player.code or player.data:
-            _try(player, size)
+    tries = {_tried(each, p): (each, p) for each in study.pairings for p in each.players}
+    with waiting_line(pool):
+        for pairing, player in tries.values():
+            if player.code:  # it may hang or end its process, so a worker tries it
+                with suppress(*pool.deaths):  # its games will tell
+                    _in_worker(pool, _try, pairing, player)
+            elif player.data:
+                _try(pairing, player)
     for each in {(each.openings, each.size, each.swap): each for each in study.pairings}.values():
         if each.openings_count is None:
             OpeningBook(each.openings, each.size, each.swap, each.seed)[0]
@@ -65,7 +69,7 @@ class StoredPlayers:
             a_colour = pairing.a_colour_in(game.id)
             for player, colour in zip(pairing.players, (a_colour, opponent(a_colour)), strict=True):
                 self.players[player.id], samples = player, self._samples[player.id]
-                if len(samples) < _GAMES and game.reason == "connected" and not pairing.clock:
+                if len(samples) < _GAMES and game.reason == "connected" and not any(pairing.clocks):
                     samples.append((pairing, game, colour))
         store.outcomes = outcomes  # which spares it a second reading
 
@@ -98,9 +102,17 @@ def _in_worker(pool: Pool, function: Callable[..., Any], *arguments: object) -> 
         return result
 
 
-def _try(player: Entrant, size: int) -> None:
-    with Seat(player, size, default_rng(0)):
-        pass
+def _tried(pairing: Pairing, player: Entrant) -> object:
+    """One try covers the pairings that have this in common. Only an engine can refuse a rule."""
+    rules = (pairing.swap, pairing.clock_of(player)) if player.is_engine else ()
+    return player.id, pairing.size, rules
+
+
+def _try(pairing: Pairing, player: Entrant) -> None:
+    control = pairing.clock_of(player)
+    clock = Clock(control.seconds, inf, control.increment) if control else None
+    with Seat(player, pairing.size, default_rng(0)) as seat:
+        seat.check_rules(Board(pairing.size, pairing.swap), clock)
 
 
 def _replay(samples: list[tuple[Fixture, Game]]) -> Replay:

@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from time import monotonic
 from typing import Any
 from weakref import WeakSet
@@ -14,6 +14,7 @@ from hexlab import __version__
 from hexlab.arena.batches import check_version
 from hexlab.arena.workers import Pool, WorkerPool
 from hexlab.errors import HexlabError
+from hexlab.players.silence import Silence, silences
 from hexlab.store.provenance import this_machine
 
 _RECOUNT_SECONDS = 1.0
@@ -37,6 +38,11 @@ class _Cluster(WorkerPool):
         machines = list(self._client.run(this_machine).values()) or [this_machine()]
         processors = " and ".join(sorted({each["processor"] for each in machines}))
         return dict(min(machines, key=str) | {"processor": processors})
+
+    def silences(self) -> list[Silence]:
+        with suppress(Exception):  # the cluster may be closing, in any of Dask's ways
+            return [each for found in self._client.run(silences).values() for each in found]
+        return []
 
     def submit(self, task: Callable[[], object]) -> Any:
         future = self._client.submit(_run, cloudpickle.dumps(task), pure=False)

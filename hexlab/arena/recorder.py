@@ -11,6 +11,7 @@ from hexlab.errors import PlayerError
 from hexlab.game.cells import opponent
 from hexlab.inputs import OUTPUT
 from hexlab.players.protocol import EngineCrashError
+from hexlab.store.engine_logs import EngineLogs
 from hexlab.store.games import GameStore
 from hexlab.study.game import key_of
 from hexlab.study.pairing import COLOURS, Fixture
@@ -35,7 +36,7 @@ class Recorder:
         self._waiting: dict[str, dict[str, _Result]] = defaultdict(dict)
         self._outsiders = [each for each in store.study.players.values() if each.code]
         self._named = {each.id: each.recipe.watch.named_now() for each in self._outsiders}
-        self._next_look = 0.0
+        self._next_look, self._logs = 0.0, store.path and EngineLogs(store.path)
 
     def __enter__(self) -> Self:
         for player in self._outsiders:
@@ -57,6 +58,10 @@ class Recorder:
         games = [played.game for fixture, played in ready if fixture not in again]
         added = self._store.append(games, [played.crash for _, played in ready if played.crash])
         self._schedule.note_games(game.id for game in added)
+        for fixture, played in results:
+            for colour, transcript in played.transcripts.items():
+                if self._logs:
+                    self._logs.add(fixture.id, colour, transcript)
         for fixture, played in ready:
             if played.error:
                 self._tell_of_crash(fixture, played)

@@ -1,6 +1,7 @@
 """Play one game by the rules, and write down what happened."""
 
 from contextlib import ExitStack
+from math import inf
 from typing import Literal, NamedTuple
 
 from numpy.random import default_rng
@@ -27,6 +28,8 @@ class Played(NamedTuple):
     game: Game
     #: What the players have read, by colour.
     inputs: dict[Colour, Inputs]
+    #: With `log_engines`, what the engines have heard and said.
+    transcripts: dict[Colour, str]
     crash: Crash | None = None
     error: Exception | None = None
 
@@ -46,13 +49,15 @@ def play(fixture: Fixture, *, isolated: bool = False) -> Played:
             ended, colour = game.ended("crash", str(error)[-_MAX_DETAIL:]), game.board.to_move
             side: Literal["a", "b"] = "a" if colour == fixture.a_colour else "b"
             crash, failure = Crash(fixture.id, side, ended.detail or "", colour), error
-    return Played(ended, {colour: seats[colour].inputs() for colour in COLOURS}, crash, failure)
+        logged = COLOURS if fixture.pairing.log_engines else ()
+        transcripts = {c: game.fit_to_publish(seats[c].transcript()) for c in logged}
+    return Played(ended, {c: seats[c].inputs() for c in COLOURS}, transcripts, crash, failure)
 
 
 def seat_for(fixture: Fixture, colour: Colour, *, isolated: bool = False) -> Seat:
     """Only hexlab's own players can be trusted to return before their clock runs out."""
     player, pairing = fixture.player(colour), fixture.pairing
-    kind = RemoteSeat if player.runs_users_code and (isolated or pairing.clock) else Seat
+    kind = RemoteSeat if player.runs_users_code and (isolated or pairing.clock_of(player)) else Seat
     rng = default_rng(fixture.entropy(colour))
     return kind(player, pairing.size, rng, keeps_search=pairing.keep == "search")
 
@@ -62,11 +67,13 @@ class _GameInPlay:
         self._fixture, pairing = fixture, fixture.pairing
         self.board = Board.from_moves(fixture.opening, pairing.size, pairing.swap)
         self._decisions: list[MoveNotes | None] = [None] * len(fixture.opening)
-        self._left = dict.fromkeys(COLOURS, pairing.clock.seconds if pairing.clock else 0.0)
+        self._controls = {c: pairing.clock_of(fixture.player(c)) for c in COLOURS}
+        self._left = {c: each.seconds if each else inf for c, each in self._controls.items()}
         self._elapsed = {c: Elapsed(wall=0, process=0) for c in COLOURS if fixture.player(c).code}
 
     def move(self, seat: Seat) -> None:
-        colour, control, left = self.board.to_move, self._fixture.pairing.clock, self._left
+        colour, left = self.board.to_move, self._left
+        control = self._controls[colour]
         clock = Clock(left[colour], left[opponent(colour)], control.increment) if control else None
         after, notes, wall = seat.play(self.board, clock)
         if elapsed := self._elapsed.get(colour):
@@ -96,13 +103,13 @@ class _GameInPlay:
             a_colour=fixture.a_colour,
             winner=board.winner or opponent(board.to_move),
             reason=reason,
-            detail=detail and self._fit_to_publish(detail),
+            detail=detail and self.fit_to_publish(detail),
             moves=board.moves,
             decisions=tuple(self._decisions),
             elapsed=self._elapsed or None,
         )
 
-    def _fit_to_publish(self, detail: str) -> str:
+    def fit_to_publish(self, detail: str) -> str:
         """A traceback or an engine's last words may name the user, or repeat a password."""
         for player in self._fixture.pairing.players:
             detail = without_secrets(detail, player.recipe.secrets)

@@ -31,6 +31,8 @@ log = logging.getLogger("hexlab")
 def open_store(study: Study, config: Config, path: Path | None, pool: Pool) -> Iterator[GameStore]:
     """The folder at `path`, claimed and ready for the study's games; or else a store in memory."""
     if path is None:
+        if study.pairings[0].log_engines:
+            raise HexlabError("log_engines needs a run folder; give out")
         store = GameStore(study)
         store.config, store.provenance = config, _provenance(pool)
         yield store

@@ -3,10 +3,9 @@
 import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 
 from hexlab.arena.batches import Returns, play_batch, task
-from hexlab.arena.progress import ProgressDisplay
+from hexlab.arena.progress import progress_line
 from hexlab.arena.recorder import Recorder
 from hexlab.arena.schedule import Schedule
 from hexlab.arena.workers import Pool
@@ -21,10 +20,8 @@ MAX_DEATHS = 3
 def play_missing(store: GameStore, pool: Pool, *, progress: bool = True) -> None:
     """Play the games that the store's study needs and the store lacks."""
     schedule = Schedule(store)
-    with ExitStack() as stack:
-        display = stack.enter_context(ProgressDisplay(schedule, shown=progress))
-        recorder = stack.enter_context(Recorder(store, schedule))
-        runner = _Runner(store, schedule, pool, recorder, display)
+    with progress_line(schedule, pool, shown=progress), Recorder(store, schedule) as recorder:
+        runner = _Runner(store, schedule, pool, recorder)
         while schedule.remaining:
             if lost := runner.play(schedule.batches()):
                 logging.getLogger("hexlab").warning("a worker died; its games are played again")
@@ -36,15 +33,9 @@ def play_missing(store: GameStore, pool: Pool, *, progress: bool = True) -> None
 
 class _Runner:
     def __init__(
-        self,
-        store: GameStore,
-        schedule: Schedule,
-        pool: Pool,
-        recorder: Recorder,
-        display: ProgressDisplay,
+        self, store: GameStore, schedule: Schedule, pool: Pool, recorder: Recorder
     ) -> None:
-        self._store, self._schedule, self._pool = store, schedule, pool
-        self._recorder, self._display = recorder, display
+        self._store, self._schedule, self._pool, self._recorder = store, schedule, pool, recorder
         self._has_users_code = any(each.runs_users_code for each in store.study.players.values())
         # Nobody saw whose move it was when a worker died. From then on, each of the user's players
         # gets a process of its own, so that it cannot escape a loss by dying.
@@ -94,5 +85,4 @@ class _Runner:
         if returns.failure:
             raise returns.failure
         self._schedule.note_pace(batch[0].pairing.key, len(batch), returns.seconds)
-        self._display.update()
         return again

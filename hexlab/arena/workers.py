@@ -12,6 +12,7 @@ from joblib import Parallel, ParallelBackendBase, cpu_count
 from hexlab.guard import Guard, start_worker
 from hexlab.players.outside.pool import stop_idle_engines
 from hexlab.players.remote import stop_idle_hosts
+from hexlab.players.silence import Silence, silences
 from hexlab.store.provenance import this_machine
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
@@ -33,6 +34,10 @@ class Pool:
     def machine(self) -> dict[str, Any]:
         """What the games are played on."""
         return this_machine()
+
+    def silences(self) -> list[Silence]:
+        """The players that have not answered for a long time."""
+        return silences()
 
     def release(self) -> None:
         """End the workers, since no more games are to come."""
@@ -111,6 +116,10 @@ class _Processes(WorkerPool):
 
     def size(self) -> int:
         return self._count
+
+    def silences(self) -> list[Silence]:
+        running = self._running
+        return silences(running[1].folder if running else None)
 
     def submit(self, task: Callable[[], object]) -> Any:
         from loky import ProcessPoolExecutor

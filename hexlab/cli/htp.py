@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import Namespace
-from contextlib import closing, suppress
+from contextlib import closing
 
 from hexlab.cli.options import Commands, add_config_dir, check_seed, named_player
 from hexlab.cli.stopping import hear_ctrl_c_in_compiled_code
@@ -46,5 +46,5 @@ def _serve(arguments: Namespace) -> None:
     if spec.recipe.has_jitted_parts:
         hear_ctrl_c_in_compiled_code()
     commands = EngineCommands(spec, seed=arguments.seed, benzene_swap=arguments.benzene_swap)
-    with suppress(BrokenPipeError), replies, closing(commands):
+    with replies, closing(commands):
         serve(commands.execute, sys.stdin.buffer, replies)

@@ -1,9 +1,7 @@
 """Parse the command line, run the command, and turn a user's mistake into exit status 2."""
 
 import argparse
-import gc
-import io
-import logging
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -11,9 +9,7 @@ from importlib import import_module
 
 from hexlab import __version__
 from hexlab.errors import HexlabError, PlayerError
-
-# Python's own value has it spend a sixth of the start looking for garbage among the imports.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+from hexlab.guard import set_up_process
 
 # Each module has `register(commands)`, and imports heavy libraries only inside its handlers.
 _COMMAND_MODULES: tuple[str, ...] = (
@@ -45,22 +41,21 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    set_up_process()
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
     # argparse leaves over the KEY=VALUE words that follow an option.
     if rest and (not hasattr(arguments, "words") or any(word.startswith("-") for word in rest)):
         parser.exit(2, f"hexlab: unknown arguments: {' '.join(rest)}; see --help\n")
     arguments.words = [*getattr(arguments, "words", []), *rest]
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows could not take Chinese labels
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    logging.basicConfig(format="hexlab: %(message)s")
     try:
         arguments.handler(arguments)
         sys.stdout.flush()
-    except BrokenPipeError:  # the reader has had enough, as `head` does
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+        # The reader has had enough, as `head` does. Python must not flush again at its exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except HexlabError as error:
         print(f"hexlab: {error}", file=sys.stderr)
         return 2
@@ -70,3 +65,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports it as an invalid argument, with no file's name."""
+    return error.errno in (errno.EPIPE, errno.EINVAL) and error.filename is None

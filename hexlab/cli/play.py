@@ -16,7 +16,7 @@ def register(commands: Commands) -> None:
         description="Serve the board to this machine only, until Ctrl-C.",
     )
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a record, link or run folder to replay"
+        "file", nargs="?", metavar="FILE", help="a record, link or run folder to replay"
     )
     parser.add_argument(
         "--port", type=int, default=8711, metavar="N", help="default: %(default)s; 0: any free one"
@@ -36,10 +36,10 @@ def _play(arguments: argparse.Namespace) -> None:
 
     library, file = None, arguments.file
     if file and isdir(file):  # noqa: PTH112 (Path raises for a long link)
-        library = of_run(file)
+        library = of_run(Path(file))
     elif file:
         trees = parse_trees(*content_of(file), arguments.rows, arguments.size)
-        library = of_trees(file.name, trees)
+        library = of_trees(Path(file).name, trees)
     with listening(arguments.port, library, as_folder(arguments.config_dir)) as server:
         address = address_of(server)
         print(f"The board is at {address} (Ctrl-C stops it)", flush=True)

@@ -39,7 +39,7 @@ def register(commands: Commands) -> None:
 
 def _add_source(command: ArgumentParser, name: str) -> None:
     command.add_argument(
-        "source", type=Path, metavar=name, help="a record file, link, move list or run folder"
+        "source", metavar=name, help="a record file, link, move list or run folder"
     )
     command.add_argument("--game", type=int, metavar="N", help="only this game, counted from 1")
     add_record_options(command)
@@ -53,7 +53,7 @@ def _chosen_games(arguments: Namespace, *, variations: bool) -> "list[list[Varia
     if isdir(source):  # noqa: PTH112 (Path raises for a long link)
         from hexlab.cli.run_records import run_records
 
-        games = [[Variation(record, {})] for record in run_records(source)]
+        games = [[Variation(record, {})] for record in run_records(Path(source))]
     else:
         games = parse_trees(
             *content_of(source), arguments.rows, arguments.size, variations=variations

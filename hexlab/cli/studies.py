@@ -30,7 +30,8 @@ _SETTINGS = """settings (`hexlab list` shows the players and theirs):
   sprt                   stop once decided, as in "sprt={elo0:0,elo1:35}"
   keep                   moves, or search to keep each search's visits and line too
   on_crash               lose the game, or replay it
-  clock                  wall seconds for each side and game
+  clock, a.clock         wall seconds for each side and game, or for one side
+  log_engines            true keeps what each engine hears and says, in the run folder
   jobs                   the number of workers
   backend, scheduler     local or dask, and a Dask scheduler's address
   out                    the run folder; the same command goes on where it stopped"""

@@ -16,6 +16,8 @@ from hexlab.yaml_files import read_yaml
 _PACKAGE = Path(__file__).resolve().parents[1]
 _ROOT = _PACKAGE if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent
 CONFIGS, EXPERIMENTS = _ROOT / "configs", _ROOT / "experiments"
+#: These depend on what is installed, so a user's file of the same name takes their place.
+_ENGINES = {"mohex"}
 
 
 def study_files() -> dict[str, Path]:
@@ -30,7 +32,7 @@ def player_files(config_dir: Path | None = None) -> dict[str, Path]:
     if not config_dir.is_dir():
         raise HexlabError(f"the config folder {config_dir} does not exist")
     own = _yaml_files(config_dir / "player")
-    for name in own.keys() & files.keys():
+    for name in own.keys() & files.keys() - _ENGINES:
         if own[name].resolve() != files[name]:
             raise HexlabError(f"{own[name]} has the name of a built-in player; rename the file")
     return files | own
@@ -66,7 +68,7 @@ def _composed(name: str, files: dict[str, Path]) -> dict[str, Any]:
     def find(entry: object, user: Path) -> Path:
         if (base := str(entry).removesuffix(".yaml")) not in files:
             raise unknown(f"{user}: unknown player {base!r} in defaults", base, files)
-        return files[base]
+        return _builtin_files()[base] if files[base] == user and base in _ENGINES else files[base]
 
     composed = compose(files[name], _read_player, find)
     try:

@@ -3,11 +3,11 @@
 import logging
 from pathlib import Path
 
-from hexlab.config.definitions import define_player, with_changes
+from hexlab.config.definitions import as_clock, define_player, with_changes
 from hexlab.config.grid import names_later
 from hexlab.config.interpolation import is_interpolation, resolved
 from hexlab.config.players import accepts
-from hexlab.config.settings import SIDES, Settings, as_clock, parts_of
+from hexlab.config.settings import SIDES, Settings, parts_of
 from hexlab.errors import HexlabError
 from hexlab.study.labels import Definition
 

@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from hexlab.config.catalogue import builtin_classes, compose_player
 from hexlab.config.interpolation import first_line, unresolved
-from hexlab.config.messages import unknown
+from hexlab.config.messages import invalid, unknown
 from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
 from hexlab.nested import map_values
 from hexlab.parts.part import KINDS
 from hexlab.study.labels import IDENTITY, Definition
+from hexlab.study.time_control import TimeControl
 from hexlab.study.values import by_name
 from hexlab.user_functions import name_of
 
@@ -88,6 +89,8 @@ def with_changes(
         head, dot, rest = key.removeprefix("~").partition(".")
         if dot and head in (*KINDS, "widening") and head in changed:
             changed[head] = _as_mapping(changed[head])
+        if dot and head == "clock":
+            changed[head] = as_clock(changed.get(head) or {})
         if dot and isinstance(changed.get(head), dict):
             inner = {f"~{rest}" if key.startswith("~") else rest: value}
             changed[head] = with_changes(changed[head], inner, f"{prefix}{head}.")
@@ -101,6 +104,20 @@ def with_changes(
         else:
             del changed[head]
     return changed
+
+
+def as_clock(value: Any) -> Any:
+    return {"seconds": value} if type(value) in (int, float) else value
+
+
+def checked_clock(value: Any, prefix: str = "") -> TimeControl | None:
+    if not isinstance(fields := as_clock(value), dict | None):
+        example = '"{seconds:900,increment:2}"'
+        raise HexlabError(f"write {prefix}clock as seconds, or as {example} in quotes")
+    try:
+        return None if fields is None else TimeControl.model_validate(fields)
+    except ValidationError as error:
+        raise invalid(error, f"{prefix}clock.") from error
 
 
 def _as_mapping(part: Any) -> Any:

@@ -35,7 +35,8 @@ def _effect(pairing: Pairing) -> str:
         used = {key: value for key, value in player.decisive_settings.items() if key not in unused}
         plays_code = not player.is_builtin or player.is_engine or _has_functions(player, used)
         players.append([player.player, used, player.code if plays_code else None, player.data])
-    return digest([players, pairing.rules, pairing.model_dump(include={"games", "sprt"})])
+    rules = pairing.rules | {"clock": list(map(str, pairing.clocks))}
+    return digest([players, rules, pairing.model_dump(include={"games", "sprt"})])
 
 
 def _has_functions(player: Entrant, names: Iterable[str]) -> bool:
@@ -58,7 +59,7 @@ def _unused(player: Entrant, pairing: Pairing) -> Unused:
     if not player.is_builtin:
         return {}
     built: BuiltinPlayer = player.recipe.create()
-    by_clock = built.replaced_by_clock if pairing.clock else ()
+    by_clock = built.replaced_by_clock if pairing.clock_of(player) else ()
     return built.unused_settings(pairing.size) | dict.fromkeys(by_clock, "a clock replaces it")
 
 

@@ -42,14 +42,17 @@ def users_code(parts: list[Any], folder: Path | None) -> Code | None:
     return Code(digest([loaded, sources.digests]), modules, is_opaque)
 
 
-def engines_code(command: list[str]) -> Code:
+def engines_code(command: list[str], working_dir: str | None) -> Code:
     """The program; and for a Python engine, its script and the modules that the script imports."""
-    program, sources = find_program(command[0]) if command else None, SourceFiles()
-    for script in (Path(word) for word in (program, *command[1:]) if word and word.endswith(".py")):
+    program = find_program(command[0], working_dir) if command else None
+    folder, sources = absolute(working_dir or ""), SourceFiles()
+    for script in (
+        folder / word for word in (program, *command[1:]) if word and word.endswith(".py")
+    ):
         sources.add(script.stem, script, [script.parent])
     for option, module in pairwise(command):
-        if option == "-m" and (file := find_module(module, [Path.cwd()])):
-            sources.add(module, file, [Path.cwd()])
+        if option == "-m" and (file := find_module(module, [folder])):
+            sources.add(module, file, [folder])
     return Code(digest([program and file_digest(Path(program)), sources.digests]), (), True)
 
 

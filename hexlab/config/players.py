@@ -16,8 +16,8 @@ from hydra.utils import instantiate
 from pydantic import BaseModel, ValidationError
 
 from hexlab.config.catalogue import builtin_classes, player_files
-from hexlab.config.definitions import as_folder, define_player, plain, with_changes
-from hexlab.config.identity import data_digest, engines_code, named_paths, users_code
+from hexlab.config.definitions import as_folder, checked_clock, define_player, plain, with_changes
+from hexlab.config.identity import Code, data_digest, engines_code, named_paths, users_code
 from hexlab.config.imports import find_class, find_function
 from hexlab.config.interpolation import first_line, unresolved
 from hexlab.config.messages import invalid, unknown
@@ -62,8 +62,8 @@ def resolve_player(
 
 def accepts(definition: Definition, setting: str, folder: Path | None) -> bool:
     setting = setting.removeprefix("~").partition(".")[0]
-    if setting == VERSION or "_object_" in definition:
-        return setting == VERSION
+    if setting in (VERSION, "clock") or "_object_" in definition:
+        return setting in (VERSION, "clock")
     return setting in definition or setting in _parameters(_class_of(definition, folder))
 
 
@@ -71,11 +71,16 @@ def check_player(definition: Definition, folder: Path | None, prefix: str = "") 
     """`prefix`, such as "a.", goes before a setting's name in messages."""
     label = _checked_label(definition.get("label"), prefix)
     given = {key: value for key, value in definition.items() if key not in (*IDENTITY, VERSION)}
+    source: Any = (
+        definition["_object_"] if "_object_" in definition else _class_of(definition, folder)
+    )
+    is_own_setting = (
+        isinstance(source, type) and "clock" in given and "clock" in _parameters(source)
+    )
+    clock = None if is_own_setting else checked_clock(given.pop("clock", None), prefix)
     if "_object_" in definition:
-        source = definition["_object_"]
         described = _of_object(source, label, given)
     else:
-        source = _class_of(definition, folder)
         describe = _of_builtin if "player" in definition else _of_own_class
         described = describe(source, label, given, folder, prefix)
     fields, recipe, parts = described
@@ -84,7 +89,12 @@ def check_player(definition: Definition, folder: Path | None, prefix: str = "") 
         raise HexlabError(f"{prefix}{VERSION} must be a number or text, not {vouched!r}")
 
     is_engine = "player" in definition and issubclass(source, Htp)
-    code = engines_code(recipe.arguments["command"]) if is_engine else users_code(parts, folder)
+    if is_engine:
+        code: Code | None = engines_code(
+            recipe.arguments["command"], recipe.arguments["working_dir"]
+        )
+    else:
+        code = users_code(parts, folder)
     secrets = {
         secret: template
         for text in texts_in(given)
@@ -96,7 +106,7 @@ def check_player(definition: Definition, folder: Path | None, prefix: str = "") 
     if code:
         fields["code"] = code.fingerprint if vouched is None else f"{VOUCHED}{vouched}"
         fields["is_opaque"] = code.is_opaque
-    entrant = Entrant(label=label, **fields)
+    entrant = Entrant(label=label, clock=clock, **fields)
     if code:
         texts = recipe.arguments or fields["settings"]
         named = named_paths(texts, folder, by_word=is_engine)

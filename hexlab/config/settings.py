@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hexlab.config.catalogue import CONFIGS
-from hexlab.config.definitions import plain
+from hexlab.config.definitions import checked_clock, plain
 from hexlab.config.messages import invalid, unknown
 from hexlab.config.overrides import Sweep, parse_value
 from hexlab.errors import HexlabError
@@ -22,8 +22,8 @@ from hexlab.study.pairing import (
     OnCrash,
     OpeningsOrder,
     SprtSettings,
-    TimeControl,
 )
+from hexlab.study.time_control import TimeControl
 from hexlab.yaml_files import read_yaml
 
 MAX_GAMES = 1_000_000
@@ -51,6 +51,7 @@ class Terms(_Checked):
     keep: Keep
     on_crash: OnCrash
     clock: TimeControl | None
+    log_engines: bool
 
 
 class Execution(_Checked):
@@ -62,7 +63,7 @@ class Execution(_Checked):
     out: str | None
 
 
-SWEEPABLE = (*SIDES, "players", *(Terms.model_fields.keys() - {"keep", "on_crash"}))
+SWEEPABLE = (*SIDES, "players", *(Terms.model_fields.keys() - {"keep", "on_crash", "log_engines"}))
 _KEYS = (
     *SWEEPABLE,
     *Terms.model_fields,
@@ -141,10 +142,6 @@ def parts_of(settings: Settings, head: str) -> dict[str, Any]:
     return {key[len(start) :]: value for key, value in settings.items() if key.startswith(start)}
 
 
-def as_clock(value: Any) -> Any:
-    return {"seconds": value} if type(value) in (int, float) else value
-
-
 def checked_terms(settings: Settings) -> Terms:
     values = {key: settings[key] for key in Terms.model_fields}
     values = map_text(values, str)
@@ -152,9 +149,7 @@ def checked_terms(settings: Settings) -> Terms:
         values["sprt"] = None
     if not isinstance(values["sprt"], dict | None):
         raise HexlabError('write sprt as "{elo0:0,elo1:35}", in quotes')
-    values["clock"] = as_clock(values["clock"])
-    if not isinstance(values["clock"], dict | None):
-        raise HexlabError('write clock as seconds, or as "{seconds:900,increment:2}" in quotes')
+    values["clock"] = checked_clock(values["clock"])
     try:
         terms = Terms(**values)
     except ValidationError as error:

@@ -69,6 +69,8 @@ def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[s
     ]
     first, pairings = trees[0][1], _pairings(trees, grid, folder)
     check_effects(pairings, list(grid))
+    if first["log_engines"] and not any(p.is_engine for each in pairings for p in each.players):
+        raise HexlabError("log_engines has no effect: no player is an outside engine")
     study = Study(
         name=str(first.get("name") or _name(pairings, grid, ranks_players)),
         description=str(first.get("description") or ""),

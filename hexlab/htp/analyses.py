@@ -9,13 +9,13 @@ from hexlab.game.board import Board
 SOLVE_SECONDS = 10.0
 MENU = """\
 string/Evaluation/hexlab-evaluate
-pspairs/Evaluation After Each Move/hexlab-evaluate-moves %c
-pspairs/Candidates/hexlab-candidates %c
-string/Solve/hexlab-solve %c
-plist/Winning Moves/hexlab-winning-moves %c
-plist/Must Play/hexlab-must-play %c
-string/Connections/hexlab-connections %c
-pspairs/Inferior Cells/hexlab-inferior %c
+pspairs/Evaluation After Each Move/hexlab-evaluate-moves %m
+pspairs/Candidates/hexlab-candidates %m
+string/Solve/hexlab-solve %m
+plist/Winning Moves/hexlab-winning-moves %m
+plist/Must Play/hexlab-must-play %m
+string/Connections/hexlab-connections %m
+pspairs/Inferior Cells/hexlab-inferior %m
 param/Game Parameters/param_game"""
 
 
@@ -39,6 +39,11 @@ def solve(board: Board, seconds: float) -> str:
 
     found = solving.solve(board, seconds, progress=False)
     return " ".join(filter(None, [found.winner or "unknown", found.move]))
+
+
+def winner(board: Board, seconds: float) -> str:
+    """What HexGui's Solve button shows."""
+    return solve(board, seconds).partition(" ")[0]
 
 
 def winning_moves(board: Board, seconds: float) -> str:
@@ -81,6 +86,7 @@ BY_COLOUR: dict[str, Callable[[Board], str]] = {
     "hexlab-must-play": must_play,
 }
 TIMED: dict[str, Callable[[Board, float], str]] = {
+    "dfpn-solve-state": winner,
     "hexlab-solve": solve,
     "hexlab-winning-moves": winning_moves,
 }

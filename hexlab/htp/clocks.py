@@ -19,16 +19,16 @@ class Clocks:
     def __init__(self) -> None:
         self.set_control(inf, 0, 0)
 
-    def set_control(self, main: float, period: float, stones: int) -> None:
+    def set_control(self, main: float, period: float, stones: int, increment: float = 0) -> None:
         """After the main time, each `period` is for so many stones, or endless with none."""
         self._main = inf if (period and not stones) or not (main or period) else main
-        self._period, self._stones = period, stones
+        self._period, self._stones, self._increment = period, stones, increment
         self.reset()
 
     def reset(self) -> None:
         self._times = {colour: _Time(self._main) for colour in STONE}
-        for colour in STONE:
-            self.spend(colour, 0)
+        for time in self._times.values():
+            self._start_period_if_due(time)
 
     def set_left(self, colour: Colour, seconds: float, stones: int) -> None:
         self._times[colour] = _Time(seconds, stones)
@@ -45,12 +45,12 @@ class Clocks:
         if own.stones:
             return Clock(own.seconds, others, own.seconds / own.stones / 2)
         a_stone = self._period / self._stones if self._stones else 0.0
-        return Clock(own.seconds + a_stone, others, a_stone / 2)
+        return Clock(own.seconds + a_stone, others, a_stone / 2 + self._increment)
 
     def spend(self, colour: Colour, seconds: float) -> None:
         """For a controller that does not send `time_left` before each move."""
         own = self._times[colour]
-        own.seconds = max(own.seconds - seconds, 0)
+        own.seconds = max(own.seconds - seconds, 0) + self._increment
         if own.stones == 1 and self._stones:
             own.seconds, own.stones = self._period, self._stones
         elif own.stones > 1:

@@ -44,6 +44,7 @@ class Commands:
             "hexlab-evaluate": lambda: analyses.evaluate(self._board()),
             **{name: partial(self._analyse, each) for name, each in analyses.BY_COLOUR.items()},
             **{name: partial(self._solve, each) for name, each in analyses.TIMED.items()},
+            "kata-time_settings": self._kata_time_settings,
             "known_command": lambda command: str(command in self._handlers).lower(),
             "list_commands": lambda: "\n".join(self._handlers),
             "name": lambda: f"hexlab {spec.label}",
@@ -140,6 +141,11 @@ class Commands:
 
     def _time_settings(self, main: str = "0", period: str = "0", stones: str = "0") -> None:
         self._clocks.set_control(_seconds(main), _seconds(period), _count(stones))
+
+    def _kata_time_settings(self, kind: str, main: str = "0", increment: str = "0") -> None:
+        if kind not in ("none", "absolute", "fischer"):
+            raise HexlabError("syntax error: expected none, absolute or fischer")
+        self._clocks.set_control(_seconds(main), 0, 0, _seconds(increment))
 
     def _time_left(self, colour: str = "", seconds: str = "", stones: str = "0") -> str | None:
         """Without seconds it is a question, as it is to Benzene."""

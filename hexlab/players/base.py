@@ -52,5 +52,12 @@ class BuiltinPlayer(PlayerSettings, ABC):
     def try_out(self, size: int) -> None:
         """Call what the user has supplied once, so that its faults show before the first game."""
 
+    def check_rules(self, board: Board, clock: Clock | None) -> None:
+        """Raise `HexlabError` if it cannot play a game that starts like this."""
+
+    def transcript(self) -> str:
+        """What an engine has heard and said since the last call."""
+        return ""
+
     def close(self) -> None:
         """Give back what the game needed."""

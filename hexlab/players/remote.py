@@ -16,11 +16,12 @@ import cloudpickle
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.board import Board
 from hexlab.game.clock import Clock
-from hexlab.guard import Guard, put_under_guard, stop_guarded
+from hexlab.guard import APART, Guard, put_under_guard, set_up_process, stop_guarded
 from hexlab.inputs import Inputs, Watch, watching
 from hexlab.players.meter import compiling
 from hexlab.players.protocol import EngineCrashError, ForfeitError
 from hexlab.players.seat import Seat, Turn
+from hexlab.players.silence import waiting_for
 
 _GRACE_SECONDS = 0.5  # for the answer to arrive; the move itself is timed where it is made
 _idle: list["_Host"] = []
@@ -52,8 +53,12 @@ class RemoteSeat(Seat):
     def inputs(self) -> Inputs:
         return self._inputs
 
+    def transcript(self) -> str:
+        return ""
+
     def _call(self, *request: object, timeout: float | None = None) -> object:
-        reply, self._inputs = self._host.call(request, timeout)
+        with waiting_for(self.entrant.label):
+            reply, self._inputs = self._host.call(request, timeout)
         if isinstance(reply, Exception):
             raise reply
         return reply
@@ -66,9 +71,7 @@ class _Host:
         guard = Guard()
         command = [sys.executable, "-c", f"import {__name__} as m; m.serve()"]
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-        self._process = Popen(
-            command, stdin=PIPE, stdout=PIPE, env=environment, start_new_session=True
-        )
+        self._process = Popen(command, stdin=PIPE, stdout=PIPE, env=environment, **APART)
         put_under_guard(guard.folder, self._process.pid)
         self.stop = weakref.finalize(self, stop_guarded, self._process, guard)
         self._replies: SimpleQueue[Any] = SimpleQueue()
@@ -109,6 +112,7 @@ def serve() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # the player must not reach either pipe
     os.dup2(2, 1)
+    set_up_process()
 
     def send(message: object) -> None:
         pickle.dump(message, replies)

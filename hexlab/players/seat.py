@@ -16,6 +16,7 @@ from hexlab.players.answers import board_after, move_notes, search_notes
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.blame import blamed_on
 from hexlab.players.meter import Meter
+from hexlab.players.silence import waiting_for
 from hexlab.study.game import MoveNotes
 from hexlab.study.player import Entrant
 from hexlab.timing import Stopwatch
@@ -81,6 +82,16 @@ class Seat:
                 notes |= search_notes(decision, board)
             return Turn(after, notes, wall)
 
+    def check_rules(self, board: Board, clock: Clock | None) -> None:
+        """Raises `HexlabError` if the player cannot play a game that starts like this."""
+        if isinstance(self._player, BuiltinPlayer):
+            with self._running("starting"):
+                self._player.check_rules(board, clock)
+
+    def transcript(self) -> str:
+        """What an engine has heard and said since the last call."""
+        return self._player.transcript() if isinstance(self._player, BuiltinPlayer) else ""
+
     def inputs(self) -> Inputs:
         """The files that the player has read so far."""
         return dict(self.entrant.recipe.watch.seen()) if self.entrant.runs_users_code else {}
@@ -113,6 +124,7 @@ class Seat:
         entrant = self.entrant
         with (
             blamed_on(f"{activity} {entrant.label}", own_errors=entrant.is_builtin),
+            waiting_for(entrant.label),
             watching(entrant.recipe.watch) if entrant.runs_users_code else nullcontext(),
         ):
             yield

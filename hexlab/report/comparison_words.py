@@ -12,7 +12,7 @@ from hexlab.stats.win_rate import TAIL
 from hexlab.study.values import as_typed
 
 _FACTS: dict[str, Callable[[Score], object]] = {
-    "clock": lambda score: score.pairing.clock,
+    "clock": lambda score: set(score.pairing.clocks),
     "board size or swap rule": lambda score: (score.pairing.size, score.pairing.swap),
     "kind of openings": lambda score: (score.pairing.openings, score.pairing.openings_version),
 }

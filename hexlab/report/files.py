@@ -82,8 +82,9 @@ def _player_settings(study: Study) -> dict[tuple[str, str], dict[str, list[str]]
     players: dict[tuple[str, str], dict[str, dict[str, None]]] = {}
     for pairing in study.pairings:
         for spec in (pairing.a, pairing.b):
+            own_clock = {"clock": str(spec.clock)} if spec.clock else {}
             settings = players.setdefault((spec.label, spec.player), {})
-            for key, value in spec.settings.items():
+            for key, value in (spec.settings | own_clock).items():
                 settings.setdefault(key, {})[as_typed(value)] = None
     return {
         player: {key: list(values) for key, values in settings.items()}

@@ -108,10 +108,17 @@ def circumstances(scores: list[Score], each: str = "") -> str:
     swap = ", swap rule" * all(score.pairing.swap for score in scores)
     counts = sorted({score.games for score in scores if score.games} or {0})
     games = f"{counts[0]:,} to " * (len(counts) > 1) + counted(counts[-1], "game")
-    clocks = {score.pairing.clock for score in scores}
-    clock = f", clock {clocks.pop()}" if len(clocks) == 1 and None not in clocks else ""
+    clock = f", {words}" if (words := shared_clock(scores)) else ""
     stop = ", stopped early (biased)" * any(score.decided_by_sprt for score in scores)
     return f"{board}{swap}{clock}, {games}{f' for each {each}' * (len(scores) > 1)}{stop}"
+
+
+def shared_clock(scores: list[Score]) -> str | None:
+    """The clocks in words, if there are any and all scores have the same."""
+    (a, b), *others = {score.pairing.clocks for score in scores}
+    if others or not (a or b):
+        return None
+    return f"clock {a}" if a == b else f"clock {a or 'none'} against {b or 'none'}"
 
 
 def listing(items: list[str], at_most: int, separator: str = "; ") -> str:

@@ -11,6 +11,7 @@ from hexlab.analysis.standings import Standings
 from hexlab.report import formatting
 from hexlab.report.formatting import condition_name, counted, listing, percent
 from hexlab.stats.win_rate import WIDE_MARGIN
+from hexlab.study.labels import flat_settings
 from hexlab.study.values import as_typed
 
 _NAMED_RIVALS = 40
@@ -28,7 +29,6 @@ def heading(run: Results) -> str:
     shared = {
         "size": "{0}x{0}",
         "swap": "swap rule",
-        "clock": "clock {}",
         "openings": "openings: {}",
         "seed": "seed {}",
     }
@@ -39,6 +39,7 @@ def heading(run: Results) -> str:
         value, *others = {getattr(pairing, name) for pairing in study.pairings}
         if not others and value is not False and value is not None:
             parts.append(form.format(Path(value).name if name == "openings" else value))
+    parts += filter(None, [formatting.shared_clock(scores)])
     return f"{who}: {', '.join(parts)}"
 
 
@@ -64,7 +65,7 @@ def verdicts(run: Results) -> list[str]:
 def _tuning(run: Results, retest: Score) -> str | None:
     if not (best := run.study.best):
         return None
-    start = {key: retest.b.spec.settings.get(key.removeprefix("a.")) for key in best}
+    start = {key: flat_settings(retest.b.spec.settings).get(key.removeprefix("a.")) for key in best}
     advice = "" if retest.verdict in ("stronger", "wide margin") else " No gain has been shown."
     return (
         f"The tuning found {condition_name(best)}. It started from {condition_name(start)}.{advice}"

@@ -41,7 +41,7 @@ class Limit:
             return inf
         return min(self.seconds - self.watch.seconds, self.deadline - perf_counter())
 
-    def share(self, share: float, cost: int) -> "Limit":
+    def share_of(self, share: float, cost: int) -> "Limit":
         """A new limit: that share of what is left, for steps that each take `cost` playouts."""
         seconds = None if self.seconds is None else share * self.seconds_left
         deadline = inf if seconds is None or self.deadline == inf else perf_counter() + seconds

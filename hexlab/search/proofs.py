@@ -48,7 +48,7 @@ class SolverFirst:
         solver = self._solvers[board.size]
         before, proof = solver.positions, solver.solve(board, Limit(playouts=0))
         if proof is None and self._share and 1 < len(solver.moves_left()) < self._below:
-            proof = solver.solve(board, limit.share(self._share, self._cost))
+            proof = solver.solve(board, limit.share_of(self._share, self._cost))
         if proof and proof.move:
             candidates = (Candidate(proof.move, value=1.0),)
             return Decision(

@@ -98,6 +98,7 @@ def _change(old: PlayerSpec, new: PlayerSpec, name: str, changes: Mapping[str, s
 
 def _facts(spec: PlayerSpec, name: str) -> dict[str, Any]:
     settings = {f"{name}.{key}": value for key, value in spec.decisive_settings.items()}
+    settings |= {f"{name}.clock": str(spec.clock)} if spec.clock else {}
     return {name: spec.player} | settings | {f"{name}'s behaviour version": spec.version}
 
 

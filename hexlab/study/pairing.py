@@ -10,6 +10,7 @@ from hexlab.digests import digest
 from hexlab.game.cells import Colour, opponent
 from hexlab.study.data import Data
 from hexlab.study.player import Entrant
+from hexlab.study.time_control import TimeControl
 
 COLOURS: tuple[Colour, Colour] = ("black", "white")
 BUILT_IN_OPENINGS = ("none", "random", "balanced", "even")
@@ -37,18 +38,6 @@ class SprtSettings(Data):
         return self
 
 
-class TimeControl(Data):
-    """Wall seconds for each side and game, and the seconds that each move adds."""
-
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-    seconds: float = Field(gt=0, le=1e6)
-    increment: float = Field(default=0.0, ge=0, le=1e6)
-
-    def __str__(self) -> str:
-        return f"{self.seconds:g} s" + (f" + {self.increment:g} s" if self.increment else "")
-
-
 class Pairing(Data):
     """One row of a summary. Its games come in pairs: one opening, played with both colours."""
 
@@ -70,6 +59,7 @@ class Pairing(Data):
     sprt: SprtSettings | None = None
     keep: Keep = "moves"
     on_crash: OnCrash = "lose"
+    log_engines: bool = False
     #: The hash of the two players and the rules. It does not depend on which player is `a`.
     key: str = ""
     #: A game's id ends with the colour of one player. This says whether that player is `b`.
@@ -104,6 +94,14 @@ class Pairing(Data):
     @property
     def players(self) -> tuple[Entrant, Entrant]:
         return self.a, self.b
+
+    def clock_of(self, player: Entrant) -> TimeControl | None:
+        return player.clock or self.clock
+
+    @property
+    def clocks(self) -> tuple[TimeControl | None, TimeControl | None]:
+        """Those of `a` and `b`."""
+        return self.clock_of(self.a), self.clock_of(self.b)
 
     @property
     def depends_on_speed(self) -> bool:

@@ -13,6 +13,7 @@ from hexlab.digests import digest
 from hexlab.inputs import Watch
 from hexlab.nested import values_in
 from hexlab.study.data import Data
+from hexlab.study.time_control import TimeControl
 from hexlab.user_functions import is_jitted
 
 #: `PlayerSpec.code` starts with this if the user's `_version_` stands for the code.
@@ -53,6 +54,8 @@ class PlayerSpec(Data):
     code: str | None = None
     #: A fingerprint of the weights, and of the settings that come from the environment.
     data: str | None = None
+    #: Its own clock, which replaces the study's.
+    clock: TimeControl | None = None
     #: Whether it may read what hexlab cannot see, as an engine or a native library does.
     is_opaque: bool = False
     #: 1 for the second of two equal players that are in one study, and so on.
@@ -66,6 +69,7 @@ class PlayerSpec(Data):
     def _with_id(self) -> Self:
         if not self.id:
             facts = [self.player, self.decisive_settings, self.version, self.code, self.data]
+            facts += [self.clock.model_dump()] if self.clock else []
             vars(self)["id"] = digest(facts) + (f"_{self.twin}" if self.twin else "")
         return self
 
@@ -102,7 +106,7 @@ class PlayerSpec(Data):
 
     @property
     def depends_on_speed(self) -> bool:
-        return self.settings.get("time") is not None or self.threads > 1
+        return self.settings.get("time") is not None or self.threads > 1 or bool(self.clock)
 
 
 class Entrant(PlayerSpec):

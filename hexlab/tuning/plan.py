@@ -14,7 +14,7 @@ from hexlab.config.studies import Plan, plan_study
 from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.store.places import folder_named
-from hexlab.study.labels import IDENTITY, Definition
+from hexlab.study.labels import IDENTITY, Definition, flat_settings
 from hexlab.study.pairing import BUILT_IN_OPENINGS, Condition, Pairing
 from hexlab.study.study import Study
 from hexlab.study.values import shown
@@ -114,7 +114,8 @@ class TuningPlan:
         return {"defaults": [tuned["player"], "_self_"]} | own
 
     def starting_value(self, key: str) -> Any:
-        return self.base.study.pairings[0].a.settings.get(key.removeprefix("a."))
+        player, name = self.base.study.pairings[0].a, key.removeprefix("a.")
+        return flat_settings(player.settings).get(name, player.settings.get(name))
 
     def _tuned(self, values: Values) -> Definition:
         return with_changes(self._start, parts_of(values, "a"), "a.")

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from hexlab.config.messages import unknown
 from hexlab.config.players import player_names, resolve_player
 from hexlab.errors import HexlabError, PlayerError
+from hexlab.players.htp import find_program
 from hexlab.study.player import Entrant
 from hexlab.web.game_state import Message
 
@@ -21,6 +22,8 @@ MAX_NUMBER = 10**9
 _CEILINGS = {"time": 60, "playouts": 5_000_000}
 #: The page shows these settings first.
 _MAIN = ("playouts", "time", "depth", "threshold", "cutoff", "mix", "exploration")
+#: The page cannot give an engine its command, so these are offered only if they can start.
+_NEED_A_PROGRAM = ("htp", "mohex")
 _KINDS = {bool: "boolean", int: "integer", float: "number"}
 
 
@@ -70,8 +73,7 @@ class Roster:
             except (HexlabError, PlayerError) as error:
                 self._faults[name] = str(error)
                 continue
-            # The page cannot give an engine its command.
-            if not spec.is_engine or spec.settings["command"]:
+            if name not in _NEED_A_PROGRAM or _has_program(spec):
                 self._specs[name] = spec
         self._settings = {
             name: {setting.name: setting for setting in _settings(spec)}
@@ -116,6 +118,11 @@ class Roster:
         except (HexlabError, ValidationError):
             return None
         return seat
+
+
+def _has_program(spec: Entrant) -> bool:
+    given = spec.recipe.arguments
+    return any(find_program(each, given["working_dir"]) for each in given["command"][:1])
 
 
 def rule_of(spec: Entrant) -> dict[str, Any] | None:

@@ -77,3 +77,24 @@ def test_forced_moves_need_no_search_and_no_time_is_no_obstacle(name):
         turn = seat.play(forced, Clock(1e5, 1e5))
         assert (turn.move, turn.notes["phase"]) == ("a3", "forced")
         assert seat.play(Board(5), Clock(0, 0)).after.moves
+
+
+def test_a_side_may_have_a_clock_of_its_own(mine, tmp_path):
+    odds = {"a.clock": 500, "a.clock.increment": 0.5, "out": tmp_path / "odds"}
+    run = hexlab.match("timed", "random", config_dir=mine, clock=100, **odds, **SMALL)
+    by_player = run.moves.groupby("player", observed=True).clock
+    assert by_player.min()["timed"] > 400
+    assert by_player.max()["random"] <= 100
+    assert "clock 500 s + 0.5 s against 100 s" in (run.path / "report.html").read_text("utf-8")
+    with pytest.raises(HexlabError, match=r"a\.clock was"):
+        hexlab.match(
+            "timed", "random", config_dir=mine, clock=100, **odds | {"a.clock": 9}, **SMALL
+        )
+
+
+def test_a_sides_clock_can_be_swept_while_the_other_has_none():
+    run = hexlab.sweep({"a.clock": [50, 60]}, a="random", b="greedy", **SMALL)
+    assert list(run.moves.groupby("a.clock").clock.max().round()) == [50, 60]
+    assert run.moves[run.moves.player == "greedy"].clock.isna().all()
+    with pytest.raises(HexlabError, match="clock has no effect"):
+        hexlab.sweep({"clock": [1, 2]}, **{"a.clock": 5, "b.clock": 5}, **SMALL)

@@ -265,16 +265,6 @@ def test_a_program_is_looked_for_beside_its_file_first(tmp_path, monkeypatch, st
     assert command() == ["there/e.py", "there/x.py", "x"]
 
 
-def test_an_engine_is_told_its_time(fake):
-    with closing(fake.player("refuse", "time_left")) as player:
-        player.choose(BOARD, None, hexlab.Clock(59.9, 30))
-    assert [line for line in fake.heard() if line.startswith(("time", "genmove"))][:6] == [
-        "time_settings 59 0 0",
-        *["time_left black 30 0", "time_left black 30", "time_left white 59 0"],
-        *["time_left white 59", "genmove white"],
-    ]
-
-
 def test_an_engine_that_hangs_loses_on_the_clock(fake):
     games = fake.match("hang", clock=0.3).games
     assert list(games.reason) == ["timeout"] * 2

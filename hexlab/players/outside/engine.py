@@ -1,15 +1,17 @@
 """The referee's side of the Hex Text Protocol."""
 
 import time
-from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
-from hexlab.game.cells import SWAP, Colour, opponent
+from hexlab.game.cells import SWAP, Colour
 from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
+from hexlab.players.outside.dialect import Dialect
 from hexlab.players.outside.process import EngineProcess
+from hexlab.players.outside.rules import Rule, Rules
 from hexlab.players.protocol import EngineCrashError, ForfeitError
 
 _QUIT_SECONDS = 1.0
@@ -19,16 +21,27 @@ _SWAP_WORDS = (SWAP, "swap-sides", "swap")
 _Stone = tuple[Colour, str]
 
 
+class Launch(NamedTuple):
+    """How an engine is started. It then plays only games with a clock, or only games without."""
+
+    command: tuple[str, ...]
+    setup: tuple[str, ...]
+    folder: str | None
+    knows: tuple[Rule, ...]
+    has_clock: bool
+
+
 class Engine:
     """A running engine, and the position that it has been told. After a fault it has stopped."""
 
-    def __init__(self, command: Sequence[str], setup: Sequence[str]) -> None:
-        self._process = EngineProcess(command)
-        self._unsent_setup = list(setup)
-        self._swap_is_ours_to_set = not any("allow_swap" in line for line in setup)
-        self._may_swap = self._has_moved = self._knows_clock = False
+    def __init__(self, launch: Launch) -> None:
+        self.launch, self._process = launch, EngineProcess(launch.command, launch.folder)
+        self.transcript, self._dialect = self._process.transcript, Dialect(self._process)
+        self.rules = Rules(self._process.name, self._dialect, launch.knows)
+        self._unsent_setup, self._has_moved = launch.setup, False
         self._size: int | None = None
         self._stones: list[_Stone] = []
+        self._charged_seconds = 0.0
 
     @property
     def is_running(self) -> bool:
@@ -39,12 +52,9 @@ class Engine:
         """Whether a fault has been reported. A death between moves is found by the next one."""
         return not self._process.stop.alive
 
-    def forget_game(self) -> None:
-        """After a game with a clock, the engine is told that the next one may have none."""
-        if self._knows_clock and self.is_running:
-            with suppress(TimeoutError, EngineCrashError):
-                self._process.ask("time_settings 0 1 0", time.monotonic() + _LATE_REPLY_SECONDS)
-        self._size, self._knows_clock = None, False
+    def end_game(self) -> None:
+        self._process.pause()  # or it might go on pondering
+        self._size = None
 
     def quit(self) -> None:
         if self.is_running:
@@ -59,64 +69,62 @@ class Engine:
 
         Starting a game gets `start_timeout` more than a move. So does the engine's first move, for
         which it may load its model. With a clock, a move gets the time that is left, and no more.
+
+        A move is charged all CPU time since the one before, so pondering counts. A clock would not
+        see that, so under a clock the engine is paused while its opponent thinks.
         """
         try:
             stones = _stones_in_order(board)
             if board.size != self._size or stones[: len(self._stones)] != self._stones:
-                self.start_game(board, timeout + start_timeout)
-            before = self._process.cpu_seconds()
+                self.start_game(board, clock, timeout + start_timeout)
             allowed = timeout if self._has_moved else timeout + start_timeout
-            answer = self._generate(stones, board.to_move, clock.left if clock else allowed, clock)
-            self._has_moved = True
-            seconds = max(0.0, self._process.cpu_seconds() - before)
+            answer = self._generate(board, stones, clock.left if clock else allowed, clock)
         except KeyboardInterrupt:
             self._process.stop()  # its next reply would answer the wrong question
             raise
+        if clock:
+            self._process.pause()
+        before, self._charged_seconds = self._charged_seconds, self._process.cpu_seconds()
+        self._has_moved, seconds = True, max(0.0, self._charged_seconds - before)
         return Decision(self._judge(answer, board), seconds=round(seconds, 6))
 
-    def start_game(self, board: Board, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
-        lines = [*self._unsent_setup, f"boardsize {board.size} {board.size}", "clear_board"]
+    def start_game(self, board: Board, clock: Clock | None, seconds: float) -> None:
+        """Clear the engine's board, and tell it the rules."""
+        self._dialect.deadline = time.monotonic() + seconds
         try:
-            for line in lines:
-                self._require(line, deadline, HexlabError)
-            if self._swap_is_ours_to_set and board.swap != self._may_swap:
-                # Benzene's word for the swap rule. Other engines are free to refuse it.
-                self._process.ask(f"param_game allow_swap {board.swap:d}", deadline)
+            for line in self._unsent_setup:
+                self._dialect.require(line)
+            self._dialect.new_board(board.size)
+            is_in_setup = any("allow_swap" in line for line in self.launch.setup)
+            self.rules.tell_swap_rule(board.swap, is_in_setup=is_in_setup)
+            if clock:
+                self.rules.start_clock(board, clock)
         except TimeoutError as waiting:
             fault = f"did not answer '{waiting}' in {seconds:g} s"
             raise EngineCrashError(self._process.fail(fault)) from None
-        self._unsent_setup, self._may_swap = [], board.swap
-        self._size, self._stones = board.size, []
+        if self._size is None:  # and not after a swap
+            self._charged_seconds = self._process.cpu_seconds()
+        self._unsent_setup, self._size, self._stones = (), board.size, []
 
     def _generate(
-        self, stones: list[_Stone], to_move: Colour, timeout: float, clock: Clock | None
+        self, board: Board, stones: list[_Stone], timeout: float, clock: Clock | None
     ) -> str:
-        deadline = time.monotonic() + timeout
+        self._dialect.deadline = time.monotonic() + timeout
         try:
             for colour, cell in stones[len(self._stones) :]:
-                self._require(f"play {colour} {cell}", deadline, EngineCrashError)
+                self._dialect.require(f"play {colour} {cell}", EngineCrashError)
             if clock:
-                self._tell_time(clock, to_move, deadline)
-            answer = self._require(f"genmove {to_move}", deadline, EngineCrashError).lower()
+                self.rules.tell_time(board, clock)
+            answer = self._dialect.require(f"genmove {board.to_move}", EngineCrashError).lower()
             # An empty answer may be a second one to the command before.
             self._process.expect_silence(0 if answer else _LATE_REPLY_SECONDS)
-        except TimeoutError:
-            fault = f"did not move in {timeout:g} s"
+        except TimeoutError as waiting:
+            fault = f"did not move in {timeout:g} s: it gave no answer to '{waiting}'"
             raise ForfeitError("timeout", self._process.fail(fault)) from None
         # After a swap this matches no position, so the next one is sent anew. That way it does
         # not matter what the engine takes a swap to mean.
-        self._stones = [*stones, (to_move, answer)]
+        self._stones = [*stones, (board.to_move, answer)]
         return answer
-
-    def _tell_time(self, clock: Clock, to_move: Colour, deadline: float) -> None:
-        """In whole seconds, as GTP has it. An engine may refuse; Benzene takes two arguments."""
-        if not self._knows_clock:
-            self._process.ask(f"time_settings {max(int(clock.left), 1)} 0 0", deadline)
-            self._knows_clock = True
-        for colour, left in (opponent(to_move), clock.opponent_left), (to_move, clock.left):
-            if not self._process.ask(f"time_left {colour} {int(left)} 0", deadline).ok:
-                self._process.ask(f"time_left {colour} {int(left)}", deadline)
 
     def _judge(self, answer: str, board: Board) -> str:
         if answer in ("resign", "pass"):  # KataHex concedes by passing
@@ -128,12 +136,6 @@ class Engine:
             fault = f"played {answer!r}: {error}"
             raise ForfeitError("illegal", self._process.fail(fault)) from None
         return move
-
-    def _require(self, command: str, deadline: float, refusal: type[HexlabError]) -> str:
-        reply = self._process.ask(command, deadline)
-        if not reply.ok:
-            raise refusal(self._process.fail(f"refused {command!r}: {reply.text}"))
-        return reply.text
 
 
 def _stones_in_order(board: Board) -> list[_Stone]:

@@ -1,39 +1,33 @@
 """Engines that wait, in this process, for their next game."""
 
 from threading import Lock, Timer
-from typing import NamedTuple
 
-from hexlab.players.outside.engine import Engine
+from hexlab.players.outside.engine import Engine, Launch
 
 #: A cluster's worker lives on after a run and is not told of its end, so waiting is limited.
 IDLE_SECONDS = 10.0
 
 
-class Launch(NamedTuple):
-    command: tuple[str, ...]
-    setup: tuple[str, ...]
-
-
-_idle: dict[Engine, tuple[Launch, Timer]] = {}
+_idle: dict[Engine, Timer] = {}
 _lock = Lock()
 
 
 def take(launch: Launch) -> Engine:
     """An engine for the caller alone: a waiting one, or else a new one."""
     with _lock:
-        waiting = [engine for engine, (started, _) in _idle.items() if started == launch]
+        waiting = [engine for engine in _idle if engine.launch == launch]
     for engine in waiting:
         if _claim(engine) and engine.is_running:
             return engine
-    return Engine(*launch)
+    return Engine(launch)
 
 
-def give_back(launch: Launch, engine: Engine) -> None:
-    engine.forget_game()
+def give_back(engine: Engine) -> None:
+    engine.end_game()
     timer = Timer(IDLE_SECONDS, _dismiss, [engine])
     timer.daemon = True
     with _lock:
-        _idle[engine] = launch, timer
+        _idle[engine] = timer
     timer.start()
 
 
@@ -52,7 +46,7 @@ def _dismiss(engine: Engine) -> None:
 def _claim(engine: Engine) -> bool:
     """Take the engine out of the pool, unless another thread just has."""
     with _lock:
-        entry = _idle.pop(engine, None)
-    if entry:
-        entry[1].cancel()
-    return entry is not None
+        timer = _idle.pop(engine, None)
+    if timer:
+        timer.cancel()
+    return timer is not None

@@ -15,7 +15,8 @@ from typing import IO, NamedTuple, cast
 import psutil
 
 from hexlab.errors import HexlabError
-from hexlab.guard import Guard, put_under_guard, stop_guarded
+from hexlab.guard import APART, Guard, put_under_guard, stop_guarded
+from hexlab.players.outside.transcript import LOGGED, REPLIED, SENT, Transcript
 from hexlab.players.protocol import EngineCrashError
 
 _MAX_REPLY_BYTES = 1_000_000
@@ -38,13 +39,13 @@ class _Broken(NamedTuple):
 class EngineProcess:
     """Stopped by `stop`, when it is garbage, at exit, or else by its guard."""
 
-    def __init__(self, command: Sequence[str]) -> None:
-        self.name = Path(command[0]).name
+    def __init__(self, command: Sequence[str], folder: str | None = None) -> None:
+        self.name, self.transcript = Path(command[0]).name, Transcript()
         guard = Guard()
         try:
-            # In a session of its own, so that the terminal's Ctrl-C does not look like a crash.
+            # Apart, so that the terminal's Ctrl-C does not look like a crash.
             self._process = Popen(
-                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
+                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=folder, **APART
             )
         except OSError as error:
             guard.kill_all()
@@ -54,9 +55,12 @@ class EngineProcess:
         self._replies: SimpleQueue[Reply | _Broken] = SimpleQueue()
         self._last_command = "its start"
         self._log: deque[bytes] = deque(maxlen=_LOG_LINES)
-        self._drain = Thread(target=_drain, args=(self._process.stderr, self._log), daemon=True)
+        self._paused: list[psutil.Process] = []
+        logging = self._process.stderr, self._log, self.transcript
+        self._drain = Thread(target=_drain, args=logging, daemon=True)
         self._drain.start()
-        Thread(target=_listen, args=(self._process.stdout, self._replies), daemon=True).start()
+        listening = self._process.stdout, self._replies, self.transcript
+        Thread(target=_listen, args=listening, daemon=True).start()
 
     @property
     def is_running(self) -> bool:
@@ -65,8 +69,21 @@ class EngineProcess:
     def ask(self, command: str, deadline: float) -> Reply:
         """Raises `TimeoutError` at the `time.monotonic` deadline, or `EngineCrashError`."""
         self.expect_silence(0)
-        _write_line(self._process, command)
-        self._last_command = command
+        self.send(command)
+        return self.next_reply(deadline)
+
+    def send(self, command: str) -> None:
+        """A process that has gone shows when it does not reply."""
+        while self._paused:
+            with suppress(psutil.Error):
+                self._paused.pop().resume()
+        self._last_command, pipe = command, cast(IO[bytes], self._process.stdin)
+        self.transcript.add(SENT, command.encode())
+        with suppress(OSError):
+            pipe.write(f"{command}\n".encode())
+            pipe.flush()
+
+    def next_reply(self, deadline: float) -> Reply:
         while True:
             # A dead engine's children may hold its output open, so look at the process too.
             was_running = self.is_running
@@ -76,11 +93,19 @@ class EngineProcess:
                 if was_running and time.monotonic() < deadline:
                     continue
                 if self.is_running:
-                    raise TimeoutError(command) from None
+                    raise TimeoutError(self._last_command) from None
                 reply = _Broken(None)
             if isinstance(reply, Reply):
                 return reply
-            raise EngineCrashError(self.fail(f"{reply.fault or self._ending()} at {command!r}"))
+            fault = f"{reply.fault or self._ending()} at {self._last_command!r}"
+            raise EngineCrashError(self.fail(fault))
+
+    def pause(self) -> None:
+        """Stop the engine and its children from running, until the next command."""
+        for process in () if self._paused else self._family():
+            with suppress(psutil.Error):
+                process.suspend()
+                self._paused.append(process)
 
     def expect_silence(self, seconds: float) -> None:
         """Raises `EngineCrashError` if a reply comes although every command has had its own."""
@@ -103,13 +128,16 @@ class EngineProcess:
     def cpu_seconds(self) -> float:
         """Used so far by the engine, its threads and its children, living or dead."""
         total = 0.0
+        for process in self._family():
+            with suppress(psutil.Error):
+                total += sum(process.cpu_times()[:4])
+        return total
+
+    def _family(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
             engine = psutil.Process(self._process.pid)
-            for process in (engine, *engine.children(recursive=True)):
-                with suppress(psutil.Error):
-                    used = process.cpu_times()
-                    total += used.user + used.system + used.children_user + used.children_system
-        return total
+            return [engine, *engine.children(recursive=True)]
+        return []
 
     def _ending(self) -> str:
         try:
@@ -119,25 +147,18 @@ class EngineProcess:
         return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
 
 
-def _write_line(process: Popen[bytes], line: str) -> None:
-    """A process that has gone shows when it does not reply."""
-    pipe = cast(IO[bytes], process.stdin)
-    with suppress(OSError):
-        pipe.write(f"{line}\n".encode())
-        pipe.flush()
-
-
-def _drain(pipe: IO[bytes], log: deque[bytes]) -> None:
+def _drain(pipe: IO[bytes], log: deque[bytes], transcript: Transcript) -> None:
     """An engine blocks when nobody reads its standard error."""
     with pipe:
         while line := pipe.readline(_LOG_LINE_BYTES):
             if line.strip():
                 log.append(line)
+                transcript.add(LOGGED, line)
 
 
-def _listen(pipe: IO[bytes], replies: SimpleQueue[Reply | _Broken]) -> None:
+def _listen(pipe: IO[bytes], replies: SimpleQueue[Reply | _Broken], transcript: Transcript) -> None:
     with pipe:
-        while isinstance(reply := _read_reply(pipe), Reply):
+        while isinstance(reply := _read_reply(pipe, transcript), Reply):
             if replies.qsize() > _MAX_UNREAD_REPLIES:
                 reply = _Broken("replied without being asked")
                 break
@@ -147,11 +168,12 @@ def _listen(pipe: IO[bytes], replies: SimpleQueue[Reply | _Broken]) -> None:
             pass  # or the engine's last words would be about a broken pipe
 
 
-def _read_reply(pipe: IO[bytes]) -> Reply | _Broken:
+def _read_reply(pipe: IO[bytes], transcript: Transcript) -> Reply | _Broken:
     """A reply starts with = or ? and ends at an empty line; a line of one space is not empty."""
     reply, room = bytearray(), _MAX_REPLY_BYTES
     while line := pipe.readline(room):
         room -= len(line)
+        transcript.add(REPLIED, line)
         if reply and not line.strip(b"\r\n"):
             return Reply(reply.startswith(b"="), _printable(bytes(reply[1:])))
         if reply or line.strip():
