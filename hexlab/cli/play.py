@@ -29,8 +29,8 @@ def register(commands: Commands) -> None:
 
 def _play(arguments: argparse.Namespace) -> None:
     from hexlab.config.definitions import as_folder
-    from hexlab.records.formats import content_of, parse_trees
-    from hexlab.web.library import of_run, of_trees
+    from hexlab.records.formats import content_of
+    from hexlab.web.library import of_file, of_run
     from hexlab.web.server import address_of, listening
     from hexlab.web.token import private_link
 
@@ -38,8 +38,7 @@ def _play(arguments: argparse.Namespace) -> None:
     if file and isdir(file):  # noqa: PTH112 (Path raises for a long link)
         library = of_run(Path(file))
     elif file:
-        trees = parse_trees(*content_of(file), arguments.rows, arguments.size)
-        library = of_trees(Path(file).name, trees)
+        library = of_file(Path(file).name, *content_of(file), arguments.rows, arguments.size)
     with listening(arguments.port, library, as_folder(arguments.config_dir)) as server:
         address = address_of(server)
         print(f"The board is at {address} (Ctrl-C stops it)", flush=True)

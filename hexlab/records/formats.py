@@ -56,6 +56,10 @@ def format_of(text: str) -> Format | Literal["link", "moves"] | None:
     return "link" if links.LINK.search(text) else "moves" if move_lists.is_move_list(text) else None
 
 
+def format_of_file(data: bytes, source: str) -> str | None:
+    return format_of(decode(data, source, _encodings(data)))
+
+
 def parse_records(
     data: bytes, source: str, *, rows: Rows = "bottom", size: int = 11
 ) -> list[Record]:

@@ -10,7 +10,8 @@ from hexlab.study.pairing import partial_use
 _NAMED_PAIRINGS = 8
 _UNEQUAL_TIME = 2.0  # from this ratio of CPU times on, the extra time may explain a win
 _WAITING = 3.0  # from this ratio of wall time to CPU time on, a note says so
-_NOTICEABLE_SECONDS = 0.001  # a move
+#: Per move, by whether the player is an engine. Its CPU time is counted in steps of up to 16 ms.
+_NOTICEABLE_SECONDS = {False: 0.001, True: 0.02}
 
 Remark = Callable[[Score], str | None]
 
@@ -101,7 +102,7 @@ def _uncharged_time(score: Score) -> str | None:
     told = []
     for side in score.a, score.b:
         charged, wall = side.seconds_per_move, side.elapsed["wall"] / max(side.moves, 1)
-        if wall > _WAITING * charged and wall > charged + _NOTICEABLE_SECONDS:
+        if wall > _WAITING * charged and wall > charged + _NOTICEABLE_SECONDS[side.spec.is_engine]:
             told.append(
                 f"{side.label} is charged {duration(charged)} per move, but took {duration(wall)}."
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from numbers import Real
 
@@ -44,9 +45,22 @@ def solve(
         raise HexlabError(f"the time must be a number of seconds above 0, not {time!r}")
     if not (isinstance(memory, Real) and 1 <= memory <= MAX_MEGABYTES):
         raise HexlabError(f"the memory must be from 1 to {MAX_MEGABYTES:,} MB, not {memory!r}")
+    solver = partial(Solver, megabytes=memory)
+    return solve_with(solver, board, time or inf, all_moves=all_moves, progress=progress)
+
+
+def solve_with(
+    solver_for: Callable[[int], Solver],
+    board: Board,
+    seconds: float,
+    *,
+    all_moves: bool = False,
+    progress: bool = False,
+) -> Solution:
+    """`solver_for` gives a solver for a size. One that has searched the board goes on with it."""
     if board.winner or (board.swap and not board.moves):  # White takes the better side
         return Solution(board.winner or "white", None, 0.0, 0, () if all_moves else None)
-    solver, limit = Solver(board.size, megabytes=memory), Limit(seconds=time or inf)
+    solver, limit = solver_for(board.size), Limit(seconds=seconds)
 
     def state() -> str:
         return f"solving: {solver.positions:,} positions in {limit.watch.seconds:.0f} s"

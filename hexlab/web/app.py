@@ -83,9 +83,9 @@ def create_app(
 
     @app.post("/api/review")
     def review() -> Response:
-        line = Line.model_validate_json(request.data)
-        line.record()  # a fault is named here, and not in the worker
-        job = partial(exact_analysis.review, line)
+        asked = exact_analysis.ReviewRequest.model_validate_json(request.data)
+        asked.line.record()  # a fault is named here, and not in the worker
+        job = partial(exact_analysis.review, asked)
         return Response(workers.run(job), mimetype="application/json")
 
     @app.post("/api/seat")

@@ -11,6 +11,8 @@ from hexlab.analysis.results import Results
 from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.game.cells import opponent
+from hexlab.records.ccgc import Rows
+from hexlab.records.formats import format_of_file, parse_trees
 from hexlab.records.record import Record, Variation
 from hexlab.store import journal
 from hexlab.study.game import Game
@@ -44,9 +46,12 @@ class Library:
         return {"id": self.id, "title": self.title, "rows": self.rows, "is_run": self.is_run}
 
 
-def of_trees(title: str, trees: list[list[Variation]]) -> Library:
-    rows = [_recorded_row(tree[0].record) for tree in trees]
-    return Library(title, rows, lambda index: _recorded_game(trees[index]))
+def of_file(title: str, data: bytes, source: str, rows: Rows = "bottom", size: int = 11) -> Library:
+    """`source` names the data in messages. A championship record brings its view with it."""
+    trees = parse_trees(data, source, rows, size)
+    view = {"championship": True} if format_of_file(data, source) == "ccgc" else {}
+    listed = [_recorded_row(tree[0].record) for tree in trees]
+    return Library(title, listed, lambda index: _recorded_game(trees[index]) | view)
 
 
 def of_run(path: Path) -> Library:
@@ -98,9 +103,9 @@ def _declared(record: Record) -> Json | None:
 
 
 def _recorded_line(variation: Variation) -> Json:
-    record, comments, *_ = variation
-    facts = {"ending": _declared(record), "swap_sides": record.swap_sides, "comments": comments}
-    return Line.of(record).model_dump() | facts
+    record, comments, extras, _ = variation
+    facts = {"ending": _declared(record), "swap_sides": record.swap_sides}
+    return Line.of(record).model_dump() | facts | {"comments": comments, "extras": extras}
 
 
 def _recorded_game(tree: list[Variation]) -> Json:
@@ -108,6 +113,7 @@ def _recorded_game(tree: list[Variation]) -> Json:
     return _recorded_line(tree[0]) | {
         "reports": [None] * len(record.moves),
         "variations": list(map(_recorded_line, tree[1:])),
+        "simplified": list(dict.fromkeys(each for line in tree for each in line.simplified)),
         "header": {
             "black": record.black_name,
             "white": record.white_name,
@@ -129,6 +135,7 @@ def _played_game(game: Game, pairing: Pairing, row: Json) -> Json:
     ]
     return Line(size=game.size, swap=game.swap, setup=None, moves=game.moves).model_dump() | {
         "reports": reports,
+        "opening_moves": len(game.opening),
         "ending": row["ending"] | {"detail": game.detail},
         "header": {"black": game.black, "white": game.white, "event": row["note"]},
         "rules": {colour: rule_of(spec) for colour, spec in _players(game, pairing).items()},

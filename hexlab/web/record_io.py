@@ -12,12 +12,13 @@ from pydantic import Field
 
 from hexlab.game.cells import Colour, opponent
 from hexlab.records import file_name
-from hexlab.records.formats import encode_trees, parse_trees
+from hexlab.records.formats import encode_trees
 from hexlab.records.record import Variation
 from hexlab.web.game_state import Line, Message
-from hexlab.web.library import of_trees
+from hexlab.web.library import of_file
 
 _Text = Annotated[str, Field(max_length=1_000)]
+_Property = Annotated[str, Field(pattern="^[A-Z]+$")]
 _RECORDED_REASONS = {
     "resign": "resign",
     "timeout": "timeout",
@@ -35,6 +36,7 @@ class SavedLine(Message):
     reason: _Text | None
     swap_sides: bool
     comments: dict[int, str] = Field(default_factory=dict)
+    extras: dict[int, list[tuple[_Property, str]]] = Field(default_factory=dict)
 
     def variation(self, unless_declared: Colour | None = None, **header: str) -> Variation:
         winner = self.winner or unless_declared
@@ -44,7 +46,7 @@ class SavedLine(Message):
             swap_sides=self.swap_sides,
             **header,
         )
-        return Variation(record, self.comments)
+        return Variation(record, self.comments, self.extras)
 
 
 class SaveRequest(SavedLine):
@@ -58,6 +60,8 @@ class SaveRequest(SavedLine):
     event: _Text
     variations: tuple[SavedLine, ...] = ()
     as_recorded: bool = False
+    #: What the opened file had that no record can hold.
+    simplified: tuple[_Text, ...] = ()
 
 
 def save(request: SaveRequest) -> dict[str, Any]:
@@ -69,6 +73,7 @@ def save(request: SaveRequest) -> dict[str, Any]:
         place=request.place,
         event=request.event,
     )
+    main = main._replace(simplified=request.simplified)
     if request.format == "ccgc":  # the result is all that an operator has to hand in
         main = main._replace(record=replace(main.record, reason=None))
     with _warnings() as warnings:
@@ -81,9 +86,8 @@ def save(request: SaveRequest) -> dict[str, Any]:
 def upload(data: bytes, name: str, *, rows_from_top: bool, size: int) -> dict[str, Any]:
     """The file's games, whole: the server keeps nothing of it. `size` is for a move list."""
     with _warnings() as warnings:
-        trees = parse_trees(data, name, "top" if rows_from_top else "bottom", size)
-    library = of_trees(name, trees)
-    games = [library.game(index) for index in range(len(trees))]
+        library = of_file(name, data, name, "top" if rows_from_top else "bottom", size)
+    games = [library.game(index) for index in range(len(library.rows))]
     return library.listing() | {"games": games, "warnings": warnings}
 
 

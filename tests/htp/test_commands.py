@@ -90,7 +90,7 @@ def test_a_failing_player_does_not_end_the_session(capsys):
 def test_analysis_agrees_with_the_api():
     board = hexlab.Board.from_moves(["b2", "a1"], size=4)
     listed = talk("hexgui-analyze_commands")[0].removeprefix("= ").splitlines()
-    commands = [line.split("/")[2].replace("%c", "black") for line in listed]
+    commands = [line.split("/")[2].replace("%m", "black") for line in listed]
     replies = talk("; ".join(["boardsize 4", "play b b2", "play w a1", *commands]))[3:]
     value, after, candidates, *_ = (reply.split()[1:] for reply in replies)
     assert float(value[1]) == pytest.approx(hexlab.evaluate(board), rel=1e-5)

@@ -67,7 +67,7 @@ def test_each_question_is_asked_once():
         ([], {"clock": 60}, "its clock: it does not take 'time_settings 60 0 0' or 'time_left'"),
         (["time_left"], {"clock": {"seconds": 9, "increment": 1}}, "the increment: .*fischer 9"),
         (["time_left"], {"clock": 0.5}, "cannot keep a clock of 0.5 s"),
-        (MOHEX, {"clock": 5}, r"cannot keep a clock of 5 s, since MoHex.*\s.*4x4, give it 13 s"),
+        (MOHEX, {"clock": 5}, r"cannot keep a clock of 5 s, since MoHex.*\s.*4x4, give it 17 s"),
     ],
 )
 def test_an_engine_that_cannot_play_by_the_rules_stops_the_run_at_once(habits, rules, message):
@@ -97,8 +97,8 @@ def test_the_studys_swap_rule_replaces_a_set_up_line(swap):
         (["time_left", "benzene"], Clock(59.9, 30), ["black 30", "white 59"]),
         (["time_left"], Clock(0.99, 0), ["black 1 0", "white 1 0"]),
         (["time_left", "kata-time_settings"], Clock(0.9, 0, 2), ["black 0.001 0", "white 0.900 0"]),
-        (MOHEX, Clock(60, 30), ["black 30", "white 45"]),  # 12 more moves may take 1.25 s each
-        (MOHEX, Clock(60, 30, 2), ["black 30", "white 69"]),
+        (MOHEX, Clock(60, 30), ["black 30", "white 42"]),  # 12 more moves may take 1.5 s each
+        (MOHEX, Clock(60, 30, 2), ["black 30", "white 66"]),
     ],
 )
 def test_the_time_is_told_in_the_engines_dialect(habits, clock, told):

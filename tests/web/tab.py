@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 # Long enough for the kernels' first compilation on a busy machine.
-PATIENCE_MS = 120_000
+PATIENCE_MS = 20_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -63,11 +63,40 @@ class Tab:
             self[f"#save-dialog [name={name}]"].fill(text)
         with self.page.expect_download() as download:
             self.press("save-submit")
+        expect(self["#save-dialog"]).to_be_hidden()
         return download.value.suggested_filename, download.value.path().read_bytes()
 
     def type(self, text):
         self["#typed-move"].fill(text)
         self["#typed-move"].press("Enter")
+
+    def keys(self, text):
+        """Real key presses, wherever the focus is, and then Enter."""
+        self.page.keyboard.type(f"{text}\n")
+
+    def championship(self, white="nth", minutes=5, **white_settings):
+        self["#championship"].check()
+        self.new_game(11, white=white, minutes=minutes, **white_settings)
+
+    def expect_clock(self, colour):
+        """Only that side's clock runs, or none."""
+        running = self[".clock.running"]
+        expect(running).to_have_id(f"clock-{colour}") if colour else expect(running).to_have_count(
+            0
+        )
+
+    def expect_call(self, move, *, is_new):
+        expect(self["#call-move"]).to_have_text(move)
+        expect(self["#call"]).to_have_class("card" if is_new else "card answered")
+
+    def drop(self, name, text):
+        script = """([name, text]) => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([text], name));
+            return transfer;
+        }"""
+        files = self.page.evaluate_handle(script, [name, text])
+        self["#board"].dispatch_event("drop", {"dataTransfer": files})
 
     def variation(self, name):
         self["#moves .variation"].filter(has_text=name).click()

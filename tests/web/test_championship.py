@@ -57,7 +57,7 @@ def test_a_corrected_move_gets_no_second_increment_and_an_earlier_game_keeps_its
     tab.page.reload()
     tab.expect_text("status", "Black to move")
     tab.press("games")
-    tab["#game-rows tr"].click()
+    tab["#game-rows td"].first.click()
     tab.expect_text("clock-white", "0:07")
 
 
@@ -75,6 +75,7 @@ def test_a_timed_game_goes_on_behind_an_earlier_move(tab, gate):
     tab.type("E,7 f6")
     tab.expect_text("message", "one move at a time")
     tab.press("clock-stop")
+    tab.expect_clock(None)
     tab.type("E,7 f6")
     tab.expect_stones(black="e5", white="f6")
 

@@ -2,11 +2,14 @@
 
 import re
 import time
+from graphlib import TopologicalSorter
+from pathlib import Path
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
+import hexlab
 from hexlab import Board
 
 
@@ -51,7 +54,7 @@ def test_swap_resign_and_play_by_keyboard(tab):
     for key in ("Escape", "Control+z"):
         tab.page.keyboard.press(key)
     tab.expect_stones(black="", white="a2")
-    tab.page.keyboard.press("End")
+    tab.page.keyboard.press("Control+y")
     tab.press("resign")
     tab.expect_text("status", "Black wins by resignation")
     tab.press("undo")
@@ -174,3 +177,28 @@ def test_the_page_follows_the_browsers_language_and_fits_a_narrow_window(open_ta
     tab.press("language")
     tab.expect_text("status", "Black to move")
     expect(tab["[data-cell]"]).to_have_count(361)
+
+
+def test_on_a_phone_in_chinese_all_is_translated_whole_and_large_enough_to_tap(open_tab):
+    tab = open_tab(locale="zh-CN", viewport={"width": 390, "height": 800})
+    tab.press("new")
+    for player in "phased", "phased_plus", "zero", "engine":
+        tab["select[name=white]"].select_option(player)
+        for label in tab["#seat-white .settings label"].all():
+            name = label.locator("[data-setting]").get_attribute("data-setting")
+            assert re.match(f"{name}：.*[一-龥]", label.get_attribute("title"))
+    tab.seat(white="rave", playouts=1000)
+    tab.play("f6")
+    tab.expect_text("plate-white", "次模拟")
+    overflows = "(all) => all.filter((e) => e.scrollHeight > e.clientHeight + 1).length"
+    assert tab["#plate-white > *"].evaluate_all(overflows) == 0
+    heights = tab["button:visible"].evaluate_all("(all) => all.map((e) => e.offsetHeight)")
+    assert min(heights) >= 44
+
+
+def test_the_scripts_imports_go_one_way():
+    scripts = (Path(hexlab.__file__).parent / "web/static/js").glob("*.js")
+    imports = {
+        each.name: re.findall(r'from "\./(\w+\.js)"', each.read_text("utf-8")) for each in scripts
+    }
+    assert set(TopologicalSorter(imports).static_order()) == imports.keys()

@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 
 import hexlab
 from hexlab.evaluation.resistance import candidates
-from hexlab.records.formats import parse_trees
-from hexlab.web.library import of_run, of_trees
+from hexlab.web.library import of_file, of_run
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -60,12 +59,13 @@ def test_export_and_import_in_both_formats(tab):
     assert "PW[蓝队]" in sgf.decode()
     assert b";B[e5];W[e6];B[f5]" in sgf.replace(b"\n", b"")
 
-    for content, black in ((ccgc, "红队"), (sgf, MARKUP)):
+    for content, black, result in ((ccgc, "红队", "Red wins"), (sgf, MARKUP, "Black wins")):
+        tab["#championship"].uncheck()
         tab.new_game(5)
         tab.open_file("game", content)
         tab.expect_stones(black="e5 f5", white="e6")
         tab.expect_text("plate-black", black)
-        tab.expect_text("status", "Black wins")
+        tab.expect_text("status", result)
     expect(tab["img"]).to_have_count(1)  # the logo
 
     tab.press("plate-white")
@@ -97,24 +97,16 @@ def test_a_dropped_record_that_looks_upside_down_can_be_read_the_other_way(tab):
     black = [f"R({column},{row})" for row, column in enumerate("KJIHGFEDCBA", start=1)]
     white = [f"B(A,{row})" for row in range(1, 11)]
     moves = [move for pair in zip(black, [*white, ""], strict=True) for move in pair]
-    files = tab.page.evaluate_handle(
-        """(text) => {
-            const transfer = new DataTransfer();
-            transfer.items.add(new File([text], "team.txt"));
-            return transfer;
-        }""",
-        "{[HEX];" + ";".join(moves) + "}",
-    )
-    tab["#board"].dispatch_event("drop", {"dataTransfer": files})
+    tab.drop("team.txt", "{[HEX];" + ";".join(moves) + "}")
     tab.expect_text("message", "only if row 1 is at the top")
-    tab.expect_text("status", "White to move")
+    tab.expect_text("status", "Blue to move")
     tab.press("message-action")
-    tab.expect_text("status", "Black wins")
+    tab.expect_text("status", "Red wins")
 
 
 def test_a_file_from_the_command_line_with_set_up_stones_can_be_played_on(open_tab, serve):
-    records = parse_trees(b"(;SZ[4]AB[a1]AW[d4];W[b2];W[c2];B[d1])", "problem.sgf")
-    tab = open_tab(serve(of_trees("problem.sgf", records)))
+    problem = b"(;SZ[4]AB[a1]AW[d4];W[b2];W[c2];B[d1])"
+    tab = open_tab(serve(of_file("problem.sgf", problem, "problem.sgf")))
     tab.expect_stones(black="a1 d1", white="d4 b2 c2")
     tab.press("back", "back")
     tab.play("a4 b4 c4")
@@ -198,3 +190,49 @@ def test_lists_outlive_a_reload_and_each_other(open_tab, serve, run_folder):
     expect(tab["#game-rows tr"]).to_have_count(2)
     tab["#games-source"].select_option("server")
     expect(tab["#game-rows tr"]).to_have_count(6)
+
+
+def test_a_review_leaves_out_the_openings_stones(open_tab, serve, tmp_path):
+    (tmp_path / "bad.txt").write_text("a1 d4")  # each of these loses a won game
+    hexlab.match(
+        "greedy",
+        "greedy",
+        size=4,
+        games=2,
+        openings=tmp_path / "bad.txt",
+        jobs=1,
+        out=tmp_path / "run",
+    )
+    tab = open_tab(serve(of_run(tmp_path / "run")))
+    tab["#game-rows td"].first.click()
+    with tab.page.expect_response("**/api/review") as answer:
+        tab.press("review")
+    assert answer.value.json()["moves"][0]["number"] == 3
+
+
+def test_the_solver_says_when_its_time_ran_out_and_can_go_on(tab):
+    unsolved = {"winner": None, "move": None, "must_play": ["a1"], "connections": [], "seconds": 5}
+    tab.page.route("**/api/exact", lambda route: route.fulfill(json=unsolved), times=2)
+    tab.new_game(4)
+    tab.press("analyse")
+    tab["[name=exact][value=cells]"].check()
+    tab.expect_text("proof", "the time ran out after 10 s")
+    tab.press("solve-on")
+    tab.expect_text("proof", "Proved: Black wins")
+
+
+def test_after_a_failed_request_nothing_stale_is_shown_and_the_page_asks_again(tab):
+    tab.new_game(5)
+    tab.press("analyse")
+    tab.play("c3 a1")
+    expect(tab["#graph .ply"]).to_have_count(3)
+    for route in "analysis", "evaluations":
+        tab.page.route(f"**/api/{route}", lambda route: route.abort())
+    tab.new_game(5)
+    tab.expect_text("message", "No analysis")
+    expect(tab["#e"]).to_have_text("–")
+    expect(tab[".current, #graph .ply"]).to_have_count(0)
+    tab.page.unroute_all()
+    expect(tab["#e"]).to_have_text("1.000")
+    expect(tab["#graph .ply"]).to_have_count(1)
+    expect(tab["#message"]).to_be_hidden()

@@ -12,8 +12,9 @@ from hexlab.players.outside.dialect import Dialect
 
 Rule = Literal["swap", "clock"]
 
-#: MoHex allows itself a second for each search, however little time it has, and runs a bit over.
-MOHEX_SECONDS_A_MOVE = 1.25
+#: MoHex allows itself a second for each search, however little time it has, and runs over it.
+MOHEX_SECONDS_A_MOVE = 1.5
+_MOHEX_SPARE_SECONDS = 5  # for one move that takes much longer
 #: MoHex spends under a tenth of the time that it is told. So it can be told of increments to come.
 _MOHEX_MOST_TOLD = 4
 
@@ -64,7 +65,7 @@ class Rules:
         least, why = 0.0 if self._takes_fractions else 1.0, "it is told its time in whole seconds"
         if self._is_mohex:
             a_move = max(MOHEX_SECONDS_A_MOVE - clock.increment, 0)
-            least = ceil(2 * MOHEX_SECONDS_A_MOVE + _most_moves(board) * a_move)
+            least = ceil(_MOHEX_SPARE_SECONDS + _most_moves(board) * a_move)
             why = "MoHex takes at least 1 s for a search"
         if clock.left < least and "clock" not in self._known:
             raise HexlabError(

@@ -6,7 +6,16 @@ import { byId, whenChanged } from "./dom.js";
 import { t } from "./language.js";
 import { moveName } from "./notation.js";
 import { explain, goTo } from "./play.js";
-import { analysing, known, isReviewing, reviewLine, reviewOf, rule } from "./position_analysis.js";
+import {
+  analysing,
+  isReviewing,
+  known,
+  reviewLine,
+  reviewOf,
+  rule,
+  solveOn,
+  solver,
+} from "./position_analysis.js";
 import { analysedPly, changed, live, setView, shown, state } from "./state.js";
 
 const radios = document.querySelectorAll("#analysis [type=radio]");
@@ -21,10 +30,11 @@ const blacksChances = () =>
     return after === undefined ? [] : [[ply, colour === "black" ? after : 1 - after]];
   });
 
-function renderValues({ r_black, r_white, evaluation }) {
-  byId("r-black").textContent = decimal(r_black);
-  byId("r-white").textContent = decimal(r_white);
-  byId("e").textContent = decimal(evaluation);
+function renderValues(analysis) {
+  const names = { "r-black": "r_black", "r-white": "r_white", e: "evaluation" };
+  for (const [id, name] of Object.entries(names)) {
+    byId(id).textContent = analysis ? decimal(analysis[name]) : "–";
+  }
 }
 
 function renderCandidates(analysis) {
@@ -43,8 +53,11 @@ function renderCandidates(analysis) {
 
 function proofText({ winner, move, must_play }) {
   if (winner) return t("proved", t(winner), move && moveName(move));
-  return must_play ? t("mustPlayCount", must_play.length) : t("nothingProved");
+  const cells = must_play ? t("mustPlayCount", must_play.length) : t("noThreat");
+  return t(hasRunOut() ? "timeRanOut" : "solving", Math.ceil(solver.spent), cells);
 }
+
+const hasRunOut = () => known.exact && !known.exact.winner && solver.spent >= solver.allowed;
 
 function renderButtons() {
   const { move } = shown().steps[state.cursor];
@@ -69,16 +82,17 @@ export function renderAnalysis() {
   for (const radio of radios) radio.checked = state.view[radio.name] === radio.value;
   byId("analysis-body").classList.toggle("stale", !known.fresh);
   const width = byId("graph").clientWidth;
-  renderGraph(known.evaluations, analysedPly(), width, state.reviews, state.view.championship);
+  renderGraph(known.evaluations, analysedPly(), width, state.reviews, state.game.championship);
   byId("chance-key").hidden = !blacksChances().length;
   byId("chance-key").textContent = t("zerosChance", t("black"));
   byId("proof").hidden = state.view.exact === "none";
   byId("proof").textContent = known.exact ? proofText(known.exact) : t("proving");
+  byId("solve-on").hidden = byId("proof").hidden || !hasRunOut();
   renderAnswers();
   renderButtons();
-  if (!known.analysis) return;
   renderValues(known.analysis);
-  renderCandidates(known.analysis);
+  if (known.analysis) return renderCandidates(known.analysis);
+  for (const id of ["weights", "count"]) byId(id).replaceChildren();
 }
 
 export function wireAnalysis() {
@@ -86,6 +100,7 @@ export function wireAnalysis() {
   byId("analyse").onchange = (event) => setView({ analysis: event.target.checked });
   for (const radio of radios) radio.onchange = () => setView({ [radio.name]: radio.value });
   byId("why").onclick = () => (live.explaining ? goTo : explain)(state.cursor);
+  byId("solve-on").onclick = solveOn;
   byId("review").onclick = reviewLine;
   addEventListener("resize", changed);
 }

@@ -2,10 +2,10 @@
 
 import { Latest } from "./api.js";
 import { byId, html, option, whenChanged } from "./dom.js";
+import { fetchWith } from "./fetching.js";
 import { t, whole } from "./language.js";
 import { makerOf, settingsOf } from "./names.js";
 import { moveName } from "./notation.js";
-import { fetchWith } from "./position_analysis.js";
 import { chance, describe } from "./report.js";
 import { COLOURS, analysedPly, changed, live, placeAt, request, shown, state } from "./state.js";
 import { other } from "./tree.js";

@@ -33,6 +33,7 @@ export const upload = (route, file, query) =>
 export class Latest {
   #controller = null;
   #question = null;
+  #hasFailed = false;
 
   get waiting() {
     return this.#controller !== null;
@@ -41,6 +42,11 @@ export class Latest {
   cancel() {
     this.#controller?.abort();
     this.#controller = this.#question = null;
+    this.#hasFailed = false;
+  }
+
+  forgetFailure() {
+    if (this.#hasFailed) this.cancel();
   }
 
   /** Does nothing if this is what was asked last. */
@@ -54,6 +60,7 @@ export class Latest {
     const unlessOvertaken = (handle) => (outcome) => {
       if (controller.signal.aborted) return;
       this.#controller = null;
+      this.#hasFailed = handle === onError;
       handle(outcome);
     };
     post(route, body, controller.signal).then(unlessOvertaken(onAnswer), unlessOvertaken(onError));

@@ -123,7 +123,7 @@ function drawGhost() {
 }
 
 export function renderBoard() {
-  drawEmptyBoard(state.game.size, state.view.championship);
+  drawEmptyBoard(state.game.size, state.game.championship);
   drawStones(live.positions, state.cursor, state.view.numbers);
   board.classList.toggle("playable", humanToMove());
   drawGhost();

@@ -3,13 +3,14 @@
 import { asMinutes, secondsLeft } from "./clocks.js";
 import { byId, onSubmit } from "./dom.js";
 import { t } from "./language.js";
-import { setClock } from "./play.js";
+import { correctClocks, stopClocks } from "./play.js";
 import { COLOURS, live, state } from "./state.js";
 
 const TICK_MS = 200;
 
 const dialog = byId("clock-dialog");
 const fields = dialog.querySelector("form").elements;
+const retyped = new Set();
 
 export function renderClocks() {
   const { clock } = state;
@@ -31,24 +32,24 @@ function typedSeconds(text) {
   return total;
 }
 
-function openDialog() {
-  for (const colour of COLOURS) fields[colour].defaultValue = asMinutes(secondsLeft(colour));
-  dialog.querySelector("form").reset();
+function openDialog(clicked) {
+  for (const colour of COLOURS) fields[colour].value = asMinutes(secondsLeft(colour));
+  retyped.clear();
   dialog.showModal();
+  fields[clicked].focus();
+  fields[clicked].select();
 }
 
-/** A clock that was not edited has run on behind the dialog, and keeps its time. */
+/** A clock that was not retyped has run on behind the dialog, and keeps its time. */
 function correct() {
-  const seconds = (colour) => {
-    const { value, defaultValue } = fields[colour];
-    return value === defaultValue ? secondsLeft(colour) : typedSeconds(value);
-  };
-  return setClock({ left: { black: seconds("black"), white: seconds("white") } });
+  const typed = [...retyped].map((colour) => [colour, typedSeconds(fields[colour].value)]);
+  return correctClocks(Object.fromEntries(typed));
 }
 
 export function wireClocks() {
-  for (const colour of COLOURS) byId(`clock-${colour}`).onclick = openDialog;
-  byId("clock-stop").onclick = () => setClock({ stopped: !state.clock.stopped });
+  for (const colour of COLOURS) byId(`clock-${colour}`).onclick = () => openDialog(colour);
+  byId("clock-stop").onclick = () => stopClocks(!state.clock.stopped);
+  dialog.oninput = ({ target }) => retyped.add(target.name);
   onSubmit(dialog, correct);
   setInterval(renderClocks, TICK_MS);
 }

@@ -2,7 +2,7 @@
 
 import { byId, dot, html, whenChanged } from "./dom.js";
 import { t } from "./language.js";
-import { makerOf, nameOf } from "./names.js";
+import { headerOf, makerOf, nameOf } from "./names.js";
 import { moveName } from "./notation.js";
 import * as play from "./play.js";
 import { describe, result } from "./report.js";
@@ -10,6 +10,7 @@ import {
   COLOURS,
   SWAP,
   atEnd,
+  frontPly,
   humanToMove,
   humans,
   live,
@@ -21,14 +22,17 @@ import {
   shown,
   state,
 } from "./state.js";
+import { canRedo, canUndo, deleteMove, doomedNode, redo, undo } from "./taking_back.js";
+import { running } from "./turns.js";
 
-const SWITCHES = ["numbers", "championship"];
-
-const thinking = () => play.running() && Boolean(seatToMove());
+const thinking = () => running() && Boolean(seatToMove(frontPly()));
 
 function status() {
-  const mover = t(position().to_move);
+  const mover = t(live.positions[frontPly()].to_move);
   if (outcome()) return result(outcome());
+  if (frontPly() !== state.cursor) {
+    return t("lookingAt", state.cursor, t(thinking() ? "thinking" : "toMove", mover));
+  }
   if (thinking()) return live.compiling ? t("compiling") : t("thinking", mover);
   if (!atEnd()) return t("moveOf", state.cursor, shown().moves.length, mover);
   return t(seatToMove() ? "paused" : "toMove", mover);
@@ -42,12 +46,14 @@ function latestReport(colour) {
   return step && makerOf(step) === nameOf(colour) ? step.report : null;
 }
 
-/** For the operator at a championship, who has to call the move out. */
+/** For the operator at a championship. Only an answer that is still to be called out is bold. */
 function renderCall() {
-  const step = stepsSoFar().findLast(({ by }) => by.seat && !by.recorded);
-  byId("call").hidden = !state.view.championship;
-  byId("call-move").textContent = step ? moveName(step.move) : "–";
-  byId("call").classList.toggle("answered", step !== stepsSoFar().at(-1));
+  const { steps, tip, ending } = shown();
+  const step = steps.findLast(({ by }) => by?.seat && !by.recorded);
+  const isNew = tip === state.newAnswer;
+  byId("call").hidden = !state.game.championship;
+  byId("call-move").textContent = isNew && ending ? t("resign") : step ? moveName(step.move) : "–";
+  byId("call").classList.toggle("answered", !isNew);
 }
 
 function plate(colour) {
@@ -63,7 +69,7 @@ function plate(colour) {
     draw(nameOf(colour), report ? describe(report) : t(`${colour}Goal`));
     byId(`plate-${colour}`).classList.toggle(
       "to-move",
-      !outcome() && position().to_move === colour,
+      !outcome() && live.positions[frontPly()].to_move === colour,
     );
   };
 }
@@ -73,25 +79,27 @@ const announce = whenChanged((text) => (byId("status").textContent = text));
 
 function renderButtons() {
   const over = Boolean(outcome());
-  for (const id of ["first", "back", "undo"]) byId(id).disabled = state.cursor === 0;
-  for (const id of ["last", "forward", "redo"]) byId(id).disabled = atEnd();
-  if (over) byId("undo").disabled = false;
+  for (const id of ["first", "back"]) byId(id).disabled = state.cursor === 0;
+  for (const id of ["last", "forward"]) byId(id).disabled = atEnd();
+  byId("undo").disabled = !canUndo();
+  byId("redo").disabled = !canRedo();
+  byId("delete").disabled = doomedNode() === null;
   byId("run").hidden = byId("step").hidden = humans().length === 2;
-  byId("run").disabled = byId("step").disabled = !playable() || !seatToMove();
-  byId("run").textContent = t(play.running() ? "pause" : atEnd() ? "run" : "runFromHere");
-  byId("run").classList.toggle("primary", !play.running());
+  byId("run").disabled = byId("step").disabled = !playable() || !seatToMove(frontPly());
+  byId("run").textContent = t(running() ? "pause" : atEnd() ? "run" : "runFromHere");
+  byId("run").classList.toggle("primary", !running());
   // It keeps its place, or Resign would slide under a double click.
   byId("swap").hidden = !state.game.swap || humans().length === 0;
   byId("swap").disabled = !(position().can_swap && humanToMove());
   byId("resign").hidden = humans().length === 0;
   byId("resign").disabled = over;
   byId("resign").textContent = t("resigns", t(play.whoResigns()));
-  for (const name of SWITCHES) byId(name).checked = state.view[name];
+  byId("numbers").checked = state.view.numbers;
+  byId("championship").checked = Boolean(state.game.championship);
 }
 
 export function renderControls() {
-  const { size, swap, record } = state.game;
-  const header = shown().tip === record ? state.game.header : {};
+  const [{ size, swap }, header] = [state.game, headerOf(shown()) ?? {}];
   const facts = [header.event, header.place, header.date, `${size}×${size}`, swap && t("swapRule")];
   byId("about").textContent = facts.filter(Boolean).join(" · ");
   announce(status());
@@ -107,13 +115,15 @@ export function wireControls() {
     back: () => play.goBy(-1),
     forward: () => play.goBy(+1),
     last: () => play.goTo(Infinity),
-    undo: play.undo,
-    redo: play.redo,
+    undo,
+    redo,
+    delete: deleteMove,
     run: play.toggleRunning,
     step: play.step,
     swap: () => play.playMove(SWAP),
     resign: play.resign,
   };
   for (const [id, click] of Object.entries(clicks)) byId(id).onclick = () => click();
-  for (const name of SWITCHES) byId(name).onchange = () => setView({ [name]: byId(name).checked });
+  byId("numbers").onchange = ({ target }) => setView({ numbers: target.checked });
+  byId("championship").onchange = ({ target }) => play.setChampionship(target.checked);
 }

@@ -4,17 +4,17 @@ import { get } from "./api.js";
 import { byId, html, option } from "./dom.js";
 import { t, whole } from "./language.js";
 import { showMessage } from "./message.js";
-import { openGame, reopen } from "./play.js";
+import { openGame, reopen } from "./games.js";
 import { result } from "./report.js";
 import { COLOURS, live, setView, state } from "./state.js";
-import { keptGames } from "./storage.js";
+import { forgetGame, keptGames } from "./storage.js";
 
 const PAGE = 200;
 
 const dialog = byId("games-dialog");
 const filters = { pairing: byId("filter-pairing"), winner: byId("filter-winner") };
 
-/** Each has `title`, `rows` and `open(index)`, and may have a `notice` of {text, action}. */
+/** Each has `title`, `rows` and `open(index)`, and may have `forget(index)` and a `notice`. */
 const sources = { server: null, file: null, earlier: null };
 let source = "earlier";
 let library = null;
@@ -34,9 +34,22 @@ export function setCollection(listing) {
 }
 
 function earlierGames() {
-  const kept = keptGames().filter(({ game }) => game.id !== state.game.id);
+  const kept = keptGames().filter(({ place }) => place.key !== state.place.key);
   const rows = kept.map(({ row, time }) => ({ ...row, note: new Date(time).toLocaleString("sv") }));
-  return { title: t("earlierGames"), notes: "date", rows, open: (index) => reopen(kept[index]) };
+  const open = (index) => reopen(kept[index]);
+  const forget = (index) => forgetGame(kept[index].place);
+  return { title: t("earlierGames"), notes: "date", rows, open, forget };
+}
+
+function deleteGame(event, index) {
+  event.stopPropagation();
+  const bringBack = library.forget(index);
+  const run = () => {
+    bringBack();
+    showSource("earlier");
+  };
+  showSource("earlier");
+  renderNotice({ text: t("deletedGame"), action: { label: t("undoDeletion"), run, stays: true } });
 }
 
 function pairingOf({ black, white, note }) {
@@ -61,6 +74,7 @@ async function chooseGame(index) {
 function tableRow(row) {
   const name = (colour) =>
     html("td", { class: row.ending?.winner === colour && "won", title: row[colour] }, row[colour]);
+  const remove = { class: "quiet delete", onclick: (event) => deleteGame(event, row.index) };
   return html(
     "tr",
     { onclick: () => chooseGame(row.index), "aria-current": row.index === library.chosen },
@@ -69,6 +83,7 @@ function tableRow(row) {
     html("td", {}, row.ending ? result(row.ending) : t("unfinished")),
     html("td", {}, row.length),
     html("td", { title: row.note }, row.note),
+    html("td", {}, library.forget && html("button", remove, t("delete"))),
   );
 }
 
@@ -93,7 +108,7 @@ function fillFilter(select, choices) {
 
 function renderNotice({ text, action } = {}) {
   const run = () => {
-    dialog.close();
+    if (!action.stays) dialog.close();
     action.run();
   };
   const button = action ? [" ", html("button", { onclick: run }, action.label)] : [];

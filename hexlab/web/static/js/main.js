@@ -1,4 +1,4 @@
-// Start the page. Actions (play.js) change the state (state.js), and every view draws it again.
+// Start the page. Actions (turns.js) change the state (state.js), and every view draws it again.
 
 import { renderAnalysis, wireAnalysis } from "./analysis.js";
 import { get, post } from "./api.js";
@@ -6,6 +6,8 @@ import { renderBoard, wireBoard } from "./board.js";
 import { renderClocks, wireClocks } from "./clock_controls.js";
 import { renderControls, wireControls } from "./controls.js";
 import { byId, whenChanged } from "./dom.js";
+import { wireFocus } from "./focus.js";
+import { newGame, resume } from "./games.js";
 import { wireKeys } from "./keys.js";
 import { switchLanguage, t, translatePage, useRedAndBlue } from "./language.js";
 import { browse, wireLibrary } from "./library.js";
@@ -13,7 +15,6 @@ import { clearMessage, showMessage } from "./message.js";
 import { renderMoves, wireMoves } from "./moves.js";
 import { reopenCollection, wireOpening } from "./opening.js";
 import { renderOverlay } from "./overlay.js";
-import { newGame, resume } from "./play.js";
 import { refreshAnalysis } from "./position_analysis.js";
 import { wireSaving } from "./saving.js";
 import { wireSetup } from "./setup.js";
@@ -31,6 +32,7 @@ function wirePage() {
   wireSaving();
   wireLibrary();
   wireKeys();
+  wireFocus();
   byId("language").onclick = switchLanguage;
   byId("help").onclick = () => byId("help-dialog").showModal();
   for (const button of document.querySelectorAll("[data-close]")) {
@@ -44,7 +46,7 @@ const renderColours = whenChanged((championship) => {
 });
 
 function render() {
-  renderColours(state.view.championship);
+  renderColours(Boolean(state.game.championship));
   refreshAnalysis();
   renderBoard();
   renderOverlay();

@@ -6,9 +6,11 @@ let isPassing = false;
 
 /**
  * `action` is a {label, run} for a button beside the text. A `calm` notice is no fault, and a
- * `passing` one holds only until the next move.
+ * `passing` one holds only until the next move. One that is `unlessShown` replaces no other.
  */
-export function showMessage(text, { action, calm = false, passing = false } = {}) {
+export function showMessage(text, options = {}) {
+  const { action, calm = false, passing = false, unlessShown = false } = options;
+  if (unlessShown && !byId("message").hidden) return;
   isPassing = passing;
   byId("message").hidden = false;
   byId("message").classList.toggle("calm", calm);

@@ -86,7 +86,7 @@ export function renderMoves() {
   const { game, cursor, view } = state;
   const details = [cursor > 0 && story(cursor), outcome()?.detail];
   byId("detail").textContent = details.filter(Boolean).join("\n");
-  const drawn = [game, view.championship, state.reviews];
+  const drawn = [game, game.championship, state.reviews];
   drawMoves(...drawn);
   markCursor(cursor, list.clientHeight, ...drawn);
   // A program's move must not take the box away from someone who is writing in it.

@@ -1,13 +1,14 @@
 // Opening a record by button or drop, and a link or a move list by pasting it.
 
 import { upload } from "./api.js";
-import { byId } from "./dom.js";
+import { byId, dialogsClosed } from "./dom.js";
+import { openGame } from "./games.js";
 import { t, translated } from "./language.js";
 import { browse, setCollection } from "./library.js";
 import { showMessage } from "./message.js";
 import { typedMove } from "./notation.js";
-import { openGame, playMove, resign } from "./play.js";
-import { live, position, state } from "./state.js";
+import { playTyped, resign } from "./play.js";
+import { live, state } from "./state.js";
 import { keepFile, keptFile } from "./storage.js";
 
 const LISTED_MOVE = /[rb]\([a-z],\d+\)|\b[a-z],?\d+/gi;
@@ -30,6 +31,9 @@ async function openFile(file, rows = "bottom") {
     const query = { name: file.name, rows, size: state.game.size };
     const listing = await upload("open", file, query);
     const notice = noticeOf(listing.warnings, file, rows);
+    // What is being typed into a dialog is meant for the present game.
+    for (const dialog of document.querySelectorAll("dialog:not(:has(form))")) dialog.close();
+    await dialogsClosed();
     if (listing.games.length > 1) {
       setCollection({ ...listing, notice });
       await keepFile(file, query).catch(() => showMessage(t("storageFull")));
@@ -60,9 +64,7 @@ export function enter(text) {
         .toLowerCase()
         .match(/^(.) *\(/)?.[1]
     ];
-    const mover = position().to_move;
-    if (move && colour && colour !== mover) throw new Error(t("toMove", t(mover)));
-    if (move) return playMove(move);
+    if (move) return playTyped(move, colour);
     if (text === "resign") return resign();
     if (!/\d\D+\d/.test(text.normalize("NFKC"))) throw new Error(t("notAMove", text));
     if (state.clock?.side) throw new Error(t("oneMoveOnly"));

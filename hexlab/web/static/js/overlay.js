@@ -103,6 +103,7 @@ const drawProofs = whenChanged((exact, wanted) => {
 export function renderOverlay() {
   const { analysis: wanted, circuit, marks, exact } = state.view;
   const analysis = wanted && known.analysis?.size === state.game.size ? known.analysis : null;
+  underStones.classList.toggle("stale", !known.fresh);
   drawCurrent(analysis?.currents[circuit], circuit);
   const weight = analysis && known.fresh ? analysis.candidates : null;
   const answer = wanted ? chosenAnswer() : null;

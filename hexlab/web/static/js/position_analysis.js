@@ -2,17 +2,23 @@
 
 import { Latest } from "./api.js";
 import { chosenAnswer } from "./answers.js";
-import { t } from "./language.js";
-import { showMessage } from "./message.js";
+import { fetchWith } from "./fetching.js";
 import { analysedPly, changed, live, placeAt, request, shown, state } from "./state.js";
 import { other } from "./tree.js";
 
 const requests = { analysis: new Latest(), evaluations: new Latest(), exact: new Latest() };
 const reviewing = new Latest();
 
-/** `analysis` stays until the next one arrives; `fresh` tells whether it fits the board. */
+const SOLVER_SECONDS = { atFirst: 10, more: 60 };
+
+/**
+ * `analysis` stays until the next one arrives; `fresh` tells whether it fits the board.
+ * The solver has had `spent` of its `allowed` seconds for this position.
+ */
 export const known = { analysis: null, fresh: false, evaluations: [], exact: null };
+export const solver = { spent: 0, allowed: 0 };
 let analysedLine = null;
+let evaluatedPlaces = [];
 
 export const analysing = () => requests.analysis.waiting || requests.exact.waiting;
 export const isReviewing = () => reviewing.waiting;
@@ -33,38 +39,58 @@ export function rule() {
   return searchers ?? ruleOf(mover) ?? ruleOf(other(mover)) ?? seatRule(paper);
 }
 
-/** Ask the server, and draw again when it has answered. */
-export function fetchWith(latest, route, body, keep) {
-  const settle = (handle) => (outcome) => {
-    handle(outcome);
-    changed();
-  };
-  const fail = (error) => showMessage(t("analysisFailed", error.message));
-  latest.ask(route, body, settle(keep), settle(fail));
-}
+const placesOfLine = () => shown().path.map((_, ply) => placeAt(ply));
 
-export function refreshAnalysis() {
-  const line = request(shown(), analysedPly());
+function forgetOtherPositions(line) {
   if (JSON.stringify(line) !== analysedLine) {
     analysedLine = JSON.stringify(line);
     for (const name of ["analysis", "exact"]) requests[name].cancel();
     Object.assign(known, { exact: null, fresh: false });
+    Object.assign(solver, { spent: 0, allowed: SOLVER_SECONDS.atFirst });
   }
+  const places = placesOfLine();
+  const shared = evaluatedPlaces.filter((place, ply) => place === places[ply]);
+  if (shared.length === evaluatedPlaces.length) return;
+  requests.evaluations.cancel();
+  [evaluatedPlaces, known.evaluations] = [shared, known.evaluations.slice(0, shared.length)];
+}
+
+/** The server's solver keeps its table, so each request goes on where the last one stopped. */
+function askSolver(line) {
+  if (known.exact?.winner || solver.spent >= solver.allowed) return;
+  fetchWith(requests.exact, "exact", line, (exact) => {
+    known.exact = exact;
+    solver.spent += exact.seconds;
+    requests.exact.cancel();
+  });
+}
+
+export function solveOn() {
+  solver.allowed = solver.spent + SOLVER_SECONDS.more;
+  changed();
+}
+
+export function refreshAnalysis() {
+  const line = request(shown(), analysedPly());
+  forgetOtherPositions(line);
   if (!state.view.analysis) {
     for (const each of Object.values(requests)) each.cancel();
     return;
   }
-  const fetchInto = (name, body, keep) =>
-    fetchWith(requests[name], name, body, (answer) => Object.assign(known, keep(answer)));
-  fetchInto("analysis", { line, cutoff: rule().cutoff }, (analysis) => ({ analysis, fresh: true }));
-  fetchInto("evaluations", request(shown()), (answer) => answer);
-  if (state.view.exact !== "none") fetchInto("exact", line, (exact) => ({ exact }));
+  const keep = (analysis) => Object.assign(known, { analysis, fresh: analysis !== null });
+  fetchWith(requests.analysis, "analysis", { line, cutoff: rule().cutoff }, keep, () => keep(null));
+  const places = placesOfLine();
+  fetchWith(requests.evaluations, "evaluations", request(shown()), ({ evaluations }) => {
+    [evaluatedPlaces, known.evaluations] = [places, evaluations];
+  });
+  if (state.view.exact !== "none") askSolver(line);
 }
 
 export function reviewLine() {
-  const places = shown().path.map((_, ply) => placeAt(ply));
+  const places = placesOfLine();
+  const opening_moves = shown().steps.filter(({ by }) => by.opening).length;
   reviewing.cancel();
-  fetchWith(reviewing, "review", request(shown()), ({ moves }) => {
+  fetchWith(reviewing, "review", { line: request(shown()), opening_moves }, ({ moves }) => {
     const judged = moves.map((move) => [places[move.number], move]);
     state.reviews = { ...state.reviews, ...Object.fromEntries(judged) };
   });

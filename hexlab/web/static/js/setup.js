@@ -3,8 +3,9 @@
 import { post } from "./api.js";
 import { newClock } from "./clocks.js";
 import { byId, html, onSubmit, option } from "./dom.js";
-import { t } from "./language.js";
-import { newGame, setSeats } from "./play.js";
+import { newGame } from "./games.js";
+import { t, term } from "./language.js";
+import { setSeats } from "./play.js";
 import { COLOURS, live, state } from "./state.js";
 
 const dialog = byId("setup-dialog");
@@ -19,7 +20,7 @@ function control({ name, kind, choices, minimum, maximum, optional }, value) {
     const select = html(
       "select",
       shared,
-      choices.map((choice) => option(choice)),
+      choices.map((choice) => option(choice, term("choices", choice))),
     );
     return Object.assign(select, { value });
   }
@@ -38,7 +39,8 @@ function control({ name, kind, choices, minimum, maximum, optional }, value) {
 function showSettings(colour, chosen = {}) {
   const row = (setting) => {
     const value = Object.hasOwn(chosen, setting.name) ? chosen[setting.name] : setting.value;
-    return html("label", { title: setting.help }, setting.name, control(setting, value));
+    const [name, help] = t("setting", setting.name, setting.help);
+    return html("label", { title: help }, name, control(setting, value));
   };
   settingsOf(colour).replaceChildren(...(entryOf(fields[colour].value)?.settings ?? []).map(row));
 }

@@ -1,6 +1,6 @@
 // What this tab knows, and the questions that the views ask of it.
 
-import { gameOf, lineOf } from "./tree.js";
+import { edited, gameOf, lineOf } from "./tree.js";
 
 export const COLOURS = ["black", "white"];
 export const SWAP = "swap-pieces";
@@ -16,12 +16,15 @@ export const state = {
   seats: HUMANS,
   paused: false,
   clock: null,
+  takenBack: [], // what Redo brings back, and
+  deletions: [], // what Undo brings back, each with the latest last
+  newAnswer: null, // the node of the program's latest move
+  place: null, // {key, time} of this game's copy under Games
   reviews: {}, // these two are by `placeAt`
   asked: {},
   view: {
     analysis: false,
     numbers: false,
-    championship: false,
     circuit: "black",
     marks: "weight",
     exact: "none",
@@ -48,10 +51,13 @@ export function storedState() {
   const [stored, older] = [STORAGE_KEY, OLDER_STORAGE_KEY].map((key) =>
     JSON.parse(sessionStorage.getItem(key)),
   );
-  if (stored || !older) return stored;
-  const { game, shelved, view, ...rest } = older;
-  const tree = gameOf({ ...game, variations: shelved ? [shelved] : [] });
-  return { ...rest, game: { ...tree, edited: Date.now() }, view: { ...state.view, ...view } };
+  if (!stored && !older) return null;
+  const { game, shelved, view, ...rest } = stored ?? older;
+  const tree = stored ? game : edited(gameOf({ ...game, variations: shelved ? [shelved] : [] }));
+  // In earlier formats, this belonged to the tab.
+  const { championship, ...others } = view;
+  const place = { key: tree.id, time: tree.edited };
+  return { place, ...rest, game: { championship, ...tree }, view: { ...state.view, ...others } };
 }
 
 export function setView(change) {
@@ -86,7 +92,20 @@ export function outcome() {
   return (atEnd() && shown().ending) || (winner && { winner, reason: "connected" });
 }
 
-export const endsAsRecorded = () => Boolean(state.game.nodes[shown().tip].by?.recorded);
+/** Whether the line's result was read from a record, or chosen when saving one. */
+export function endsAsDeclared() {
+  const { by } = state.game.nodes[shown().tip];
+  return Boolean(by?.recorded || by?.declared);
+}
 
-/** A record's declared result does not keep anyone from playing on. */
-export const playable = () => !position().winner && (!outcome() || endsAsRecorded());
+/** A declared result does not keep anyone from playing on. */
+export const playable = () => !position().winner && (!outcome() || endsAsDeclared());
+
+/** A timed game, or one against a program at a championship, does not wait for who looks back. */
+export const goesOnUnseen = () =>
+  !state.paused && Boolean(state.clock || (state.game.championship && humans().length === 1));
+
+export const isUnderWay = () => goesOnUnseen() && !shown().ending && !live.positions.at(-1).winner;
+
+/** The number of moves after which the game goes on. */
+export const frontPly = () => (isUnderWay() ? shown().moves.length : state.cursor);

@@ -1,62 +1,70 @@
 // What the browser keeps: this tab's state, the earlier games of all tabs, and an opened file.
 
-import { whenChanged } from "./dom.js";
 import { t } from "./language.js";
 import { showMessage } from "./message.js";
 import { headerOf, makersOf } from "./names.js";
 import { live, shown, state, storeState } from "./state.js";
 
 const PREFIX = "hexlab-game ";
-const MOST_GAMES = 100;
-const LARGEST_GAME = 1e6; // characters for which older games make room
 const FILES = "hexlab-files";
 const MOST_FILES = 8;
 
-/** The newest first. Each is {game, seats, clock, row, time}. */
+let lastKept = {};
+
+const read = (key) => JSON.parse(localStorage.getItem(PREFIX + key));
+
+/** The newest first. Each is {game, seats, clock, row, time, place}. */
 export const keptGames = () =>
   Object.keys(localStorage)
-    .filter((key) => key.startsWith(PREFIX))
-    .map((key) => JSON.parse(localStorage.getItem(key)))
+    .filter((name) => name.startsWith(PREFIX))
+    .map((name) => name.slice(PREFIX.length))
+    .map((key) => Object.assign(read(key), { key }))
+    .map(({ key, ...kept }) => ({ ...kept, place: { key, time: kept.time } }))
     .sort((one, another) => another.time - one.time);
 
-export const forgetGame = ({ id }) => localStorage.removeItem(PREFIX + id);
+/** Returns a function that brings the game back. */
+export function forgetGame({ key }) {
+  const text = localStorage.getItem(PREFIX + key);
+  localStorage.removeItem(PREFIX + key);
+  return () => text && localStorage.setItem(PREFIX + key, text);
+}
 
-const keepGame = whenChanged((game, clock) => {
-  if (!game.edited) return;
+function keepGame() {
+  const { game, seats, clock, place } = state;
+  if (!game.edited || (game === lastKept.game && clock === lastKept.clock)) return;
   const { winner } = live.positions.at(-1);
   const ending = shown().ending ?? (winner && { winner, reason: "connected" });
   const { black, white } = headerOf(shown()) ?? makersOf(shown());
   const names = shown().swap_sides ? { black: white, white: black } : { black, white };
   const row = { ...names, ending, length: shown().moves.length };
-  const kept = { game, seats: state.seats, clock, row, time: game.edited };
-  const isNew = !localStorage.getItem(PREFIX + game.id);
-  if (isNew) for (const old of keptGames().slice(MOST_GAMES - 1)) forgetGame(old.game);
+  // Another tab may have gone on with the same game. Then each line gets a place of its own.
+  const isOvertaken = (read(place.key)?.time ?? place.time) !== place.time;
+  const key = isOvertaken ? crypto.randomUUID() : place.key;
   // The visits would take most of the room.
-  const withoutVisits = (key, value) => (key === "visits" ? undefined : value);
-  keepEvenIfFull(PREFIX + game.id, JSON.stringify(kept, withoutVisits));
-});
+  const withoutVisits = (name, value) => (name === "visits" ? undefined : value);
+  const text = JSON.stringify({ game, seats, clock, row, time: game.edited }, withoutVisits);
+  localStorage.setItem(PREFIX + key, text);
+  [state.place, lastKept] = [
+    { key, time: game.edited },
+    { game, clock },
+  ];
+}
 
-function keepEvenIfFull(key, text) {
+function hasRoomFor(write) {
   try {
-    localStorage.setItem(key, text);
-  } catch (error) {
-    const oldest = keptGames().at(-1)?.game;
-    if (!oldest || PREFIX + oldest.id === key || text.length > LARGEST_GAME) throw error;
-    forgetGame(oldest);
-    keepEvenIfFull(key, text);
+    write();
+    return true;
+  } catch {
+    return false;
   }
 }
 
-/** Returns whether it could. */
+/** Returns whether the game is kept under Games. No other game is ever deleted to make room. */
 export function store() {
-  try {
-    storeState();
-    keepGame(state.game, state.clock);
-    return true;
-  } catch {
-    showMessage(t("storageFull"));
-    return false;
-  }
+  const [isKept, outlivesReload] = [keepGame, storeState].map(hasRoomFor);
+  const notice = { unlessShown: true };
+  if (!isKept || !outlivesReload) showMessage(t(isKept ? "storageFull" : "gamesFull"), notice);
+  return isKept;
 }
 
 /** A file can be too large for the tab's own storage. */

@@ -1,3 +1,5 @@
+import { choices, settings } from "./zh_settings.js";
+
 const candidates = (count) => `${count} 个候选点`;
 
 export default {
@@ -31,6 +33,11 @@ export default {
   swapRule: "交换规则",
   blackSeat: "黑方（先手）",
   whiteSeat: "白方（后手）",
+  setting: (name, help) => {
+    const [words, meaning] = Object.hasOwn(settings, name) ? settings[name] : [];
+    return words ? [words, `${name}：${meaning}`] : [name, help];
+  },
+  choices,
   unset: "未设置",
   start: "开始",
   apply: "应用",
@@ -51,6 +58,7 @@ export default {
   thinking: (colour) => `${colour}思考中`,
   paused: (colour) => `已暂停 · 轮到${colour}`,
   moveOf: (ply, length, colour) => `第 ${ply} / ${length} 手 · 轮到${colour}`,
+  lookingAt: (ply, turn) => `回看第 ${ply} 手 · ${turn}`,
   compiling: "正在准备引擎",
   wins: (colour) => `${colour}胜`,
   because: (wins, reason) => `${wins}（${reason}）`,
@@ -68,7 +76,17 @@ export default {
   forward: "前进一手",
   last: "最后一手",
   undo: "悔棋",
+  undoHelp: "收回最后一手，以及程序对它的应手",
   redo: "重做",
+  tookBack: (moves) => `已收回${moves ? ` ${moves}` : "结果"}。已用的时间不退还。`,
+  delete: "删除",
+  deleteMove: "删除此手",
+  deleteHelp: "删除当前这一手及其后的全部着法",
+  deletedMoves: (move, more) => `已删除 ${move}${more ? ` 及其后的 ${more} 手` : ""}。`,
+  deletedResult: "已删除结果。",
+  deletedGame: "已删除该对局。",
+  undoDeletion: "撤销",
+  opening: "指定开局",
   run: "继续",
   runFromHere: "从此处继续",
   pause: "暂停",
@@ -104,7 +122,10 @@ export default {
   proving: "正在寻找证明，首次约需一分钟。",
   proved: (colour, move) => `已证明：${colour}必胜${move ? `，胜着为 ${move}` : ""}`,
   mustPlayCount: (count) => `除 ${count} 个必应点外，其余着法必败`,
-  nothingProved: "未找到证明，也没有必须应对的威胁",
+  noThreat: "没有必须应对的威胁",
+  solving: (seconds, cells) => `已求解 ${seconds} 秒，尚无证明，仍在继续。${cells}。`,
+  timeRanOut: (seconds, cells) => `${seconds} 秒的时间已用完，未找到证明。${cells}。`,
+  solveOn: "再求解一分钟",
   provedWin: "已证必胜",
   provedLoss: "已证必败",
   review: "复盘",
@@ -185,9 +206,11 @@ export default {
   keysView: "分析、手数",
   keysType: "输入着法，如 f6 或 swap",
   keysBoard: "移到棋盘后，用方向键选点，按回车键落子",
+  keysChampionship: "比赛视图下，字母键一律用于输入着法，不再是快捷键。",
 
   noServer: "服务器没有响应。hexlab play 还在运行吗？",
   gameOver: "对局已结束。可后退到之前的局面继续下。",
+  lookingBack: "这是之前的局面。按 End 回到当前局面，或按“悔棋”收回着法。",
   notYourTurn: "现在轮到程序落子。",
   programWaits: "这一方由程序执棋。按“继续”让它落子。",
   taken: (move) => `${move} 已有棋子。`,
@@ -198,6 +221,9 @@ export default {
   needsChampionship: "E,7 这类着法的行号从下往上数，请先打开“比赛视图”。",
   badTime: "请按“分:秒”填写时间，如 12:30，最多 24 小时。",
   storageFull: "浏览器存储已满，刷新页面可能丢失对局，请保存棋谱。",
+  gamesFull: "浏览器存储已满。请保存本局棋谱，或在“对局列表”中删除其他对局。",
+  notKept: "没有空间保留本局。请保存棋谱，或在“对局列表”中删除其他对局。",
+  discard: "放弃本局并继续",
   tryAgain: "重试",
   playerFailed: (player, cause) => `${player} 未能落子：${cause}`,
   analysisFailed: (cause) => `无法分析：${cause}`,
@@ -211,6 +237,10 @@ export default {
     [/cannot read (.*) after move (\d+)/, "第 $2 手之后的 $1 无法识别"],
     [/move (\d+): /, "第 $1 手："],
     [/set-up: /, "摆子："],
+    [/left out of the new file: /, "新文件无法保存以下内容："],
+    [/(?<=[：;] ?)variations/, "变化"],
+    [/(?<=[：;] ?)comments/, "注释"],
+    [/(?<=[：;] ?)the SGF properties/, "SGF 属性"],
     [/ is already taken/, " 已有棋子"],
     [/ is off the (\d+)x\d+ board(; give a list's size with --size)?/, " 不在 $1×$1 的棋盘内"],
     [/ is not a move: expected .*/, " 不是着法"],
