@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 # Long enough for the kernels' first compilation on a busy machine.
-PATIENCE_MS = 20_000
+PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
