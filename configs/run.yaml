@@ -15,6 +15,8 @@ log_engines: false
 gauntlet: null
 opponents: null  # all
 anchor: null
+compare_by: null
+language: en
 jobs: null  # all cores
 backend: local
 scheduler: null

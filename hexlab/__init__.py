@@ -28,6 +28,7 @@ _HOMES = {
     "interrupted_run": "hexlab.api",
     "compare": "hexlab.run",
     "network_examples": "hexlab.run",
+    "list_runs": "hexlab.report.listing",
     "load_run": "hexlab.run",
     "Run": "hexlab.run",
     "PlayerError": "hexlab.errors",

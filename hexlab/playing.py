@@ -37,12 +37,18 @@ class Interrupted(KeyboardInterrupt):
 
 
 def execute(
-    plan: Plan, *, as_command: bool = False, progress: bool = True, repeats: Path | None = None
+    plan: Plan,
+    *,
+    as_command: bool = False,
+    progress: bool = True,
+    repeats: Path | None = None,
+    shares: Path | None = None,
 ) -> "Run":
     """Play the games that the plan's `out` lacks, and write its report.
 
     Without `out`, a command gets a folder under `results` and reuses the games that are there. A
     call from Python then plays in memory. `repeats` is the run folder that the plan comes from.
+    The runs under `shares` lend their games even if there is an `out`.
     """
     out, default = plan.execution.out, default_folder(plan.study)
     with pool_for(plan, as_command=as_command) as pool:
@@ -55,7 +61,9 @@ def execute(
             path = Path(out).expanduser() if out else None
             opening = open_store(plan.study, plan.config, path, pool)
         with opening as store, interruptible(store):
-            library = Library(RESULTS, without=default.name) if as_command and not out else None
+            library = Library(shares) if shares else None
+            if as_command and not out:
+                library = Library(RESULTS, without=default.name)
             play(store, pool, library, progress=progress)
             pool.release()
             return report(store)
@@ -88,6 +96,11 @@ def interruptible(store: GameStore) -> Iterator[None]:
         raise Interrupted(store) from None
 
 
+def jobs_for(plan: Plan) -> int:
+    most_threads = max(each.threads for each in plan.study.players.values())
+    return plan.execution.jobs or max(int(cpu_count()) // most_threads, 1)
+
+
 def pool_for(plan: Plan, *, as_command: bool) -> AbstractContextManager[Pool]:
     """No more workers than the plan has games.
 
@@ -98,9 +111,8 @@ def pool_for(plan: Plan, *, as_command: bool) -> AbstractContextManager[Pool]:
     players, execution = plan.study.players.values(), plan.execution
     own = [each.recipe for each in players if each.runs_users_code]
     is_jitted = any(recipe.has_jitted_parts for recipe in own)
-    jobs = execution.jobs or max(cpu_count() // max(each.threads for each in players), 1)
     return open_pool(
-        min(jobs, sum(each.games for each in plan.study.pairings)),
+        min(jobs_for(plan), sum(each.games for each in plan.study.pairings)),
         execution.backend,
         execution.scheduler,
         [name for recipe in own for name in recipe.watch.modules],

@@ -7,15 +7,17 @@ from collections.abc import Iterable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from hexlab.analysis.comparison import Comparison
 from hexlab.analysis.pooling import PooledGames
 from hexlab.analysis.results import Results
 from hexlab.analysis.summary import summary_rows
+from hexlab.errors import HexlabError
 from hexlab.report.caveats import repetition_warnings
 from hexlab.store.copying import write_run
 from hexlab.store.games import GameStore
+from hexlab.study.study import Language
 
 if TYPE_CHECKING:  # these are slow to import, and most commands do not need them
     from matplotlib.figure import Figure
@@ -69,7 +71,7 @@ class Run(Results):
         return self.study.best and dict(self.study.best)
 
     def plot(self, name: str | None = None) -> Figure:
-        """A new Matplotlib figure: the report's plot of that name, or else its first."""
+        """A new Matplotlib figure that follows `rcParams`: the plot of that name, or the first."""
         from hexlab.report.plots import named_plot
 
         return named_plot(self, name)
@@ -95,14 +97,26 @@ class Run(Results):
         return notebook_view(self)
 
 
-def load_run(path: Folder | Iterable[Folder | Run], *, anchor: str | None = None) -> Run:
+def load_run(
+    path: Folder | Iterable[Folder | Run],
+    *,
+    anchor: str | None = None,
+    language: Language | None = None,
+) -> Run:
     """Read a run folder, finished or not; or pool a list of folders and runs.
 
-    `anchor` is the player whose rating is 0. Nothing that a folder names is imported or run.
+    `anchor` is the player whose rating is 0. `language`, "en" or "zh", replaces the run's own.
+    Nothing that a folder names is imported or run.
     """
+    if language not in (None, *get_args(Language)):
+        raise HexlabError(f"language must be 'en' or 'zh', not {language!r}")
     if isinstance(path, str | PathLike):
-        return Run.read(path, anchor)
-    return Run(PooledGames(list(map(_opened, path)), anchor))
+        run = Run.read(path, anchor)
+    else:
+        run = Run(PooledGames(list(map(_opened, path)), anchor))
+    if language:
+        run.study = run.store.study = run.study.changed(language=language)
+    return run
 
 
 def compare(*runs: Run | Folder, by: str | None = None) -> DataFrame:

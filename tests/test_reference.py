@@ -13,6 +13,7 @@ from hexlab.config.studies import plan_study
 from hexlab.config.study_files import read_study
 from hexlab.store.folder import RunFolder
 from hexlab.store.games import GameStore
+from hexlab.yaml_files import read_yaml
 
 REFERENCE = Path(__file__).parents[1] / "results" / "reference"
 WITH_JOURNAL = sorted(path.parent.name for path in REFERENCE.glob("*/games.jsonl*"))
@@ -26,12 +27,17 @@ def versions(study):
     return {(player.player, player.version) for player in study.players.values()}
 
 
-@pytest.mark.parametrize("name", study_files())
+@pytest.mark.parametrize("name", sorted(study_files().keys() - {"findings"}))
 def test_a_study_has_a_result_for_its_present_settings(name):
     planned = plan_study(read_study(name)).study
     repeated = plan_study(read_study(str(REFERENCE / name / "config.yaml"))).study
     assert described(repeated) == described(planned)
     assert versions(RunFolder.read(REFERENCE / name).study) == versions(planned)
+
+
+def test_the_findings_are_all_the_other_studies():
+    listed = read_yaml(study_files()["findings"])["studies"]
+    assert sorted([*listed, "findings"]) == sorted(study_files())
 
 
 @pytest.mark.parametrize("name", WITH_JOURNAL)

@@ -22,14 +22,15 @@ class BestValue:
 def best_value(scores: list[Score]) -> BestValue | None:
     """The best for `b` if only `b` changes, and else for `a`.
 
-    None if the sweep changes the circumstances of the games, or neither player, or one player
-    together with who its opponent is.
+    None if the sweep changes the circumstances of the games, or neither player, or if its
+    cases change both players.
     """
     if any(len({getattr(s.pairing, name) for s in scores}) > 1 for name in _CIRCUMSTANCES):
         return None
     a_varies, b_varies = (_varies(scores, side) for side in "ab")
-    swaps_a_player = bool({"a", "b"} & scores[0].pairing.condition.keys())
-    if not (a_varies or b_varies) or (a_varies and b_varies and swaps_a_player):
+    # A named case, or a swept player, can set up another match altogether.
+    has_cases = any("." not in key for key in scores[0].pairing.condition)
+    if not (a_varies or b_varies) or (a_varies and b_varies and has_cases):
         return None
     played = [score for score in scores if score.games]
     samples = [score.sample if a_varies else score.sample.mirrored() for score in played]

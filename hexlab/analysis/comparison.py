@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -126,6 +127,13 @@ class Comparison:
                     "they share no swept value, or no player, or one has no games"
                 )
             yield from found
+
+
+def own_comparison(run: Results) -> Comparison | None:
+    """The one that the study asks for with `compare_by`, once there are games to compare."""
+    with suppress(HexlabError):
+        return Comparison([run], run.study.compare_by) if run.study.compare_by else None
+    return None
 
 
 _Player = tuple[str, str, str]  # its id, its class and its label

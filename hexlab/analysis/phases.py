@@ -8,7 +8,7 @@ from hexlab.analysis.scores import Side
 #: The paper's two. They always have their columns in the summary.
 PAPERS = ("alphabeta", "uct")
 MOST_SHOWN = 6  # in a table or a plot
-_NAMES = {"alphabeta": "alpha-beta", "uct": "UCT", "puct": "PUCT", "forced": "forced move"}
+BUILT_IN = {"alphabeta": "alpha-beta", "uct": "UCT", "puct": "PUCT", "forced": "forced move"}
 
 
 def phases_of(sides: Iterable[Side], at_most: int = MOST_SHOWN) -> list[str]:
@@ -24,4 +24,4 @@ def phases_of(sides: Iterable[Side], at_most: int = MOST_SHOWN) -> list[str]:
 
 
 def name_of_phase(phase: str) -> str:
-    return _NAMES.get(phase) or " ".join(phase.split())[:40] or "unnamed"
+    return BUILT_IN.get(phase) or " ".join(phase.split())[:40] or "unnamed"

@@ -52,6 +52,7 @@ def merged_study(
         defaults={k: v for run in runs for k, v in run.study.defaults.items() if k in swept},
         ranks_players=ranks_players,
         anchor=next((run.study.anchor for run in runs if run.study.anchor in labels), None),
+        language=runs[0].study.language,
         pooled_from=tuple(names),
         caveats=tuple(dict.fromkeys(note for run in runs for note in run.study.caveats)),
     )

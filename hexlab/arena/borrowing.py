@@ -39,11 +39,7 @@ def borrow(store: GameStore, library: Library, pool: Pool) -> int:
 
 def _wanted(store: GameStore, schedule: Schedule) -> dict[str, int]:
     """The first missing pair of each pairing whose games would be the same if played again."""
-    repeatable = {
-        each.key
-        for each in store.study.pairings
-        if not (each.depends_on_speed or each.a.is_opaque or each.b.is_opaque)
-    }
+    repeatable = {each.key for each in store.study.pairings if each.is_repeatable}
     return {key: pair for key, pair in schedule.first_missing_pairs().items() if key in repeatable}
 
 

@@ -85,16 +85,12 @@ def open_folder(
     With `must_be_sure`, also refuse a finished run whose players cannot be shown to be the same.
     """
     folder = RunFolder.read(path) if (path / MANIFEST).exists() else RunFolder(path, study)
-    try:
+    with _refusal_of(path):
         stored = _take_over(folder, study, pool, may_leave_out=may_leave_out)
         schedule = Schedule(folder)
         _check_machine(folder, schedule, pool)
         if must_be_sure and not schedule.remaining:
             _check_sure(folder, stored)
-    except OtherRunError as error:
-        raise OtherRunError(
-            f"{path} holds another run: {error}.\nChoose another out for this one."
-        ) from None
     if not folder.outcomes:
         folder.provenance, folder.inputs = _provenance(pool), {}
     elif not may_leave_out:
@@ -102,6 +98,26 @@ def open_folder(
     folder.config = config
     folder.save()
     return folder
+
+
+def preview(study: Study, path: Path, pool: Pool) -> GameStore:
+    """A store in memory that knows the folder's games. The folder is left as it is."""
+    store = GameStore(study)
+    if (path / MANIFEST).exists():
+        with _refusal_of(path):
+            _take_over(folder := RunFolder.read(path), study, pool, may_leave_out=False)
+        store.study, store.outcomes = folder.study, folder.outcomes
+    return store
+
+
+@contextmanager
+def _refusal_of(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OtherRunError as error:
+        raise OtherRunError(
+            f"{path} holds another run: {error}.\nChoose another out for this one."
+        ) from None
 
 
 def with_stored_ids(study: Study, stored: StoredPlayers) -> tuple[Study, dict[str, str]]:

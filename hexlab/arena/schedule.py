@@ -1,5 +1,6 @@
 """Which of a study's games its store lacks, and in which order they are played."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
@@ -71,6 +72,11 @@ class Schedule:
         places = ((each, self._missing(row)) for row, each in enumerate(self.study.pairings))
         firsts = ((each.key, next(missing, None)) for each, missing in places)
         return {key: first[0] for key, first in firsts if first}
+
+    def missing_games(self) -> Counter[str]:
+        """By the key of each pairing."""
+        rows = self.study.rows_by_key.items()
+        return Counter({k: max(self._due[row] - self._done[row] for row in own) for k, own in rows})
 
     def batches(self) -> Iterator[list[Fixture]]:
         """The missing games. A batch is of one pairing."""

@@ -26,6 +26,20 @@ def add_config_dir(command: ArgumentParser) -> None:
     )
 
 
+def add_language(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--language", choices=("en", "zh"), help="of words, tables and plots (default: the run's)"
+    )
+
+
+def add_plan(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--plan",
+        action="store_true",
+        help="say how long it takes and what it can detect; play nothing",
+    )
+
+
 def check_seed(seed: int | None) -> None:
     if seed is not None and seed < 0:
         raise HexlabError(f"--seed must be 0 or more, not {seed}")

@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hexlab.cli.options import Commands
+from hexlab.cli.options import Commands, add_language
 from hexlab.errors import HexlabError
 
 if TYPE_CHECKING:
@@ -25,10 +25,18 @@ def register(commands: Commands) -> None:
 
     for command in report, compare:
         command.add_argument("-o", "--output", type=Path, metavar="DIR", help="a folder to write")
+        add_language(command)
+
+    summary = "the runs that have been played"
+    runs = commands.add_parser("runs", help=summary, description=f"List {summary}.")
+    runs.add_argument(
+        "folder", nargs="?", default="results", metavar="DIR", help="default: results"
+    )
+    runs.set_defaults(handler=_list_runs)
 
 
 def print_run(run: "Results") -> None:
-    from hexlab.report.terminal import print_results
+    from hexlab.report.findings import print_results
 
     print_results(run)
     assert run.path
@@ -45,7 +53,9 @@ def _report(arguments: Namespace) -> None:
     anchor = anchors[-1].removeprefix("anchor=") if anchors else None
     if not folders:
         raise HexlabError("name the run folder")
-    run = load_run(folders if folders[1:] else folders[0], anchor=anchor)
+    run = load_run(
+        folders if folders[1:] else folders[0], anchor=anchor, language=arguments.language
+    )
     if arguments.output or not run.path:
         default = folder_named("pooled", [str(each.resolve()) for each in folders])
         run.path = run.save(arguments.output or default).absolute()
@@ -58,8 +68,9 @@ def _compare(arguments: Namespace) -> None:
     from hexlab.analysis.comparison import Comparison
     from hexlab.report import comparison_words as words
     from hexlab.report.comparison_report import write_comparison
+    from hexlab.report.language import speaking
     from hexlab.report.terminal import print_findings
-    from hexlab.report.verdicts import heading
+    from hexlab.report.verdicts import about, heading
     from hexlab.run import load_run
     from hexlab.store.places import folder_named
 
@@ -67,11 +78,23 @@ def _compare(arguments: Namespace) -> None:
     comparison = Comparison(runs, arguments.by)
     name = f"comparison {' '.join(comparison.names)}"
     default = folder_named(name, [*(str(run.path) for run in runs), arguments.by])
-    write_comparison(comparison, folder := (arguments.output or default).expanduser())
-    top = [
-        (f"{name}: {heading(run)}", "bold")
-        for name, run in zip(comparison.names, runs, strict=True)
-    ]
-    table, verdict = words.comparison_table(comparison), words.comparison_verdict(comparison)
-    print_findings(top, [table], [verdict], words.comparison_caveats(comparison))
+    with speaking(arguments.language or runs[0].study.language):
+        write_comparison(comparison, folder := (arguments.output or default).expanduser())
+        named = zip(comparison.names, runs, strict=True)
+        top = [(about(name, heading(run)), "bold") for name, run in named]
+        table, verdict = words.comparison_table(comparison), words.comparison_verdict(comparison)
+        print_findings(top, [table], [verdict], words.comparison_caveats(comparison))
     print(folder)
+
+
+def _list_runs(arguments: Namespace) -> None:
+    from hexlab.report.listing import COLUMNS, run_rows
+    from hexlab.report.terminal import print_rows
+
+    rows = run_rows(Path(arguments.folder).expanduser())
+    for row in rows:
+        row |= {"games": f"{row['games']:,}", "date": row["date"][:10]}
+    if rows:
+        print_rows([COLUMNS, *([row[name] for name in COLUMNS] for row in rows)])
+    else:
+        print(f"There are no runs under {arguments.folder}.")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hexlab.cli.options import (
     Commands,
     add_config_dir,
+    add_language,
     add_record_options,
     check_seed,
     named_player,
@@ -29,6 +30,7 @@ def register(commands: Commands) -> None:
     review.add_argument("--json", action="store_true", help="a line of JSON for each mistake")
     review.add_argument("--jobs", type=int, metavar="N", help="workers (default: all cores)")
     review.add_argument("-o", "--output", type=Path, metavar="DIR", help="for tables and the plot")
+    add_language(review)
     review.set_defaults(handler=_review)
 
     summary = "how often a player finds a winning move in solved positions"
@@ -42,7 +44,9 @@ def register(commands: Commands) -> None:
 
 def _review(arguments: Namespace) -> None:
     from hexlab.records import read_records
+    from hexlab.report.language import speaking
     from hexlab.reviewing.games import games_of, judge_moves, mistakes_in
+    from hexlab.run import load_run
     from hexlab.store.folder import MANIFEST
     from hexlab.store.places import folder_named
 
@@ -54,20 +58,20 @@ def _review(arguments: Namespace) -> None:
         folder = folder_named(f"review {Path(source).resolve().name}", str(Path(source).resolve()))
     if folder:
         Outputs(folder).check_free("mistakes.csv", "table.md", "table.tex")
-    games = games_of(
-        source if is_run else read_records(source, rows=arguments.rows, size=arguments.size)
-    )
+    run = load_run(source) if is_run else None
+    games = games_of(run or read_records(source, rows=arguments.rows, size=arguments.size))
     moves = judge_moves(games, jobs=arguments.jobs, progress=True)
-    if folder and len(moves):
-        sizes = sorted({game.record.size for game in games})
-        _write(moves, ", ".join(f"{size}×{size}" for size in sizes), Outputs(folder))
-    if arguments.json:
-        for row in _rows(mistakes_in(moves)):
-            print(json.dumps(row))
-    else:
-        _print(moves, len(games), with_sums=is_run)
+    with speaking(arguments.language or (run.study.language if run else "en")):
         if folder and len(moves):
-            print(folder)
+            sizes = sorted({game.record.size for game in games})
+            _write(moves, ", ".join(f"{size}×{size}" for size in sizes), Outputs(folder))
+        if arguments.json:
+            for row in _rows(mistakes_in(moves)):
+                print(json.dumps(row))
+        else:
+            _print(moves, len(games), with_sums=is_run)
+            if folder and len(moves):
+                print(folder)
 
 
 def _rows(frame: "DataFrame") -> list[dict[str, Any]]:
@@ -77,6 +81,7 @@ def _rows(frame: "DataFrame") -> list[dict[str, Any]]:
 
 def _print(moves: "DataFrame", games: int, *, with_sums: bool) -> None:
     from hexlab.report.formatting import counted
+    from hexlab.report.language import tr
     from hexlab.report.terminal import print_findings
     from hexlab.reviewing.games import mistakes_in
     from hexlab.reviewing.judge import MISTAKE
@@ -84,10 +89,12 @@ def _print(moves: "DataFrame", games: int, *, with_sums: bool) -> None:
 
     mistakes = mistakes_in(moves)
     tables = [costliest_table(mistakes)] if len(mistakes) else []
-    top = f"{counted(len(mistakes), 'mistake')} in {counted(games, 'game')}"
-    note = (
-        f"A mistake loses {100 * MISTAKE:.0f} points or more of the chance to win. "
-        "Unless it is proved, that is the opinion of zero's network."
+    counts = {"mistakes": counted(len(mistakes), "mistake"), "games": counted(games, "game")}
+    top = tr("{mistakes} in {games}", **counts)
+    note = tr(
+        "A mistake loses {points} points or more of the chance to win. "
+        "Unless it is proved, that is the opinion of zero's network.",
+        points=f"{100 * MISTAKE:.0f}",
     )
     sums = sum_tables(moves) if with_sums and len(moves) else []
     print_findings([(top, "bold")], tables + sums, [], [note])
@@ -110,7 +117,7 @@ def _puzzles(arguments: Namespace) -> None:
     from hexlab.players.outside.pool import stop_idle_engines
     from hexlab.progress import status_line
     from hexlab.report.formatting import percent, percent_range
-    from hexlab.report.tables import Column, Table
+    from hexlab.report.table import Column, Table
     from hexlab.report.terminal import print_findings
     from hexlab.reviewing.puzzles import SHIPPED, Attempt, attempts, read_puzzles, share_interval
 

@@ -1,40 +1,28 @@
 """`hexlab run`, `match`, `sweep` and `tournament`."""
 
 import re
+import sys
 from argparse import Namespace, RawDescriptionHelpFormatter
 from os.path import isfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from hexlab.cli.options import Commands, add_config_dir
+from hexlab.cli.options import Commands, add_config_dir, add_plan
 from hexlab.cli.reports import print_run
+from hexlab.cli.run_settings import settings_help
 from hexlab.cli.stopping import resumable
+from hexlab.errors import HexlabError
+
+if TYPE_CHECKING:
+    from hexlab.config.study_lists import StudyList
 
 _DEFAULT_STUDY = "paper"
 _COMMANDS = {
-    "run": ("a study by name, or a YAML file", "paper games=200"),
+    "run": ("a study or a file of studies, by name or by path", "paper games=200"),
     "match": ("two players against each other", "a=phased b=uct a.depth=3 games=50"),
     "sweep": ("a match for each value of a setting", "a.threshold=0,10,20,30,60,122"),
     "tournament": ("a round robin, or a gauntlet", '"players=[uct,phased,greedy]"'),
 }
-_SETTINGS = """settings (`hexlab list` shows the players and theirs):
-  a, b, a.KEY, b.KEY     the players, and their settings
-  players, players.KEY   a tournament's players, and a setting for all that have it
-  gauntlet               the label of the player that meets all others
-  opponents              in a tournament, how many earlier players each one meets
-  anchor                 the label of the player whose rating is 0
-  games                  for each pairing; even
-  size, swap             the board, and the swap rule
-  openings               none, random, balanced, even or a file
-  openings_order         shuffled, or file to play a file's openings from its top
-  seed                   fixes the openings and the games
-  sprt                   stop once decided, as in "sprt={elo0:0,elo1:35}"
-  keep                   moves, or search to keep each search's visits and line too
-  on_crash               lose the game, or replay it
-  clock, a.clock         wall seconds for each side and game, or for one side
-  log_engines            true keeps what each engine hears and says, in the run folder
-  jobs                   the number of workers
-  backend, scheduler     local or dask, and a Dask scheduler's address
-  out                    the run folder; the same command goes on where it stopped"""
 
 
 def register(commands: Commands) -> None:
@@ -43,12 +31,13 @@ def register(commands: Commands) -> None:
             name,
             help=summary,
             description=f"Play {summary}. For example:\n\n  hexlab {name} {example}",
-            epilog=_SETTINGS,
+            epilog=settings_help(),
             formatter_class=RawDescriptionHelpFormatter,
         )
         words = "[STUDY] KEY=VALUE" if name == "run" else "KEY=VALUE"
         command.add_argument("words", nargs="*", metavar=words)
         add_config_dir(command)
+        add_plan(command)
         command.add_argument("--cfg", action="store_true", help="print the settings, play nothing")
         command.add_argument(
             "-m", "--multirun", action="store_true", help="as in Hydra: lists of values are swept"
@@ -61,19 +50,29 @@ def _play(arguments: Namespace) -> None:
     from hexlab.config.settings import overridden
     from hexlab.config.studies import plan_study
     from hexlab.config.study_files import read_study
+    from hexlab.config.study_lists import read_study_list
     from hexlab.yaml_files import to_yaml
 
     words = list(arguments.words)
     file = None if arguments.expect else _take_study(words)
-    settings = read_study(file) if file else {"sweep": {}}
     overrides = parse_overrides(words)
     if arguments.config_dir:
         overrides["config_dir"] = arguments.config_dir
-    settings = overridden(settings, overrides)
+    sys.dont_write_bytecode |= arguments.plan  # or the user's modules would leave files behind
+    if file and (listed := read_study_list(file, overrides)):
+        _play_list(listed, arguments)
+        return
+    settings = overridden(read_study(file) if file else {"sweep": {}}, overrides)
     is_sweep = arguments.multirun and arguments.expect == "match" and settings["sweep"]
     plan = plan_study(settings, expect="sweep" if is_sweep else arguments.expect, fixed=overrides)
     if arguments.cfg:
         print(to_yaml(plan.config), end="")
+        return
+    if arguments.plan:
+        from hexlab.cli.forecasts import print_forecast
+        from hexlab.forecast import forecast
+
+        print_forecast(forecast(plan))
         return
 
     from hexlab.playing import execute
@@ -82,6 +81,24 @@ def _play(arguments: Namespace) -> None:
     with resumable():
         run = execute(plan, as_command=True, repeats=repeats)
     print_run(run)
+
+
+def _play_list(listed: "StudyList", arguments: Namespace) -> None:
+    from hexlab.cli.forecasts import print_forecasts
+    from hexlab.playing_lists import execute_list
+    from hexlab.report.index import INDEX
+    from hexlab.yaml_files import to_yaml
+
+    if arguments.cfg:
+        print(to_yaml({s.name: s.plan(listed.folder).config for s in listed.studies}), end="")
+    elif arguments.plan:
+        print_forecasts(listed)
+    else:
+        with resumable():
+            failed = execute_list(listed, print_run)
+        print(f"\n{listed.folder / INDEX}")
+        if failed:
+            raise HexlabError(f"these studies failed, and {INDEX} says why: {', '.join(failed)}")
 
 
 def _take_study(words: list[str]) -> str:

@@ -1,8 +1,9 @@
 """`hexlab tune`."""
 
+import sys
 from argparse import Namespace, RawDescriptionHelpFormatter
 
-from hexlab.cli.options import Commands, add_config_dir
+from hexlab.cli.options import Commands, add_config_dir, add_plan
 from hexlab.cli.reports import print_run
 from hexlab.cli.stopping import resumable
 
@@ -28,6 +29,7 @@ def register(commands: Commands) -> None:
     )
     command.add_argument("words", nargs="*", metavar="KEY=VALUE")
     add_config_dir(command)
+    add_plan(command)
     command.set_defaults(handler=_tune)
 
 
@@ -42,7 +44,14 @@ def _tune(arguments: Namespace) -> None:
     overrides = parse_overrides(words)
     if arguments.config_dir:
         overrides["config_dir"] = arguments.config_dir
+    sys.dont_write_bytecode |= arguments.plan  # or the user's modules would leave files behind
     plan = TuningPlan(ranges, overridden({"sweep": {}}, overrides))
+    if arguments.plan:
+        from hexlab.cli.forecasts import print_forecast
+        from hexlab.tuning.forecast import tuning_forecast
+
+        print_forecast(tuning_forecast(plan))
+        return
     with resumable():
         run = execute_tuning(plan, as_command=True)
     print_run(run)

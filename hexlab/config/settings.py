@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from os.path import isfile
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -23,6 +23,7 @@ from hexlab.study.pairing import (
     OpeningsOrder,
     SprtSettings,
 )
+from hexlab.study.study import Language
 from hexlab.study.time_control import TimeControl
 from hexlab.yaml_files import read_yaml
 
@@ -71,6 +72,8 @@ _KEYS = (
     "gauntlet",
     "opponents",
     "anchor",
+    "compare_by",
+    "language",
     "sweep",
     "config_dir",
 )
@@ -128,6 +131,8 @@ def check_key(key: str, *, swept: bool = False) -> None:
     head, dot, part = key.partition(".")
     if key.startswith(("hydra.", "hydra/")) or key == "hydra":
         raise HexlabError(f"{key}: Hydra's own settings are not supported; use out, jobs and sweep")
+    if key == "studies":
+        raise HexlabError("studies can be given only in a file, for `hexlab run FILE`")
     if head not in (*_KEYS, *_ABOUT) or (dot and head not in _WITH_PARTS):
         raise _unknown_key(key)
     if part in IDENTITY and part != "label":
@@ -175,6 +180,12 @@ def checked_execution(settings: Settings) -> Execution:
     if execution.scheduler and execution.backend != "dask":
         raise HexlabError("scheduler needs backend=dask")
     return execution
+
+
+def checked_language(language: object) -> Language:
+    if language not in get_args(Language):
+        raise unknown(f"unknown language {language!r}", language, get_args(Language))
+    return cast(Language, str(language))
 
 
 def _unknown_key(key: str) -> HexlabError:

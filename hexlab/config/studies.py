@@ -21,6 +21,7 @@ from hexlab.config.grid import (
 )
 from hexlab.config.interpolation import is_interpolation, resolved, unresolved
 from hexlab.config.line_ups import entrants, meetings
+from hexlab.config.messages import unknown
 from hexlab.config.paths import with_absolute_paths
 from hexlab.config.settings import (
     MAX_GAMES,
@@ -29,6 +30,7 @@ from hexlab.config.settings import (
     Settings,
     Terms,
     checked_execution,
+    checked_language,
     checked_terms,
     default_settings,
 )
@@ -79,6 +81,8 @@ def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[s
         defaults=_unswept_values(grid, settings),
         ranks_players=ranks_players,
         gauntlet=None if first["gauntlet"] is None else str(first["gauntlet"]),
+        language=checked_language(first["language"]),
+        compare_by=_compared_key(first["compare_by"], grid),
     ).with_anchor(None if first["anchor"] is None else str(first["anchor"]))
     stored = (settings if grid else first) | {"name": first.get("name")}
     return Plan(study, checked_execution(first), _stored(stored, grid))
@@ -103,6 +107,12 @@ def _kind(given: Settings, expect: Kind | None) -> Kind:
     if expect == "sweep" and not given["sweep"]:
         raise HexlabError("a sweep needs a key with several values, such as a.threshold=0,30,122")
     return "sweep" if given["sweep"] else "match"
+
+
+def _compared_key(key: object, grid: Grid) -> str | None:
+    if key is not None and len(grid.get(str(key), ())) < 2:
+        raise unknown(f"compare_by={key}: the study does not sweep that key", key, grid)
+    return None if key is None else str(key)
 
 
 def _sweep(settings: Settings, folder: Path | None) -> Settings:
@@ -160,7 +170,7 @@ def _unswept_values(grid: Grid, settings: Settings) -> Condition:
 def _stored(settings: Settings, grid: Grid) -> Settings:
     """The settings with every player written out, so that later defaults do not change them."""
     dropped = {"sweep", "out", *always_set(grid)}
-    optional = "name", "gauntlet", "opponents", "anchor", "config_dir"
+    optional = "name", "gauntlet", "opponents", "anchor", "compare_by", "config_dir"
     dropped |= {key for key in optional if settings[key] is None}
     order = ["name", "description", *SIDES, "players", *Terms.model_fields]
     keys = sorted(settings, key=lambda key: [*order, key.split(".")[0]].index(key.split(".")[0]))

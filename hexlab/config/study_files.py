@@ -1,5 +1,6 @@
 """Reading a study file, on top of the studies in its `defaults`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -9,17 +10,24 @@ from hexlab.config.messages import unknown
 from hexlab.config.paths import with_absolute_paths
 from hexlab.config.settings import SIDES, Settings, overridden
 from hexlab.errors import HexlabError
+from hexlab.paths import absolute
 from hexlab.yaml_files import read_yaml
 
 
-def read_study(study: str) -> Settings:
-    """A study of `experiments/` by name, or a file. Paths in a file start from its folder."""
+def study_path(study: str) -> Path:
+    """The file of a study of `experiments/`, or of the user's."""
     studies = study_files()
     path = studies.get(study) or Path(study).expanduser()
     if not path.suffix and len(path.parts) == 1 and not path.exists():
         raise unknown(f"unknown study {study!r}", study, studies)
     if path.is_dir():
         raise HexlabError(f"{path} is a folder; a run's settings are in {path / 'config.yaml'}")
+    return path
+
+
+def read_study(study: str) -> Settings:
+    """A study by name or by path. Paths in its file start from the file's folder."""
+    path = study_path(study)
     content = read_with_defaults(path)
     try:
         return overridden({}, {"name": path.stem} | content)
@@ -52,11 +60,20 @@ def _find(entry: Any, user: Path) -> Path | Settings:
         raise HexlabError(
             f"{user}: {entry} in `defaults` is not supported; name a study, or `player@a: NAME`"
         )
-    beside = (user.parent / f"{entry}{suffix}" for suffix in ("", ".yaml", ".yml"))
-    own = next((each for each in beside if each.is_file() and not each.samefile(user)), None)
-    if base := own or study_files().get(entry.removesuffix(".yaml")):
-        return base
-    raise unknown(f"{user}: unknown study {entry!r} in defaults", entry, study_files())
+    return find_study(entry, user, "defaults")
+
+
+def find_study(entry: str, user: Path, key: str) -> Path:
+    """The study that the file `user` names under `key`: one beside it, or else a built-in one."""
+    beside = [absolute(f"{entry}{suffix}", user.parent) for suffix in ("", ".yaml", ".yml")]
+    # A file may build on the built-in study of its own name.
+    files = sorted(filter(os.path.isfile, beside), key=user.samefile)
+    builtin = study_files().get(entry.removesuffix(".yaml"))
+    if files and not (builtin and files[0].samefile(user)):
+        return files[0]
+    if builtin:
+        return builtin
+    raise unknown(f"{user}: unknown study {entry!r} in {key}", entry, study_files())
 
 
 def _mergeable(content: Settings) -> Settings:

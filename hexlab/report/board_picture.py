@@ -11,6 +11,7 @@ from matplotlib.patches import Circle, Polygon, RegularPolygon
 from hexlab.game.cells import cell_index, cell_name, cell_names
 from hexlab.records.description import outcome, players
 from hexlab.records.record import Record
+from hexlab.report.plots.handed_out import with_drawable_text
 from hexlab.report.style import FAINT, INK, MUTED, ORANGE, plot_style
 
 _INCHES_PER_CELL = 0.45
@@ -24,7 +25,9 @@ def picture(record: Record, file_format: str) -> bytes:
     """The content of a png, svg or pdf file."""
     content = BytesIO()
     with plot_style():
-        board_figure(record).savefig(content, format=file_format, bbox_inches="tight")
+        with_drawable_text(board_figure(record)).savefig(
+            content, format=file_format, bbox_inches="tight"
+        )
     return content.getvalue()
 
 

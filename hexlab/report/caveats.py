@@ -2,8 +2,19 @@
 
 from collections.abc import Callable
 
-from hexlab.analysis.scores import Score
-from hexlab.report.formatting import counted, duration, listing, pairing_name, probability
+from hexlab.analysis.results import Results
+from hexlab.analysis.scores import Score, Side
+from hexlab.report.formatting import (
+    both,
+    commas,
+    counted,
+    duration,
+    listing,
+    pairing_name,
+    probability,
+)
+from hexlab.report.language import tr, tr_stored
+from hexlab.report.verdicts import about, crashed
 from hexlab.stats.win_rate import TAIL
 from hexlab.study.pairing import partial_use
 
@@ -20,10 +31,16 @@ def unfinished(scores: list[Score]) -> str | None:
     played, due = sum(each.games for each in scores), sum(each.games_due for each in scores)
     if played >= due:
         return None
-    return (
-        f"This run is unfinished: {played:,} of {due:,} games are played, so all figures are "
-        "provisional. The run's own command plays the rest."
+    return tr(
+        "This run is unfinished: {played} of {due} games are played, so all figures are "
+        "provisional. The run's own command plays the rest.",
+        played=f"{played:,}",
+        due=f"{due:,}",
     )
+
+
+def caveats_of(run: Results) -> list[str]:
+    return [*map(tr_stored, run.study.caveats), *caveats(run.scores)]
 
 
 def caveats(scores: list[Score]) -> list[str]:
@@ -40,62 +57,65 @@ def repetition_warnings(scores: list[Score]) -> list[str]:
 
 def _gather(scores: list[Score], remark: Remark) -> list[str]:
     """Each remark once, with the pairings that it is about unless it is about all."""
-    about: dict[str, list[str]] = {}
+    subjects: dict[str, list[str]] = {}
     for score in scores:
         if score.games and (text := remark(score)):
-            about.setdefault(text, []).append(pairing_name(score))
+            subjects.setdefault(text, []).append(pairing_name(score))
     found = [
-        text if len(names) == len(scores) else f"{listing(names, 3)}: {text}"
-        for text, names in about.items()
+        text if len(names) == len(scores) else about(listing(names, 3), text)
+        for text, names in subjects.items()
     ]
     if len(found) > _NAMED_PAIRINGS:
-        rest = sum(map(len, list(about.values())[_NAMED_PAIRINGS:]))
-        found[_NAMED_PAIRINGS:] = [f"Likewise for {counted(rest, 'more pairing')}."]
+        rest = sum(map(len, list(subjects.values())[_NAMED_PAIRINGS:]))
+        found[_NAMED_PAIRINGS:] = [tr("Likewise for {rest}.", rest=counted(rest, "more pairing"))]
     return found
 
 
 def _sequential_test(score: Score) -> str | None:
     if not (test := score.sprt):
         return None
-    lower, upper = test.bounds
     outcome = {
-        "H1": f"accepted H1 ({test.elo1:+g} Elo) over H0 ({test.elo0:+g} Elo)",
-        "H0": f"accepted H0 ({test.elo0:+g} Elo) over H1 ({test.elo1:+g} Elo)",
-        None: f"has not chosen between {test.elo0:+g} and {test.elo1:+g} Elo",
+        "H1": tr("accepted H1 ({elo1} Elo) over H0 ({elo0} Elo)"),
+        "H0": tr("accepted H0 ({elo0} Elo) over H1 ({elo1} Elo)"),
+        None: tr("has not chosen between {elo0} and {elo1} Elo"),
     }[test.accepted]
-    return (
-        f"SPRT {outcome} for {score.a.label} after {counted(score.games, 'game')}: "
-        f"log-likelihood ratio {test.llr:.2f}, bounds {lower:.2f} and {upper:.2f}."
+    return tr(
+        "SPRT {outcome} for {a} after {games}: log-likelihood ratio {ratio}, bounds {bounds}.",
+        outcome=outcome.format(elo0=f"{test.elo0:+g}", elo1=f"{test.elo1:+g}"),
+        a=score.a.label,
+        games=counted(score.games, "game"),
+        ratio=f"{test.llr:.2f}",
+        bounds=both(f"{bound:.2f}" for bound in test.bounds),
     )
 
 
 def _forfeits(score: Score) -> str | None:
-    parts = [
-        f"{side.label} forfeited {counted(side.forfeits.total(), 'game')} "
-        f"({', '.join(f'{reason}: {count}' for reason, count in sorted(side.forfeits.items()))}"
-        + (f"; for example, {_first_line(side.illegal_answer)})" if side.illegal_answer else ")")
-        for side in (score.a, score.b)
-        if side.forfeits
-    ]
-    return f"{' and '.join(parts)}. A forfeit counts as a loss." if parts else None
+    told = both(_forfeited(side) for side in (score.a, score.b) if side.forfeits)
+    return tr("{forfeits}. A forfeit counts as a loss.", forfeits=told) if told else None
 
 
-def _first_line(text: str) -> str:
-    return text.partition("\n")[0].removesuffix("; the end of its standard error:")[:200]
+def _forfeited(side: Side) -> str:
+    causes = commas(about(tr(reason), str(n)) for reason, n in sorted(side.forfeits.items()))
+    if side.illegal_answer:
+        answer = side.illegal_answer.partition("\n")[0].removesuffix(
+            "; the end of its standard error:"
+        )
+        causes += tr("; for example, {answer}", answer=answer[:200])
+    games = counted(side.forfeits.total(), "game")
+    return tr(
+        "{player} forfeited {games} ({causes})", player=side.label, games=games, causes=causes
+    )
 
 
 def _crashes(score: Score) -> str | None:
-    events = [
-        f"{s.label} crashed {counted(s.crashes, 'time')}" for s in (score.a, score.b) if s.crashes
-    ]
-    if score.pairing.on_crash == "lose":
-        events = []  # they are among the forfeits
-    advice = " With on_crash=lose, a crash loses the game." if events else ""
+    is_replayed = score.pairing.on_crash == "replay"  # or else they are among the forfeits
+    events = [crashed(side) for side in (score.a, score.b) if side.crashes and is_replayed]
+    advice = tr(" With on_crash=lose, a crash loses the game.") if events else ""
     if score.worker_deaths:
-        events.append(f"a worker died {counted(score.worker_deaths, 'time')}")
+        events.append(tr("a worker died {times}", times=counted(score.worker_deaths, "time")))
     if not events:
         return None
-    return f"Games were played again, which can hide losses: {' and '.join(events)}.{advice}"
+    return tr("Games were played again, which can hide losses: {why}.", why=both(events)) + advice
 
 
 def _uncharged_time(score: Score) -> str | None:
@@ -103,10 +123,11 @@ def _uncharged_time(score: Score) -> str | None:
     for side in score.a, score.b:
         charged, wall = side.seconds_per_move, side.elapsed["wall"] / max(side.moves, 1)
         if wall > _WAITING * charged and wall > charged + _NOTICEABLE_SECONDS[side.spec.is_engine]:
+            words = tr("{player} is charged {charged} per move, but took {wall}.")
             told.append(
-                f"{side.label} is charged {duration(charged)} per move, but took {duration(wall)}."
+                words.format(player=side.label, charged=duration(charged), wall=duration(wall))
             )
-    advice = (
+    advice = tr(
         "It waited for a GPU, another machine or a free core, which is no CPU time. "
         "A clock charges wall time."
     )
@@ -114,7 +135,8 @@ def _uncharged_time(score: Score) -> str | None:
 
 
 def _partial_book(score: Score) -> str | None:
-    return partial_use(score.pairing, score.games_due)
+    warning = partial_use(score.pairing, score.games_due)
+    return warning and tr_stored(warning)
 
 
 def _identical_games(score: Score) -> str | None:
@@ -122,30 +144,39 @@ def _identical_games(score: Score) -> str | None:
     if left == score.games:
         return None
     if left == score.sample.games.sum():
-        return (
-            f"There are only {counted(left, 'distinct game')} in {score.games:,}: identical games "
-            f"count once, so the interval and the p-value are those of {counted(left, 'game')}."
+        return tr(
+            "There are only {distinct} in {games}: identical games count once, so the interval "
+            "and the p-value are those of {left}.",
+            distinct=counted(left, "distinct game"),
+            games=f"{score.games:,}",
+            left=counted(left, "game"),
         )
     if score.paired:
         return None  # they are within an opening, which counts once anyway
-    return "All games with one colour are the same game, which counts once, for that whole colour."
+    return tr(
+        "All games with one colour are the same game, which counts once, for that whole colour."
+    )
 
 
 def _few_distinct(score: Score) -> str | None:
     if 2 * score.distinct_games >= score.games:
         return None
-    return (
-        f"Only {score.distinct_games:,} of {score.games:,} games are distinct. "
-        "More openings or a larger board would vary them."
+    return tr(
+        "Only {distinct} of {games} games are distinct. "
+        "More openings or a larger board would vary them.",
+        distinct=f"{score.distinct_games:,}",
+        games=f"{score.games:,}",
     )
 
 
 def _repeated_openings(score: Score) -> str | None:
     if not score.paired or len(score.tallies) == score.games:
         return None
-    return (
-        f"The {score.games:,} games come from {counted(score.sample.units, 'opening')}. The unit "
-        "is the opening, with all its games, so only more openings narrow the interval much."
+    return tr(
+        "The {games} games come from {openings}. The unit is the opening, with all its games, so "
+        "only more openings narrow the interval much.",
+        games=f"{score.games:,}",
+        openings=counted(score.sample.units, "opening"),
     )
 
 
@@ -153,9 +184,10 @@ def _borderline(score: Score) -> str | None:
     low, high = score.interval
     if (score.p_value < 2 * TAIL) == (low > 0.5 or high < 0.5):
         return None
-    return (
-        f"A borderline result: the interval and the exact test (p = {probability(score.p_value)}) "
-        "disagree, so it is undecided."
+    return tr(
+        "A borderline result: the interval and the exact test (p = {p}) disagree, so it is "
+        "undecided.",
+        p=probability(score.p_value),
     )
 
 
@@ -166,4 +198,5 @@ def _unequal_time(score: Score) -> str | None:
     ratio = winner.seconds_per_move / loser.seconds_per_move
     if not ratio >= _UNEQUAL_TIME:
         return None
-    return f"{winner.label} took {ratio:,.1f} times as much CPU time per move as {loser.label}."
+    words = tr("{winner} took {ratio} times as much CPU time per move as {loser}.")
+    return words.format(winner=winner.label, ratio=f"{ratio:,.1f}", loser=loser.label)

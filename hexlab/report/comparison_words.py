@@ -6,8 +6,11 @@ from typing import Any
 from hexlab.analysis.comparison import Comparison
 from hexlab.analysis.scores import Score
 from hexlab.report import caveats
-from hexlab.report.formatting import condition_name, counted, percent, probability
-from hexlab.report.tables import EARLY_STOP, STOP_MARK, Column, Table
+from hexlab.report.formatting import condition_name, counted, from_to, percent, probability
+from hexlab.report.language import tr
+from hexlab.report.table import Column, Table
+from hexlab.report.tables import STOP_MARK, early_stop_footnote
+from hexlab.report.verdicts import about
 from hexlab.stats.win_rate import TAIL
 from hexlab.study.values import as_typed
 
@@ -25,63 +28,74 @@ def baseline_name(comparison: Comparison) -> str:
     return condition_name({by: condition[by]} if by else condition)
 
 
+def comparison_title(comparison: Comparison) -> str:
+    return tr("Differences from {baseline}", baseline=baseline_name(comparison))
+
+
 def comparison_table(comparison: Comparison) -> Table:
     rows = comparison.rows()
 
     def column(header: str, key: str, form: Any, **flags: bool) -> Column:
         return Column(header, [form(row[key]) for row in rows], **flags)
 
-    names = {"Run": "run"} if len(comparison.runs) > 1 else {}
+    names = {tr("Run"): "run"} if len(comparison.runs) > 1 else {}
     names |= {key: key for key in comparison.keys}
     if any(run.study.ranks_players for run in comparison.runs):
-        names |= {"Player": "a", "Opponent": "b"}
+        names |= {tr("Player"): "a", tr("Opponent"): "b"}
     points = [_points(row["difference"]) + STOP_MARK * row["stopped_early"] for row in rows]
-    intervals = [f"{_points(row['ci_low'])} to {_points(row['ci_high'])}" for row in rows]
+    intervals = [from_to(_points(row["ci_low"]), _points(row["ci_high"])) for row in rows]
     columns = [
         *(column(header, key, as_typed, is_text=True) for header, key in names.items()),
-        column("Win\nrate", "win_rate", percent),
-        column("Baseline's\nwin rate", "baseline_win_rate", percent),
-        Column("Difference,\npoints", points, headline=True),
-        Column("95%\ninterval", intervals, headline=True),
-        column("p-value", "p_value", probability),
-        column("Shared\nopenings", "shared_openings", str, detail=True),
+        column(tr("Win\nrate"), "win_rate", percent),
+        column(tr("Baseline's\nwin rate"), "baseline_win_rate", percent),
+        Column(tr("Difference,\npoints"), points, headline=True),
+        Column(tr("95%\ninterval"), intervals, headline=True),
+        column(tr("p-value"), "p_value", probability),
+        column(tr("Shared\nopenings"), "shared_openings", str, detail=True),
     ]
-    footnote = EARLY_STOP if any(row["stopped_early"] for row in rows) else None
-    return Table(f"Differences from {baseline_name(comparison)}", columns, footnote=footnote)
+    footnote = early_stop_footnote() if any(row["stopped_early"] for row in rows) else None
+    return Table(comparison_title(comparison), columns, footnote=footnote)
 
 
 def comparison_verdict(comparison: Comparison) -> str:
     differences, baseline = comparison.differences, baseline_name(comparison)
     clear = [each for each in differences if each.p_value < 2 * TAIL]
     if len(differences) > 1:
-        return (
-            f"{len(clear):,} of {len(differences):,} differences from {baseline} are significant, "
-            f"and {sum(each.value > 0 for each in clear):,} of those are upward. Each p-value "
-            "stands for its own row, so about 1 row in 20 is significant by chance."
+        return tr(
+            "{clear} of {count} differences from {baseline} are significant, and {upward} of those "
+            "are upward. Each p-value stands for its own row, so about 1 row in 20 is significant "
+            "by chance.",
+            clear=f"{len(clear):,}",
+            count=f"{len(differences):,}",
+            baseline=baseline,
+            upward=f"{sum(each.value > 0 for each in clear):,}",
         )
     (only,) = differences
-    low, high = map(_points, only.interval)
-    direction = "higher than" if only.value > 0 else "lower than"
-    finding = f"significantly {direction}" if clear else "not significantly different from"
-    name = only.run if len(comparison.runs) > 1 else condition_name(only.condition)
-    return (
-        f"The win rate in {name} is {finding} that in {baseline}: {_points(only.value)} points "
-        f"(95% interval {low} to {high}, p = {probability(only.p_value)})."
+    finding = tr("significantly higher than") if only.value > 0 else tr("significantly lower than")
+    return tr(
+        "The win rate in {name} is {finding} that in {baseline}: {points} points "
+        "(95% interval {limits}, p = {p}).",
+        name=only.run if len(comparison.runs) > 1 else condition_name(only.condition),
+        finding=finding if clear else tr("not significantly different from"),
+        baseline=baseline,
+        points=_points(only.value),
+        limits=from_to(*map(_points, only.interval)),
+        p=probability(only.p_value),
     )
 
 
 def comparison_caveats(comparison: Comparison) -> list[str]:
     found, differences = [], comparison.differences
     for name, run in zip(comparison.names, comparison.runs, strict=True):
-        notes = [caveats.unfinished(run.scores), *run.study.caveats, *caveats.caveats(run.scores)]
-        found += [f"{name}: {note}" for note in notes if note]
+        notes = [caveats.unfinished(run.scores), *caveats.caveats_of(run)]
+        found += [about(name, note) for note in notes if note]
     for what, facts in _FACTS.items() if len(comparison.runs) > 1 else ():
         if any(facts(each.score) != facts(each.baseline) for each in differences):
-            found.append(f"The compared games differ in their {what}.")
+            found.append(tr("The compared games differ in their {what}.", what=tr(what)))
     compared = {id(score) for each in differences for score in (each.score, each.baseline)}
     played = (score for run in comparison.runs for score in run.scores if score.games)
     if alone := sum(id(score) not in compared for score in played):
-        found.append(f"{counted(alone, 'pairing')} had nothing to be compared with.")
+        found.append(tr("{rows} had nothing to be compared with.", rows=counted(alone, "pairing")))
     return found
 
 

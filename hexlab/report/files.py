@@ -7,14 +7,19 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from hexlab.analysis.comparison import own_comparison
 from hexlab.analysis.results import Results
 from hexlab.analysis.summary import SUMMARY, as_csv, summary_rows
 from hexlab.outputs import Outputs
 from hexlab.report import commands, markup, pages
+from hexlab.report.findings import findings
+from hexlab.report.language import speaking, tr
+from hexlab.report.listing import remember_row
 from hexlab.report.plots import plots
+from hexlab.report.plots.handed_out import with_drawable_text
 from hexlab.report.plots.layout import Plot
 from hexlab.report.style import plot_style
-from hexlab.report.tables import Table
+from hexlab.report.table import Table
 from hexlab.study.study import Study
 from hexlab.study.values import as_typed
 
@@ -23,20 +28,24 @@ def write_report(run: Results, folder: Path) -> None:
     """Write `summary.csv`, `table.md`, `table.tex`, each plot as PNG and PDF, and `report.html`."""
     outputs = Outputs(folder, owns_all=run.study.is_migrated)
     outputs.write(SUMMARY, as_csv(summary_rows(run.scores)))
-    found = pages.findings(run)
-    write_tables(found["tables"], outputs, run.study.name, found["heading"])
-    page = pages.render(
-        "report.html",
-        **found,
-        title=run.study.name,
-        study=run.study,
-        retest=commands.retest_command(run),
-        pictures=[*write_plots(plots(run), outputs), *_tuning_picture(run, folder)],
-        players=_player_settings(run.study),
-        repeat=None if run.study.pooled_from else commands.repeat_command(folder),
-        paired={score.paired for score in run.scores},
-        provenance=run.store.provenance,
-    )
+    if comparison := own_comparison(run):
+        outputs.write("comparison.csv", as_csv(comparison.rows()))
+    remember_row(run, folder)
+    with speaking(run.study.language):
+        found = findings(run)
+        write_tables(found.tables, outputs, run.study.name, found.heading)
+        page = pages.render(
+            "report.html",
+            found=found,
+            title=run.study.name,
+            study=run.study,
+            retest=commands.retest_command(run),
+            pictures=[*write_plots(plots(run), outputs), *_tuning_picture(run, folder)],
+            players=_player_settings(run.study),
+            repeat=None if run.study.pooled_from else commands.repeat_command(folder),
+            paired={score.paired for score in run.scores},
+            provenance=run.store.provenance,
+        )
     outputs.write("report.html", page)
 
 
@@ -50,10 +59,10 @@ def write_plots(drawn: Iterable[Plot], outputs: Outputs) -> list[tuple[str, str,
     pictures = []
     with plot_style():
         for name, caption, figure in drawn:
-            png, pdf = _rendered(figure)
+            png, pdf = _rendered(with_drawable_text(figure))
             outputs.write(f"{name}.png", png)
             outputs.write(f"{name}.pdf", pdf)
-            pictures.append((caption, b64encode(png).decode(), round(110 * figure.get_figwidth())))
+            pictures.append((caption, b64encode(png).decode(), round(125 * figure.get_figwidth())))
     return pictures
 
 
@@ -62,7 +71,7 @@ def _tuning_picture(run: Results, folder: Path) -> list[tuple[str, str, int]]:
     file = folder / "settings.png"
     if run.study.best is None or not file.is_file() or file.is_symlink():
         return []
-    caption = (
+    caption = tr(
         "The strength that the trials suggest for each setting, with the others at their tuned "
         "values, and two standard errors. Its top is biased upward: quote only the re-test."
     )

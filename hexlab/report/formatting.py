@@ -1,8 +1,11 @@
 """Numbers and names as people read them, the same in the terminal, the tables and the plots."""
 
+from collections.abc import Iterable
 from math import isnan
 
+from hexlab.analysis.phases import BUILT_IN, name_of_phase
 from hexlab.analysis.scores import Score
+from hexlab.report.language import tr
 from hexlab.stats.ratings import Rating
 from hexlab.stats.win_rate import Interval
 from hexlab.study.pairing import Condition
@@ -61,11 +64,15 @@ def elo(value: float) -> str:
 
 
 def elo_range(rating: Rating) -> str:
-    return f"{elo(rating.low)} to {elo(rating.high)}"
+    return from_to(elo(rating.low), elo(rating.high))
+
+
+def from_to(low: str, high: str) -> str:
+    return tr("{low} to {high}", low=low, high=high)
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return tr(f"{{count}} {noun}s", count=f"{number:,}").removesuffix("s" * (number == 1))
 
 
 def condition_name(condition: Condition) -> str:
@@ -73,8 +80,21 @@ def condition_name(condition: Condition) -> str:
 
 
 def pairing_name(score: Score) -> str:
-    players, condition = f"{score.a.label} against {score.b.label}", score.pairing.condition
-    return f"{players} at {condition_name(condition)}" if condition else players
+    return at_condition(against(score.a.label, score.b.label), score.pairing.condition)
+
+
+def against(a: str, b: str) -> str:
+    return tr("{a} against {b}", a=a, b=b)
+
+
+def at_condition(what: str, condition: Condition) -> str:
+    if not condition:
+        return what
+    return tr("{what} at {condition}", what=what, condition=condition_name(condition))
+
+
+def phase_name(phase: str) -> str:
+    return tr(name_of_phase(phase)) if phase in BUILT_IN else name_of_phase(phase)
 
 
 def side_names(scores: list[Score], *, short: bool = False) -> tuple[str, str]:
@@ -84,33 +104,42 @@ def side_names(scores: list[Score], *, short: bool = False) -> tuple[str, str]:
         label, *others = {getattr(score, side).label for score in scores}
         if short and (others or len(label) > _SHORT_LABEL):
             return role
-        return f"each {role}" if others else str(label)
+        return tr("each {role}", role=role) if others else str(label)
 
-    return name("a", "player"), name("b", "opponent")
+    return name("a", tr("player")), name("b", tr("opponent"))
 
 
 def setting_name(key: str, scores: list[Score]) -> str:
     """A swept key in words, for an axis: "Threshold of phased" for `a.threshold`."""
     parts = [each.partition(".") for each in key.split("+")]
     names = dict.fromkeys(name or head for head, _, name in parts)
-    words = " and ".join(_SETTING_WORDS.get(each, each.replace("_", " ")) for each in names)
+    words = both(
+        tr(_SETTING_WORDS[n]) if n in _SETTING_WORDS else n.replace("_", " ") for n in names
+    )
     sides = {head for head, _, name in parts if name and head in ("a", "b")}
     if sides and scores:
-        owner = dict(zip("ab", side_names(scores), strict=True))
-        words += f" of {owner[sides.pop()] if len(sides) == 1 else 'both players'}"
+        owners = dict(zip("ab", side_names(scores), strict=True))
+        owner = owners[sides.pop()] if len(sides) == 1 else tr("both players")
+        words = tr("{setting} of {owner}", setting=words, owner=owner)
+        if words.startswith(owner):  # a label keeps its case
+            return words
     return words[:1].upper() + words[1:]
 
 
 def circumstances(scores: list[Score], each: str = "") -> str:
     """The board and the games, as a figure states them. `each` is what a score stands for."""
-    sizes = sorted({score.pairing.size for score in scores})
-    board = " to ".join(f"{size}×{size}" for size in dict.fromkeys([sizes[0], sizes[-1]]))
-    swap = ", swap rule" * all(score.pairing.swap for score in scores)
+    sizes = [f"{size}×{size}" for size in sorted({score.pairing.size for score in scores})]
     counts = sorted({score.games for score in scores if score.games} or {0})
-    games = f"{counts[0]:,} to " * (len(counts) > 1) + counted(counts[-1], "game")
-    clock = f", {words}" if (words := shared_clock(scores)) else ""
-    stop = ", stopped early (biased)" * any(score.decided_by_sprt for score in scores)
-    return f"{board}{swap}{clock}, {games}{f' for each {each}' * (len(scores) > 1)}{stop}"
+    games = counted(counts[-1], "game")
+    games = from_to(f"{counts[0]:,}", games) if counts[1:] else games
+    parts = [
+        from_to(sizes[0], sizes[-1]) if sizes[1:] else sizes[0],
+        all(score.pairing.swap for score in scores) and tr("swap rule"),
+        shared_clock(scores),
+        tr("{games} for each {each}", games=games, each=each) if scores[1:] else games,
+        any(score.decided_by_sprt for score in scores) and tr("stopped early (biased)"),
+    ]
+    return commas(each for each in parts if each)
 
 
 def shared_clock(scores: list[Score]) -> str | None:
@@ -118,9 +147,19 @@ def shared_clock(scores: list[Score]) -> str | None:
     (a, b), *others = {score.pairing.clocks for score in scores}
     if others or not (a or b):
         return None
-    return f"clock {a}" if a == b else f"clock {a or 'none'} against {b or 'none'}"
+    words = a if a == b else against(str(a or tr("none")), str(b or tr("none")))
+    return tr("clock {clock}", clock=words)
+
+
+def commas(items: Iterable[str]) -> str:
+    return tr(", ").join(items)
+
+
+def both(items: Iterable[str]) -> str:
+    return tr(" and ").join(items)
 
 
 def listing(items: list[str], at_most: int, separator: str = "; ") -> str:
-    more = f"{separator}and {len(items) - at_most:,} more" if len(items) > at_most else ""
-    return separator.join(items[:at_most]) + more
+    rest = len(items) - at_most
+    more = [tr("and {count} more", count=f"{rest:,}")] * (rest > 0)
+    return tr(separator).join(items[:at_most] + more)

@@ -2,7 +2,9 @@
 
 import re
 
-from hexlab.report.tables import Table
+from hexlab.digests import digest
+from hexlab.report.language import tr
+from hexlab.report.table import Table
 
 _LATEX = {
     **{char: "\\" + char for char in "#$%&_{}"},
@@ -32,15 +34,16 @@ def markdown(tables: list[Table]) -> str:
 
 def latex(tables: list[Table], name: str, about: str) -> str:
     """`name` goes into the labels, and `about` into the captions."""
-    blocks = ["% Needs \\usepackage{booktabs,graphicx}, and ctex or xeCJK for Chinese labels."]
+    blocks = ["% Needs \\usepackage{booktabs,graphicx}, and ctex or xeCJK for Chinese text."]
     stem = "-".join(re.findall("[a-z0-9]+", name.lower())) or "run"
+    stem += "" if name.isascii() else f"-{digest(name)[:6]}"  # or two Chinese names would clash
     for number, whole in enumerate(tables, start=1):
         table = Table(whole.title, [column for column in whole.columns if not column.detail])
         cells = [map(_latex_text if c.is_text else _latex_number, c.cells) for c in table.columns]
-        title = "Results of" if table.title.startswith("Results") else f"{table.title}."
-        caption = re.sub(
-            r"(?<=\d)x(?=\d)", r"$\\times$", _latex_text(f"{title} {about}. {whole.footnote or ''}")
-        )
+        is_plain = table.title.startswith(tr("Results"))
+        words = tr("Results of {about}.") if is_plain else tr("{title}. {about}.")
+        caption = f"{words.format(title=table.title, about=about)} {whole.footnote or ''}"
+        caption = re.sub(r"(?<=\d)[x×](?=\d)", r"$\\times$", _latex_text(caption))
         alignment = "".join("l" if column.is_text else "r" for column in table.columns)
         header = [
             r"\shortstack[{}]{{{}}}".format(

@@ -5,8 +5,8 @@ from typing import Any
 import jinja2
 
 from hexlab.analysis.results import Results
-from hexlab.report import caveats, verdicts
-from hexlab.report.tables import tables
+from hexlab.report.findings import findings
+from hexlab.report.language import current_language, speaking, tr
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("hexlab.report", "templates"),
@@ -15,26 +15,13 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals["tr"] = tr
 
 
 def render(template: str, **content: Any) -> str:
-    return _TEMPLATES.get_template(template).render(**content)
-
-
-def findings(run: Results) -> dict[str, Any]:
-    """What every view of a run shows."""
-    return {
-        "heading": verdicts.heading(run),
-        "unfinished": caveats.unfinished(run.scores),
-        "verdicts": verdicts.verdicts(run),
-        "caveats": [
-            *run.study.caveats,
-            *caveats.caveats(run.scores),
-            *caveats.repetition_warnings(run.scores),
-        ],
-        "tables": tables(run),
-    }
+    return _TEMPLATES.get_template(template).render(language=current_language(), **content)
 
 
 def notebook_view(run: Results) -> str:
-    return render("notebook.html", **findings(run))
+    with speaking(run.study.language):
+        return render("notebook.html", found=findings(run))

@@ -1,30 +1,17 @@
 """How every picture looks. Colours differ in lightness too, so that they survive in grey."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import matplotlib
 import matplotlib.style
-from matplotlib.font_manager import fontManager
+
+from hexlab.report.fonts import chinese_font, tell_of_missing_font
+from hexlab.report.language import current_language, speaking
 
 INK, MUTED, FAINT = "#1c2128", "#66707b", "#e3e6ea"
 BLUE, ORANGE = "#17508f", "#e8923a"
-
-# For Linux, Windows and macOS. Matplotlib takes each glyph from the first font that has it.
-_CHINESE_FONTS = (
-    "Noto Sans CJK SC",
-    "Noto Sans CJK JP",  # the only face of Noto's collection that older Matplotlibs see
-    "Noto Sans SC",
-    "Source Han Sans SC",
-    "WenQuanYi Micro Hei",
-    "WenQuanYi Zen Hei",
-    "Microsoft YaHei",
-    "SimHei",
-    "PingFang SC",
-    "Hiragino Sans GB",
-    "Arial Unicode MS",
-)
 
 _SETTINGS: dict[str, Any] = {
     "axes.axisbelow": True,
@@ -37,11 +24,14 @@ _SETTINGS: dict[str, Any] = {
     "figure.constrained_layout.h_pad": 0.07,
     "figure.constrained_layout.use": True,
     "figure.constrained_layout.w_pad": 0.07,
-    "font.size": 10,
+    "figure.titlesize": "medium",
+    "figure.labelsize": "medium",
     "grid.color": FAINT,
     "legend.fontsize": "small",
     "legend.frameon": False,
-    "savefig.dpi": 150,
+    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    "ps.fonttype": 42,
+    "savefig.dpi": 300,
     "svg.hashsalt": "hexlab",  # the same picture gives the same file
     "text.color": INK,
     "text.parse_math": False,  # a label with $ in it stays text
@@ -53,11 +43,23 @@ _SETTINGS: dict[str, Any] = {
 
 
 @contextmanager
-def plot_style() -> Iterator[None]:
-    """Build and save a `Figure` inside this; the caller's own settings are back afterwards."""
-    installed = {font.name for font in fontManager.ttflist}
-    chinese = [name for name in _CHINESE_FONTS if name in installed]
-    settings = _SETTINGS | {"font.family": ["DejaVu Sans", *chinese[:1]]}
-    with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")  # it is drawn as a box
+def plot_style(own: dict[str, Any] | None = None) -> Iterator[None]:
+    """Build and save a `Figure` inside this. The settings in `own` come before hexlab's."""
+    language, settings, font = current_language(), _SETTINGS | (own or {}), chinese_font()
+    if language == "zh" and not font:
+        tell_of_missing_font()
+        language = "en"
+    # Matplotlib takes each glyph from the first font that has it.
+    settings["font.family"] = [*settings.get("font.family", ["sans-serif"]), *filter(None, [font])]
+    with matplotlib.style.context(["default", settings]), speaking(language):
         yield
+
+
+def users_settings() -> dict[str, Any]:
+    """Those of Matplotlib's `rcParams` that differ from its defaults."""
+    current, defaults = (
+        dict.items(matplotlib.rcParams),
+        dict(dict.items(matplotlib.rcParamsDefault)),
+    )
+    not_style = "backend", "interactive", "text.parse_math"
+    return {k: v for k, v in current if v != defaults.get(k) and not k.startswith(not_style)}

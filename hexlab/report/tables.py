@@ -1,60 +1,29 @@
-"""A run's tables as plain text cells, ready for the terminal, HTML, Markdown or LaTeX."""
+"""A run's tables."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import takewhile
+from collections.abc import Iterable
+from dataclasses import replace
 from math import isnan
 
-from hexlab.analysis.phases import name_of_phase, phases_of
+from hexlab.analysis.phases import phases_of
 from hexlab.analysis.pooling import pooled_over_seeds
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
 from hexlab.report import formatting
 from hexlab.report.formatting import duration, fraction, percent, percent_range, probability
+from hexlab.report.language import tr
+from hexlab.report.table import Column, Table
 from hexlab.stats.win_rate import Interval
 from hexlab.study.values import as_typed
 
 STOP_MARK = "*"
-EARLY_STOP = (
-    f"{STOP_MARK} Stopped early by a sequential test (SPRT), so the win rate, its interval and the "
-    "p-value are biased towards the result that stopped it."
-)
 
 
-@dataclass(frozen=True)
-class Column:
-    """A newline in `header` is where it may break.
-
-    A narrow terminal and LaTeX leave out each `detail`. The page puts each `headline` first.
-    """
-
-    header: str
-    cells: list[str]
-    is_text: bool = False
-    detail: bool = False
-    headline: bool = False
-
-
-@dataclass(frozen=True)
-class Table:
-    """A table that is a `detail` is for the files only."""
-
-    title: str
-    columns: list[Column]
-    detail: bool = False
-    #: A sentence that must go wherever the table goes.
-    footnote: str | None = None
-
-    @property
-    def rows(self) -> Iterator[tuple[str, ...]]:
-        return zip(*(column.cells for column in self.columns), strict=True)
-
-    def with_headlines_first(self) -> "Table":
-        """After the columns that name a row."""
-        names = list(takewhile(lambda column: column.is_text, self.columns))
-        rest = sorted(self.columns[len(names) :], key=lambda column: not column.headline)
-        return replace(self, columns=names + rest)
+def early_stop_footnote() -> str:
+    return f"{STOP_MARK} " + tr(
+        "Stopped early by a sequential test (SPRT), so the win rate, its interval and the "
+        "p-value are biased towards the result that stopped it."
+    )
 
 
 def tables(run: Results) -> list[Table]:
@@ -62,10 +31,10 @@ def tables(run: Results) -> list[Table]:
     pooled = _tables(over_seeds) if over_seeds else []
     found = [
         *_tables(run),
-        *(replace(each, title=f"{each.title}, seeds pooled") for each in pooled),
+        *(replace(each, title=tr("{title}, seeds pooled", title=each.title)) for each in pooled),
     ]
     stopped = any(score.decided_by_sprt for score in run.scores)
-    return [replace(each, footnote=EARLY_STOP) for each in found] if stopped else found
+    return [replace(each, footnote=early_stop_footnote()) for each in found] if stopped else found
 
 
 def _tables(run: Results) -> list[Table]:
@@ -73,7 +42,7 @@ def _tables(run: Results) -> list[Table]:
         return [_match(run.scores[0]), *_searches(run.scores, [])]
     conditions = [
         Column(
-            {"a": "Player", "b": "Opponent"}.get(key, key),
+            {"a": tr("Player"), "b": tr("Opponent")}.get(key, key),
             [as_typed(each.condition[key]) for each in run.study.pairings],
             True,
         )
@@ -96,21 +65,25 @@ def _match(score: Score) -> Table:
     second, seconds = score.with_colour(as_black=False)
     wins, games, (low, high) = score.wins, score.games, score.interval
     columns = [
-        Column("Player", [score.a.label, score.b.label], is_text=True),
-        Column("Wins as\nfirst", [fraction(first, firsts), fraction(seconds - second, seconds)]),
-        Column("Wins as\nsecond", [fraction(second, seconds), fraction(firsts - first, firsts)]),
-        Column("Total\nwins", [fraction(wins, games), fraction(games - wins, games)]),
-        Column("Win\nrate", [_rate(score), _rate(score, of_b=True)], headline=True),
+        Column(tr("Player"), [score.a.label, score.b.label], is_text=True),
         Column(
-            "95%\ninterval",
+            tr("Wins as\nfirst"), [fraction(first, firsts), fraction(seconds - second, seconds)]
+        ),
+        Column(
+            tr("Wins as\nsecond"), [fraction(second, seconds), fraction(firsts - first, firsts)]
+        ),
+        Column(tr("Total\nwins"), [fraction(wins, games), fraction(games - wins, games)]),
+        Column(tr("Win\nrate"), [_rate(score), _rate(score, of_b=True)], headline=True),
+        Column(
+            tr("95%\ninterval"),
             [percent_range(score.interval), percent_range(Interval(1 - high, 1 - low))],
             headline=True,
         ),
-        Column("p-value", [probability(score.p_value), ""]),
-        _time("CPU time\nper move", [score.a, score.b]),
-        *_crashes("Crashes", [score.a, score.b]),
+        Column(tr("p-value"), [probability(score.p_value), ""]),
+        _time(tr("CPU time\nper move"), [score.a, score.b]),
+        *_crashes(tr("Crashes"), [score.a, score.b]),
     ]
-    return Table("Results", columns)
+    return Table(tr("Results"), columns)
 
 
 def _sweep(scores: list[Score], conditions: list[Column]) -> Table:
@@ -118,51 +91,61 @@ def _sweep(scores: list[Score], conditions: list[Column]) -> Table:
     columns = [*conditions, *_win_rates(scores)]
     by_side = [score.a for score in scores], [score.b for score in scores]
     sides = list(zip(formatting.side_names(scores, short=True), by_side, strict=True))
-    columns += [_time(f"CPU/move\n{name}", own) for name, own in sides]
-    columns += [column for name, own in sides for column in _crashes(f"Crashes\n{name}", own)]
+    columns += [_time(tr("CPU/move\n{side}", side=name), own) for name, own in sides]
+    columns += [
+        column for name, own in sides for column in _crashes(tr("Crashes\n{side}", side=name), own)
+    ]
     columns += [column for name, own in sides for column in _phases(name, own)]
-    return Table(f"Results of {a} against {b}", columns)
+    return Table(tr("Results of {a} against {b}", a=a, b=b), columns)
 
 
 def _pairings(scores: list[Score], conditions: list[Column]) -> Table:
     players = [
-        Column("Player", [score.a.label for score in scores], is_text=True),
-        Column("Opponent", [score.b.label for score in scores], is_text=True),
+        Column(tr("Player"), [score.a.label for score in scores], is_text=True),
+        Column(tr("Opponent"), [score.b.label for score in scores], is_text=True),
     ]
     crashes = [
-        *_crashes("Player's\ncrashes", [score.a for score in scores]),
-        *_crashes("Opponent's\ncrashes", [score.b for score in scores]),
+        *_crashes(tr("Player's\ncrashes"), [score.a for score in scores]),
+        *_crashes(tr("Opponent's\ncrashes"), [score.b for score in scores]),
     ]
-    return Table("Pairings", [*conditions, *players, *_win_rates(scores), *crashes], detail=True)
+    return Table(
+        tr("Pairings"), [*conditions, *players, *_win_rates(scores), *crashes], detail=True
+    )
 
 
 def _searches(scores: list[Score], conditions: list[Column]) -> list[Table]:
     """How much each side searched, so that a loss on merit can be told from one on speed."""
     labels, measures = [], []
-    for name, side in ("Player", "a"), ("Opponent", "b"):
+    for name, side in (tr("Player"), "a"), (tr("Opponent"), "b"):
         sides: list[Side] = [getattr(score, side) for score in scores]
         labels.append(Column(name, [each.label for each in sides], is_text=True))
         for measure, digits in ("playouts", 0), ("depth", 1):
             if any(each.reports[measure] for each in sides):
                 means = [each.mean(measure) for each in sides]
                 cells = ["" if isnan(mean) else f"{mean:,.{digits}f}" for mean in means]
-                measures.append(Column(f"{name}'s\n{measure}", cells))
-    others = [each for each in conditions if each.header not in ("Player", "Opponent")]
-    return [Table("Search per move", [*others, *labels, *measures], detail=True)] * bool(measures)
+                measures.append(
+                    Column(tr("{side}'s\n{measure}", side=name, measure=tr(measure)), cells)
+                )
+    others = [each for each in conditions if each.header not in (tr("Player"), tr("Opponent"))]
+    return [Table(tr("Search per move"), [*others, *labels, *measures], detail=True)] * bool(
+        measures
+    )
 
 
 def _win_rates(scores: list[Score]) -> list[Column]:
     by_colour = [
         Column(header, [fraction(*score.with_colour(as_black=as_black)) for score in scores])
-        for header, as_black in (("Wins as\nfirst", True), ("Wins as\nsecond", False))
+        for header, as_black in ((tr("Wins as\nfirst"), True), (tr("Wins as\nsecond"), False))
     ]
     return [
         *(replace(column, detail=True) for column in by_colour),
-        Column("Total\nwins", [fraction(score.wins, score.games) for score in scores]),
-        Column("Win\nrate", [_rate(score) for score in scores], headline=True),
-        Column("95%\ninterval", [percent_range(score.interval) for score in scores], headline=True),
-        Column("p-value", [probability(score.p_value) for score in scores], detail=True),
-        Column("Verdict", [score.verdict for score in scores], is_text=True, detail=True),
+        Column(tr("Total\nwins"), [fraction(score.wins, score.games) for score in scores]),
+        Column(tr("Win\nrate"), [_rate(score) for score in scores], headline=True),
+        Column(
+            tr("95%\ninterval"), [percent_range(score.interval) for score in scores], headline=True
+        ),
+        Column(tr("p-value"), [probability(score.p_value) for score in scores], detail=True),
+        Column(tr("Verdict"), [tr(score.verdict) for score in scores], is_text=True, detail=True),
     ]
 
 
@@ -185,19 +168,17 @@ def _phases(name: str, sides: list[Side]) -> list[Column]:
     if not phases or (len(phases) == 1 and all(side.spec.is_builtin for side in sides)):
         return []
     shares = ["/".join(percent(side.share(phase), 0) for phase in phases) for side in sides]
-    return [
-        Column(f"Moves of {name}:\n{'/'.join(map(name_of_phase, phases))}", shares, detail=True)
-    ]
+    names = "/".join(map(formatting.phase_name, phases))
+    return [Column(tr("Moves of {side}:\n{phases}", side=name, phases=names), shares, detail=True)]
 
 
 def _ranked_names(standings: Standings) -> Column:
     names = [f"{rank}. {player.label}" for rank, player in enumerate(standings.players, start=1)]
-    return Column("Player", names, is_text=True)
+    return Column(tr("Player"), names, is_text=True)
 
 
 def _title(name: str, standings: Standings) -> str:
-    condition = standings.condition
-    return f"{name} at {formatting.condition_name(condition)}" if condition else name
+    return formatting.at_condition(name, standings.condition)
 
 
 def _ratings(standings: Standings) -> Table:
@@ -205,23 +186,25 @@ def _ratings(standings: Standings) -> Table:
     leads = [formatting.elo_range(lead) for lead in standings.leads]
     columns = [
         _ranked_names(standings),
-        Column("Elo", [formatting.elo(player.rating.elo) for player in players]),
-        Column("95%\ninterval", [formatting.elo_range(player.rating) for player in players]),
-        Column("Lead over the next,\n95% interval", [*leads, ""], detail=True),
-        Column("Wins", [fraction(player.wins, player.games) for player in players]),
-        Column("CPU time\nper move", [duration(player.seconds_per_move) for player in players]),
+        Column(tr("Elo"), [formatting.elo(player.rating.elo) for player in players]),
+        Column(tr("95%\ninterval"), [formatting.elo_range(player.rating) for player in players]),
+        Column(tr("Lead over the next,\n95% interval"), [*leads, ""], detail=True),
+        Column(tr("Wins"), [fraction(player.wins, player.games) for player in players]),
+        Column(tr("CPU time\nper move"), [duration(player.seconds_per_move) for player in players]),
     ]
     if any(player.crashes for player in players):
-        columns.append(Column("Crashes", [str(player.crashes) for player in players]))
-    return Table(_title("Ratings", standings), columns)
+        columns.append(Column(tr("Crashes"), [str(player.crashes) for player in players]))
+    return Table(_title(tr("Ratings"), standings), columns)
 
 
 def _cross_table(standings: Standings) -> Table:
     labels = [player.label for player in standings.players]
     results = {pairing: fraction(*result) for pairing, result in standings.results.items()}
     columns = [
-        Column(f"vs {rank}", [results.get((label, opponent), "-") for label in labels])
+        Column(
+            tr("vs {rank}", rank=rank), [results.get((label, opponent), "-") for label in labels]
+        )
         for rank, opponent in enumerate(labels, start=1)
     ]
-    title = _title("Cross table of each row's wins", standings)
+    title = _title(tr("Cross table of each row's wins"), standings)
     return Table(title, [_ranked_names(standings), *columns])

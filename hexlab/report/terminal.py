@@ -1,33 +1,24 @@
-"""A run's results on standard output."""
+"""Tables and sentences on standard output."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import rich.box
 import rich.table
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from hexlab.analysis.results import Results
-from hexlab.report.caveats import caveats, unfinished
-from hexlab.report.commands import retest_command
-from hexlab.report.tables import Table, tables
-from hexlab.report.verdicts import heading, verdicts
+from hexlab.report.language import tr
+from hexlab.report.table import Table
 
 _UNLIMITED = 100_000
-
-
-def print_results(run: Results) -> None:
-    shown = [table for table in tables(run) if not table.detail]
-    top = [(heading(run), "bold"), (unfinished(run.scores), "yellow")]
-    notes = [*run.study.caveats, *caveats(run.scores)]
-    print_findings(top, shown, verdicts(run), notes, retest_command(run))
 
 
 def print_findings(
     top: Sequence[tuple[str | None, str]],
     shown: list[Table],
-    findings: list[str],
+    verdicts: list[str],
     notes: list[str],
     command: str | None = None,
 ) -> None:
@@ -47,13 +38,22 @@ def print_findings(
         console.print(_drawn(table))
     for footnote in {table.footnote for table in shown if table.footnote}:
         console.print(_text(footnote, "yellow"))
-    console.print()
-    for place, finding in enumerate(findings):
-        console.print(_text(finding, "" if place else "bold"))
+    if verdicts or notes:
+        console.print()
+    for place, verdict in enumerate(verdicts):
+        console.print(_text(verdict, "" if place else "bold"))
     if command:
         console.print(_text(f"  {command}", "cyan"))
     for note in notes:
-        console.print(_text(f"Note: {note}", "yellow"))
+        console.print(_text(tr("Note: {note}", note=note), "yellow"))
+
+
+def print_rows(rows: Sequence[Sequence[str]]) -> None:
+    """A long list in columns. It is far quicker than a table."""
+    cells = [[_text(cell).plain.replace("\n", " ") for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(set_cell_size, row, widths)).rstrip())
 
 
 def _narrower(table: Table) -> Table | None:

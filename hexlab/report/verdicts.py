@@ -3,13 +3,15 @@
 from pathlib import Path
 
 from hexlab.analysis.best_value import best_value
-from hexlab.analysis.phases import name_of_phase, phases_of
+from hexlab.analysis.phases import phases_of
 from hexlab.analysis.pooling import pooled_over_seeds
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
 from hexlab.report import formatting
-from hexlab.report.formatting import condition_name, counted, listing, percent
+from hexlab.report.formatting import both, commas, condition_name, counted, listing, percent
+from hexlab.report.language import tr, tr_stored
+from hexlab.stats.power import POWER, games_needed
 from hexlab.stats.win_rate import WIDE_MARGIN
 from hexlab.study.labels import flat_settings
 from hexlab.study.values import as_typed
@@ -20,44 +22,47 @@ _NAMED_RIVALS = 40
 def heading(run: Results) -> str:
     """Who played, and under what settings the whole run shares."""
     scores, study = run.scores, run.study
-    if study.ranks_players:
-        count = len({side.label for score in scores for side in (score.a, score.b)})
-        who = "Round robin" if len(scores) >= count * (count - 1) // 2 else "Tournament"
-        who = f"Gauntlet of {study.gauntlet}" if study.gauntlet else who
-    else:
-        who = "{} against {}".format(*formatting.side_names(scores))
-    shared = {
-        "size": "{0}x{0}",
-        "swap": "swap rule",
-        "openings": "openings: {}",
-        "seed": "seed {}",
-    }
+    shared = {"size": "{value}x{value}", "swap": tr("swap rule")}
+    shared |= {"openings": tr("openings: {value}"), "seed": tr("seed {value}")}
     if study.pooled_from:
-        shared["seed"] = f"pooled from {counted(len(study.pooled_from), 'run')}"
+        shared["seed"] = tr("pooled from {runs}", runs=counted(len(study.pooled_from), "run"))
     parts = [counted(sum(score.games for score in scores), "game")]
     for name, form in shared.items():
         value, *others = {getattr(pairing, name) for pairing in study.pairings}
-        if not others and value is not False and value is not None:
-            parts.append(form.format(Path(value).name if name == "openings" else value))
+        if not others and value is not False:
+            parts.append(form.format(value=Path(value).name if name == "openings" else value))
     parts += filter(None, [formatting.shared_clock(scores)])
-    return f"{who}: {', '.join(parts)}"
+    return about(_who(run), commas(parts))
+
+
+def about(subject: str, text: str) -> str:
+    return tr("{subject}: {text}", subject=subject, text=text)
+
+
+def _who(run: Results) -> str:
+    if not run.study.ranks_players:
+        return formatting.against(*formatting.side_names(run.scores))
+    if run.study.gauntlet:
+        return tr("Gauntlet of {player}", player=run.study.gauntlet)
+    count = len({side.label for score in run.scores for side in (score.a, score.b)})
+    return tr("Round robin") if len(run.scores) >= count * (count - 1) // 2 else tr("Tournament")
 
 
 def verdicts(run: Results) -> list[str]:
     """The verdict first, then what goes with it."""
     played = [score for score in run.scores if score.games]
     if not played:
-        return ["No game has been played yet."]
+        return [tr("No game has been played yet.")]
     if run.study.ranks_players and run.why_unrated:
-        return [run.why_unrated[0].upper() + run.why_unrated[1:]]
+        return [tr_stored(run.why_unrated[0].upper() + run.why_unrated[1:])]
     if over_seeds := pooled_over_seeds(run):
         first, *rest = verdicts(over_seeds)
-        return [f"With the seeds pooled: {first}", *rest]
+        return [about(tr("With the seeds pooled"), first), *rest]
     if run.study.ranks_players:
         return [_ranking(standings) + _crashers(standings) for standings in run.standings]
     if len(run.scores) == 1:
         (score,) = played
-        more = _tuning(run, score), *map(_phases, (score.a, score.b))
+        more = _tuning(run, score), *map(_phases, (score.a, score.b)), _games_to_settle(score)
         return [_verdict(score) + _crashes(score), *(each for each in more if each)]
     return _best_value(run, played)
 
@@ -66,102 +71,137 @@ def _tuning(run: Results, retest: Score) -> str | None:
     if not (best := run.study.best):
         return None
     start = {key: flat_settings(retest.b.spec.settings).get(key.removeprefix("a.")) for key in best}
-    advice = "" if retest.verdict in ("stronger", "wide margin") else " No gain has been shown."
-    return (
-        f"The tuning found {condition_name(best)}. It started from {condition_name(start)}.{advice}"
-    )
+    found = {"best": condition_name(best), "start": condition_name(start)}
+    advice = "" if retest.verdict in ("stronger", "wide margin") else tr(" No gain has been shown.")
+    return tr("The tuning found {best}. It started from {start}.", **found) + advice
 
 
 def _evidence(score: Score) -> str:
-    low, high = map(percent, score.interval)
-    return f"{percent(score.rate)}, 95% interval {low} to {high}"
+    limits = formatting.from_to(*map(percent, score.interval))
+    return tr("{rate}, 95% interval {limits}", rate=percent(score.rate), limits=limits)
 
 
 def _verdict(score: Score) -> str:
-    a, b = score.a.label, score.b.label
+    may_be_wide = score.interval.high >= WIDE_MARGIN
     finding, claim = {
-        "wide margin": (f"{a} beats {b} by a wide margin", "the paper's claim held"),
+        "wide margin": (tr("{a} beats {b} by a wide margin"), tr("held")),
         "stronger": (
-            f"{a} is stronger than {b}",
-            f"the paper's claim held in direction, though not clearly above {WIDE_MARGIN:.0%}",
+            tr("{a} is stronger than {b}"),
+            tr("held in direction, though not clearly above {rate}", rate=f"{WIDE_MARGIN:.0%}"),
         ),
-        "weaker": (f"{a} is weaker than {b}", "the paper's claim did not hold"),
+        "weaker": (tr("{a} is weaker than {b}"), tr("did not hold")),
         "undecided": (
-            f"The match of {a} against {b} is undecided",
-            "the paper's claim "
-            + ("did not hold" if score.interval.high < WIDE_MARGIN else "is not confirmed"),
+            tr("The match of {a} against {b} is undecided"),
+            tr("is not confirmed") if may_be_wide else tr("did not hold"),
         ),
     }[score.verdict]
-    sentence = f"{finding} ({score.wins:,} of {score.games:,} games, {_evidence(score)})"
+    sentence = tr(
+        "{finding} ({wins} of {games} games, {evidence})",
+        finding=finding.format(a=score.a.label, b=score.b.label),
+        **_wins(score),
+    )
     if (score.pairing.a.player, score.pairing.b.player) == ("phased", "uct"):
-        return f"{sentence}: at these settings, {claim}."
-    return f"{sentence}."
+        sentence = about(sentence, tr("at these settings, the paper's claim {claim}", claim=claim))
+    return sentence + tr(".")
+
+
+def _wins(score: Score) -> dict[str, str]:
+    return {"wins": f"{score.wins:,}", "games": f"{score.games:,}", "evidence": _evidence(score)}
+
+
+def _games_to_settle(score: Score) -> str | None:
+    """It must be a new match: playing on until a match is decided gives false verdicts."""
+    if score.verdict != "undecided" or score.decided_by_sprt or score.games < score.games_due:
+        return None
+    if not (games := games_needed(score.rate, paired=score.paired)):
+        return tr("No number of games would settle a difference as small as the one seen.")
+    return tr(
+        "If the true win rate is {rate}, a new match of about {games} distinct games would show "
+        "that, with a chance of {chance}.",
+        rate=percent(score.rate),
+        games=f"{games:,}",
+        chance=percent(POWER, 0),
+    )
+
+
+def crashed(side: Side) -> str:
+    return tr("{player} crashed {times}", player=side.label, times=counted(side.crashes, "time"))
 
 
 def _crashes(score: Score) -> str:
-    sides = [side for side in (score.a, score.b) if side.crashes]
-    told = " and ".join(f"{side.label} crashed {counted(side.crashes, 'time')}" for side in sides)
-    if not sides or score.pairing.on_crash == "lose":
-        return told and f" {told}, and lost those games."
-    return (
-        f" But {told}, and those games were played again. If a crash counts as a loss, "
-        f"{score.a.label} won {score.wins_if_crashes_lose:,} of {score.games:,}; "
-        "the verdict allows for that."
+    told = both(crashed(side) for side in (score.a, score.b) if side.crashes)
+    if not told or score.pairing.on_crash == "lose":
+        return told and tr(" {crashes}, and lost those games.", crashes=told)
+    return tr(
+        " But {crashes}, and those games were played again. If a crash counts as a loss, "
+        "{a} won {wins} of {games}; the verdict allows for that.",
+        crashes=told,
+        a=score.a.label,
+        wins=f"{score.wins_if_crashes_lose:,}",
+        games=f"{score.games:,}",
     )
 
 
 def _crashers(standings: Standings) -> str:
     told = [f"{each.label} {each.crashes:,}" for each in standings.players if each.crashes]
-    return f" Crashes: {listing(told, _NAMED_RIVALS, ', ')}." if told else ""
+    return tr(" Crashes: {players}.", players=listing(told, _NAMED_RIVALS, ", ")) if told else ""
 
 
 def _phases(side: Side) -> str | None:
     phases = phases_of([side])
     if not phases or (len(phases) == 1 and side.spec.is_builtin):
         return None
-    *most, last = (f"{percent(side.share(each))} by {name_of_phase(each)}" for each in phases)
-    shares = f"{', '.join(most)} and {last}" if most else last
-    return f"{side.label} made {counted(side.moves, 'move')}: {shares}."
+    *most, last = (
+        tr("{share} by {phase}", share=percent(side.share(each)), phase=formatting.phase_name(each))
+        for each in phases
+    )
+    moves, shares = counted(side.moves, "move"), both([commas(most), last]) if most else last
+    return tr("{player} made {moves}: {shares}.", player=side.label, moves=moves, shares=shares)
 
 
 def _best_value(run: Results, played: list[Score]) -> list[str]:
     if len(played) == 1:
-        return [f"The only value played so far is {_result(played[0])}."]
+        return [tr("The only value played so far is {result}.", result=_result(played[0]))]
+    a, b = formatting.side_names(run.scores)
     if (found := best_value(run.scores)) is None:
-        low, high = (pick(played, key=lambda score: score.rate) for pick in (min, max))
-        return [
-            f"The win rate of {formatting.side_names(played)[0]} runs from {_rate_at(low)} to "
-            f"{_rate_at(high)}. This sweep does not compare players under the same conditions, "
-            "so no value is named as best."
-        ]
-    whose = f" for {formatting.side_names(run.scores)[1]}" if found.side == "b" else ""
+        low, high = (_rate_at(pick(played, key=lambda score: score.rate)) for pick in (min, max))
+        words = tr(
+            "The win rate of {a} runs from {low} to {high}. This sweep does not compare players "
+            "under the same conditions, so no value is named as best."
+        )
+        return [words.format(a=a, low=low, high=high)]
+    whose = tr(" for {player}", player=b) if found.side == "b" else ""
     (best, *tied), rivals = found.best, found.rivals
-    lead = f"The best value{whose} is {_result(best)}."
+    lead = tr("The best value{whose} is {result}.", whose=whose, result=_result(best))
     if tied:
-        lead = (
-            f"No single value is best{whose}: {_values(found.best)} tie, with a win rate of "
-            f"{percent(best.rate)} for {formatting.side_names(found.best)[0]}."
+        lead = tr(
+            "No single value is best{whose}: {values} tie, with a win rate of {rate} for {a}.",
+            whose=whose,
+            values=_values(found.best),
+            rate=percent(best.rate),
+            a=formatting.side_names(found.best)[0],
         )
     if rivals:
-        lead += f" These are not significantly worse: {_values(rivals)}."
+        lead += tr(" These are not significantly worse: {values}.", values=_values(rivals))
     elif len(found.best) < len(played):
-        lead += " Every other value did significantly worse."
-    return [
-        lead + _crashes(best),
-        f"The best of {len(played):,} results is biased upward: "
-        "re-test it on fresh games before quoting it.",
-    ]
+        lead += tr(" Every other value did significantly worse.")
+    advice = tr(
+        "The best of {count} results is biased upward: re-test it on fresh games before quoting it."
+    )
+    return [lead + _crashes(best), advice.format(count=f"{len(played):,}")]
 
 
 def _result(score: Score) -> str:
-    return (
-        f"{condition_name(score.pairing.condition)}, where {score.a.label} won {score.wins:,} of "
-        f"{score.games:,} games ({_evidence(score)})"
+    return tr(
+        "{condition}, where {a} won {wins} of {games} games ({evidence})",
+        condition=condition_name(score.pairing.condition),
+        a=score.a.label,
+        **_wins(score),
     )
 
 
 def _rate_at(score: Score) -> str:
-    return f"{percent(score.rate)} at {condition_name(score.pairing.condition)}"
+    return formatting.at_condition(percent(score.rate), score.pairing.condition)
 
 
 def _values(scores: list[Score]) -> str:
@@ -172,15 +212,20 @@ def _values(scores: list[Score]) -> str:
 def _ranking(standings: Standings) -> str:
     first, second = standings.players[:2]
     lead, advantage = standings.leads[0], standings.first_move
-    where = f"At {condition_name(standings.condition)}, " if standings.condition else ""
-    names = listing(standings.unrated, _NAMED_RIVALS, ", ")
-    unrated = (
-        names
-        and f" No games connect these with {standings.anchor}, so they are not rated: {names}."
+    text = tr(
+        "{first} is rated highest, {lead} Elo above {second} (95% interval {limits}){doubt}. The "
+        "first move (playing Black) is worth {advantage} Elo ({advantage_limits}).",
+        first=first.label,
+        second=second.label,
+        lead=f"{lead.elo:.0f}",
+        limits=formatting.elo_range(lead),
+        doubt="" if lead.low > 0 else tr(", which is not significant"),
+        advantage=formatting.elo(advantage.elo),
+        advantage_limits=formatting.elo_range(advantage),
     )
-    doubt = "" if lead.low > 0 else ", which is not significant"
-    return (
-        f"{where}{first.label} is rated highest, {lead.elo:.0f} Elo above {second.label} "
-        f"(95% interval {formatting.elo_range(lead)}){doubt}. The first move (playing Black) is "
-        f"worth {formatting.elo(advantage.elo)} Elo ({formatting.elo_range(advantage)}).{unrated}"
-    )
+    if standings.condition:
+        text = tr("At {condition}, ", condition=condition_name(standings.condition)) + text
+    if names := listing(standings.unrated, _NAMED_RIVALS, ", "):
+        unrated = tr(" No games connect these with {anchor}, so they are not rated: {names}.")
+        text += unrated.format(anchor=standings.anchor, names=names)
+    return text

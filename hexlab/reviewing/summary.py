@@ -7,10 +7,10 @@ from typing import Any
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
-from hexlab.analysis.phases import name_of_phase
-from hexlab.report.formatting import condition_name, counted, percent
+from hexlab.report.formatting import commas, condition_name, counted, percent, phase_name
+from hexlab.report.language import tr
 from hexlab.report.plots.layout import Plot, phase_colours, wrapped
-from hexlab.report.tables import Column, Table
+from hexlab.report.table import Column, Table
 from hexlab.reviewing.judge import MISTAKE
 
 _MOVES_A_BAND = 10
@@ -23,16 +23,20 @@ def costliest_table(mistakes: DataFrame) -> Table:
     ranks = mistakes.groupby("game")["cost"].rank(method="first", ascending=False)
     rows = mistakes[ranks <= _COSTLIEST]
     return Table(
-        "The costliest moves",
+        tr("The costliest moves"),
         [
-            Column("game", [str(each) for each in rows["game"]], is_text=True),
-            Column("player", list(rows["player"]), is_text=True),
-            Column("number", [str(each) for each in rows["number"]]),
-            Column("move", list(rows["move"]), is_text=True),
-            Column("better", list(rows["better"]), is_text=True),
-            Column("before", [percent(each, 0) for each in rows["before"]]),
-            Column("after", [percent(each, 0) for each in rows["after"]]),
-            Column("basis", ["proved" if p else "opinion" for p in rows["proved"]], is_text=True),
+            Column(tr("game"), [str(each) for each in rows["game"]], is_text=True),
+            Column(tr("player"), list(rows["player"]), is_text=True),
+            Column(tr("number"), [str(each) for each in rows["number"]]),
+            Column(tr("move"), list(rows["move"]), is_text=True),
+            Column(tr("better"), list(rows["better"]), is_text=True),
+            Column(tr("before"), [percent(each, 0) for each in rows["before"]]),
+            Column(tr("after"), [percent(each, 0) for each in rows["after"]]),
+            Column(
+                tr("basis"),
+                [tr("proved") if p else tr("opinion") for p in rows["proved"]],
+                is_text=True,
+            ),
         ],
     )
 
@@ -40,8 +44,8 @@ def costliest_table(mistakes: DataFrame) -> Table:
 def sum_tables(moves: DataFrame) -> list[Table]:
     marked = _marked(moves)
     return [
-        _sums(marked, "phase", "Mistakes by phase"),
-        _sums(marked, "move number", "Mistakes by move number"),
+        _sums(marked, "phase", tr("Mistakes by phase")),
+        _sums(marked, "move number", tr("Mistakes by move number")),
     ]
 
 
@@ -55,7 +59,7 @@ def _marked(moves: DataFrame) -> DataFrame:
     last = moves[is_mistake & moves["lost"]].groupby("game").tail(1).index
     columns: dict[str, Any] = {
         "who": who,
-        "phase": [name_of_phase(p) if isinstance(p, str) else _NO_PHASE for p in moves["phase"]],
+        "phase": [phase_name(p) if isinstance(p, str) else _NO_PHASE for p in moves["phase"]],
         "move number": [f"{start + 1}-{start + _MOVES_A_BAND}" for start in band],
         "mistake": is_mistake,
         "lost chance": moves["cost"].where(is_mistake, 0.0),
@@ -71,14 +75,14 @@ def _sums(marked: DataFrame, key: str, title: str) -> Table:
     return Table(
         title,
         [
-            Column("player", [who for who, _ in sums.index], is_text=True),
-            Column(key, [name for _, name in sums.index], is_text=True),
-            Column("moves", [f"{each:,}" for each in moves]),
-            Column("mistakes", [f"{each:,}" for each in sums["mistake"]]),
-            Column("of moves", [percent(each) for each in sums["mistake"] / moves]),
-            Column("proved", [f"{each:,}" for each in sums["proved"]]),
-            Column("wins\nthrown away", [f"{each:.1f}" for each in sums["lost chance"]]),
-            Column("last mistake\nof a lost game", [f"{each:,}" for each in sums["last"]]),
+            Column(tr("player"), [who for who, _ in sums.index], is_text=True),
+            Column(tr(key), [name for _, name in sums.index], is_text=True),
+            Column(tr("moves"), [f"{each:,}" for each in moves]),
+            Column(tr("mistakes"), [f"{each:,}" for each in sums["mistake"]]),
+            Column(tr("of moves"), [percent(each) for each in sums["mistake"] / moves]),
+            Column(tr("proved"), [f"{each:,}" for each in sums["proved"]]),
+            Column(tr("wins\nthrown away"), [f"{each:.1f}" for each in sums["lost chance"]]),
+            Column(tr("last mistake\nof a lost game"), [f"{each:,}" for each in sums["last"]]),
         ],
     )
 
@@ -86,13 +90,13 @@ def _sums(marked: DataFrame, key: str, title: str) -> Table:
 def plots(moves: DataFrame, size: str) -> Iterator[Plot]:
     marked, games = _marked(moves), moves["game"].nunique()
     players = list(marked["who"].unique())[:_MOST_PANELS]
-    raw = {name_of_phase(each): each for each in moves["phase"].dropna().unique()}
+    raw = {phase_name(each): each for each in moves["phase"].dropna().unique()}
     phases = list(marked["phase"].value_counts().index[:6])
     colours = phase_colours([raw.get(each, each) for each in phases])
     bands = list(marked.sort_values("number")["move number"].unique())
     columns = min(len(players), 2)
     rows = ceil(len(players) / columns)
-    figure = Figure(figsize=(4.6 * columns, 3.2 * rows + 0.4))
+    figure = Figure(figsize=(3.9 * columns, 3.2 * rows + 0.4))
     grid = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
     for axes, player in zip(grid, players, strict=False):
         own = marked[marked["who"] == player]
@@ -108,13 +112,13 @@ def plots(moves: DataFrame, size: str) -> Iterator[Plot]:
                 label=phase,
             )
             bottom = bottom + heights[phase]
-        axes.set(title=wrapped(player, 45), xlabel="Move number")
+        axes.set(title=wrapped(player, 38), xlabel=tr("Move number"))
         axes.set_xticks(range(0, len(bands), ceil(len(bands) / 6)))
         axes.grid(axis="y")
         if set(heights) != {_NO_PHASE}:
             axes.legend()
     for axes in grid[len(players) :]:
         axes.remove()
-    figure.supylabel("Chance to win lost by mistakes, a game", fontsize="medium")
-    figure.suptitle(f"{size}, {counted(games, 'game')}", fontsize="medium")
-    yield Plot("mistakes", "What mistakes cost, by move number and phase.", figure)
+    figure.supylabel(tr("Chance to win lost by mistakes, per game"))
+    figure.suptitle(commas([size, counted(games, "game")]))
+    yield Plot("mistakes", tr("What mistakes cost, by move number and phase."), figure)

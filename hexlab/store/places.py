@@ -33,8 +33,14 @@ def default_folder(study: Study) -> Path:
 
 def folder_named(name: str, facts: object) -> Path:
     """A folder under `results` whose name is valid on every system, and differs with `facts`."""
+    return RESULTS / f"{safe_name(name)}-{digest(facts)[:8]}"
+
+
+def safe_name(name: str) -> str:
+    """The name's words, as a folder's name that is valid on every system."""
     words = re.sub(r"\W+", "-", name)[:60].strip("-") or "run"
-    return RESULTS / f"{words}-{digest(facts)[:8]}"
+    is_device = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", words, re.IGNORECASE)  # on Windows
+    return f"{words}-run" if is_device else words
 
 
 def is_reference(path: Path) -> bool:

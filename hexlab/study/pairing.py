@@ -108,6 +108,11 @@ class Pairing(Data):
         """Such games differ each time, and from one machine to another."""
         return bool(self.clock) or self.a.depends_on_speed or self.b.depends_on_speed
 
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether its games are sure to be the same each time, so that other runs may use them."""
+        return not (self.depends_on_speed or self.a.is_opaque or self.b.is_opaque)
+
     def game_id(self, pair: int, a_colour: Colour) -> str:
         return f"{self.key}-{pair}-{opponent(a_colour) if self.is_turned else a_colour}"
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import Literal
 
 from pydantic import Field
 
@@ -11,6 +12,8 @@ from hexlab.study.data import Data
 from hexlab.study.game import Game, key_of
 from hexlab.study.pairing import Condition, Pairing
 from hexlab.study.player import Entrant
+
+Language = Literal["en", "zh"]
 
 
 class Study(Data):
@@ -29,6 +32,10 @@ class Study(Data):
     gauntlet: str | None = None
     #: The label of the player whose rating is 0.
     anchor: str | None = None
+    #: The language of its report.
+    language: Language = "en"
+    #: A swept key, along which its report gives the differences.
+    compare_by: str | None = None
     #: Pairings that have left the study. Their games stay in the store, and do not count.
     retired: tuple[Pairing, ...] = ()
     #: The runs that were pooled into this one.

@@ -79,11 +79,12 @@ def _opened(trials: Trials, folder: Path) -> Iterator[Path]:
 
 def _write_findings(plan: TuningPlan, tuner: Tuner, best: dict[str, Any], folder: Path) -> None:
     from hexlab.report.files import write_plots  # Matplotlib is slow to import
+    from hexlab.report.language import speaking
     from hexlab.report.style import plot_style
     from hexlab.tuning.plots import strength_by_setting
 
     outputs = Outputs(folder)
     # The user will copy this file elsewhere, so its paths start from the current folder.
     outputs.write(BEST, to_yaml(map_text(plan.player_file(best), with_short_paths)))
-    with plot_style():
+    with speaking(plan.base.study.language), plot_style():
         write_plots([strength_by_setting(plan, tuner, best)], outputs)

@@ -11,7 +11,7 @@ from hexlab.report import markup
 from hexlab.report.files import write_report
 from hexlab.report.plots import plots
 from hexlab.report.style import plot_style
-from hexlab.report.tables import Column, Table
+from hexlab.report.table import Column, Table
 from hexlab.run import load_run
 from hexlab.study.player import Entrant
 

@@ -1,16 +1,19 @@
 """A run's plots. To add one, write a function that returns a `Plot` and yield it below."""
 
 from collections.abc import Iterator
-from io import BytesIO
 
 from matplotlib.figure import Figure
 
+from hexlab.analysis.comparison import own_comparison
 from hexlab.analysis.results import Results
 from hexlab.errors import HexlabError
 from hexlab.report.formatting import circumstances, setting_name
+from hexlab.report.language import speaking, tr
 from hexlab.report.plots import curve, grid, match, ratings
+from hexlab.report.plots.differences import differences
+from hexlab.report.plots.handed_out import HandedOut, with_drawable_text
 from hexlab.report.plots.layout import Plot, is_numeric, marked_value, swept_values
-from hexlab.report.style import plot_style
+from hexlab.report.style import plot_style, users_settings
 from hexlab.study.values import as_typed
 
 _MOST_CURVES = 4
@@ -25,19 +28,22 @@ def plots(run: Results) -> Iterator[Plot]:
         yield match.phases(run.scores[0])
     elif run.study.ranks_players:
         if not run.why_unrated:
-            about = circumstances(run.scores, "pairing")
+            about = circumstances(run.scores, tr("pairing"))
             yield ratings.ranking(run.standings, about)
             yield ratings.against_time(run.standings, about)
     else:
         yield from _of_sweep(run)
+    if comparison := own_comparison(run):
+        yield differences(comparison)
 
 
 def named_plot(run: Results, name: str | None) -> Figure:
-    names = []
-    with plot_style():
+    """It follows the user's `rcParams`."""
+    names, own = [], users_settings()
+    with speaking(run.study.language), plot_style(own):
         for plot in plots(run):
             if name in (None, plot.name):
-                return _for_notebooks(plot.figure)
+                return HandedOut.of(with_drawable_text(plot.figure), own)
             names.append(plot.name)
     raise HexlabError(f"this run has no plot {name!r}; its plots are: {', '.join(names) or 'none'}")
 
@@ -62,15 +68,3 @@ def _of_sweep(run: Results) -> Iterator[Plot]:
         }
         yield curve.curves(run.study, along, series, setting_name(across, run.scores))
     yield from grid.heat_maps(run, keys, with_win_rate=not as_curves)
-
-
-def _for_notebooks(figure: Figure) -> Figure:
-    """Without pyplot, a notebook would show only the figure's name."""
-
-    def as_png() -> bytes:
-        figure.savefig(content := BytesIO(), format="png", dpi=110)
-        return content.getvalue()
-
-    figure.draw_without_rendering()  # makes the ticks while the style is in force
-    vars(figure)["_repr_png_"] = as_png
-    return figure

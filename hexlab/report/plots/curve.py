@@ -10,15 +10,17 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 from hexlab.analysis.best_value import best_value
-from hexlab.analysis.phases import name_of_phase, phases_of
+from hexlab.analysis.phases import phases_of
 from hexlab.analysis.scores import Score
 from hexlab.report import formatting
+from hexlab.report.language import tr
 from hexlab.report.plots import layout
 from hexlab.report.plots.layout import GUIDE, MARK, Plot
 from hexlab.report.style import BLUE, INK, ORANGE
 from hexlab.study.study import Study
 
-_AXIS_INCHES = 5.2
+_AXIS_INCHES = layout.COLUMN - 1
+_MOST_STACKED = 5  # names, for which the panels stand one above the other
 _MAX_HEIGHT = 40
 _SERIES_COLOURS = (BLUE, ORANGE, "#1b7f5c", "#a05cb8", "#8c2d2d", "#7fc4e8")
 _MARKERS = "os^DvP"
@@ -54,9 +56,10 @@ class _Panel(NamedTuple):
 
     def legend(self, *, reverse: bool = False) -> None:
         self.axes.legend(
-            loc="lower right" if self.numeric else "lower left",
-            bbox_to_anchor=(1 if self.numeric else 0, 1),
-            ncols=3 if self.numeric else 1,
+            loc="lower right",
+            bbox_to_anchor=(1, 1),
+            ncols=3 if self.axes.get_position().width > 0.5 else 1,
+            columnspacing=0.8,
             borderaxespad=0,
             handletextpad=0.1,
             reverse=reverse,
@@ -82,26 +85,31 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
     arranged = _along_numbers if layout.is_numeric(values) else _along_names
     words = formatting.setting_name(key, scores)
     figure, panels = arranged(words, values, 3 if phases else 2, layout.marked_value(study, key))
-    about = formatting.circumstances(scores, "point")
-    figure.suptitle(f"{layout.wrapped(f'{a} against {b}', 64)}\n{about}", size="medium")
+    about = formatting.circumstances(scores, tr("point"))
+    layout.set_title(figure, formatting.against(a, b), about)
     if len(rows) == 1:
         _one_curve(panels, next(iter(rows.values())), side, phases)
     else:
         _several_curves(panels, rows, phases)
-        title = layout.wrapped(legend, 60)
+        title = layout.wrapped(legend, 44)
         figure.legend(
             *panels[0].axes.get_legend_handles_labels(),
             loc="outside lower center",
-            ncols=2 + (max(map(len, rows)) < 16) * 2,
+            ncols=1 + (max(map(len, rows)) < 20) + (max(map(len, rows)) < 8) * 2,
             title=title,
         )
     (panels[0].axes.axhline if panels[0].numeric else panels[0].axes.axvline)(0.5, **GUIDE)
-    layout.share_axis(panels[0].measure, "Win rate, with its 95% interval")
+    layout.share_axis(panels[0].measure, tr("Win rate, with its 95% interval"))
     times = [layout.plottable(s.seconds_per_move) for each in scores for s in (each.a, each.b)]
-    layout.time_axis(panels[1].measure, times, "CPU time\nper move")
-    caption = f"The win rate of {a} by {key}, with 95% intervals; each side's CPU time per move"
-    shares_of = f"; and the share of {a if side == 'a' else b}'s moves in each phase"
-    return Plot("win_rate", f"{caption}{shares_of if phases else ''}.", figure)
+    label = tr("CPU time\nper move") if panels[1].numeric else tr("CPU time per move")
+    layout.time_axis(panels[1].measure, times, label)
+    caption = tr(
+        "The win rate of {a} by {key}, with 95% intervals, and each side's CPU time per move."
+    )
+    shares = tr(
+        " Also the share of {player}'s moves in each phase.", player=a if side == "a" else b
+    )
+    return Plot("win_rate", caption.format(a=a, key=key) + shares * bool(phases), figure)
 
 
 def _one_curve(panels: list[_Panel], scores: list[Score], side: str, phases: list[str]) -> None:
@@ -115,9 +123,11 @@ def _one_curve(panels: list[_Panel], scores: list[Score], side: str, phases: lis
         layout.phase_colours(phases).items(), _MARKERS, strict=False
     ):
         shares = [getattr(score, side).share(phase) for score in scores]
-        panels[2].draw(shares, colour, marker, f" {name_of_phase(phase)}")
+        panels[2].draw(shares, colour, marker, f" {formatting.phase_name(phase)}")
     if phases:
-        _label_shares(panels[2], "Share\nof moves")
+        _label_shares(
+            panels[2], tr("Share\nof moves") if panels[2].numeric else tr("Share of moves")
+        )
         panels[2].legend()
 
 
@@ -126,13 +136,13 @@ def _several_curves(panels: list[_Panel], rows: dict[str, list[Score]], phases: 
     for number, ((name, scores), colour, marker) in enumerate(styles):
         own = [panel.shifted((number + 0.5) / len(rows) - 0.5) for panel in panels]
         _win_rates(own[0], scores, colour, marker, f" {layout.wrapped(name, 34)}")
-        own[1].draw(_times(scores, "b"), _GREY, "x", None if number else " opponent")
+        own[1].draw(_times(scores, "b"), _GREY, "x", None if number else f" {tr('opponent')}")
         own[1].draw(_times(scores, "a"), colour, marker)
         if phases:
             own[2].draw([score.a.share(phases[0]) for score in scores], colour, marker)
     panels[1].legend()
     if phases:
-        _label_shares(panels[2], f"Moves by\n{name_of_phase(phases[0])}")
+        _label_shares(panels[2], tr("Moves by\n{phase}", phase=formatting.phase_name(phases[0])))
 
 
 def _times(scores: list[Score], side: str) -> list[float]:
@@ -173,10 +183,12 @@ def _along_numbers(
     places = [place(number) for number in numbers]
     if None in values:
         places.append(places[-1] + ((places[-1] - places[0]) / 6 or 1))
-    figure = Figure(figsize=(6.4, 2.9 + 1.2 * count))
+    figure = Figure(figsize=(layout.COLUMN, 2.4 + 1.05 * count))
     column = figure.subplots(count, sharex=True, height_ratios=[2.7, 1, 1][:count])
     column[-1].set_xticks(*_spaced_ticks(places, [layout.tick(value) for value in values]))
-    column[-1].set_xlabel(f"{key} (logarithmic)" if logarithmic else key)
+    column[-1].set_xlabel(
+        layout.wrapped(tr("{key} (logarithmic)", key=key) if logarithmic else key, 40)
+    )
     if marked and isinstance(marked[0], int | float) and numbers[0] <= marked[0] <= numbers[-1]:
         for axes in column:
             axes.axvline(place(marked[0]), **MARK)
@@ -195,14 +207,18 @@ def _along_names(
         for value in values
     ]
     width, height = layout.text_size(labels)
-    size = 2.4 + 1.9 * count + width, min(2.3 + (height + 0.25) * len(values), _MAX_HEIGHT)
-    figure = Figure(figsize=size)
-    row = figure.subplots(1, count, sharey=True, width_ratios=[1.7, 1.2, 1][:count])
+    rows = (height + 0.12) * len(values)
+    if len(values) <= _MOST_STACKED:
+        figure = Figure(figsize=(max(layout.COLUMN, 2.6 + width), 0.5 + count * (0.85 + rows)))
+        row = figure.subplots(count, sharey=True)
+    else:
+        figure = Figure(figsize=(1.2 + 1.7 * count + width, min(1.9 + rows, _MAX_HEIGHT)))
+        row = figure.subplots(1, count, sharey=True, width_ratios=[1.7, 1.2, 1][:count])
     places = [float(place) for place in range(len(values))]
     step = 1 + len(values) // 200
     row[0].set_yticks(places[::step], labels[::step])
     row[0].set_ylim(len(values) - 0.5, -0.5)
-    row[0].set_ylabel(layout.wrapped(key, 30))
+    figure.supylabel(layout.wrapped(key, 40))
     return figure, [_Panel(axes, places, False, 0) for axes in row]
 
 

@@ -6,31 +6,37 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import Colormap, LinearSegmentedColormap, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from hexlab.analysis.phases import name_of_phase, phases_of
+from hexlab.analysis.phases import phases_of
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score
 from hexlab.report import formatting
-from hexlab.report.formatting import duration, percent
+from hexlab.report.formatting import duration, percent, phase_name
+from hexlab.report.language import tr
 from hexlab.report.plots import layout
 from hexlab.report.plots.layout import Plot
-from hexlab.report.style import INK
+from hexlab.report.style import BLUE, INK, ORANGE
 
 _MAX_WRITTEN_CELLS = 200
 _MAX_TICKS = 15
+_HATCHED: dict[str, Any] = {"hatch": "///", "fill": False, "linewidth": 0, "edgecolor": "#b4bac2"}
+#: Its ends differ in lightness too, so that it survives in grey.
+_LOST_TO_WON = LinearSegmentedColormap.from_list("lost to won", [ORANGE, "white", BLUE])
 
 
 class _Measure(NamedTuple):
-    """Each colour map runs from light to dark, and so survives in grey."""
-
     name: str
     title: str
-    colours: str
+    colours: str | Colormap
     limits: tuple[float, float]
     value: Callable[[Score], float]
     scale_label: Callable[[float], str]
     cell_label: Callable[[Score], tuple[str, str]]
+    shows_verdicts: bool = False
 
 
 def heat_maps(run: Results, keys: list[str], *, with_win_rate: bool) -> Iterator[Plot]:
@@ -38,16 +44,17 @@ def heat_maps(run: Results, keys: list[str], *, with_win_rate: bool) -> Iterator
     measures = [
         _Measure(
             "win_rate",
-            f"Win rate of {a} against {b}, with its 95% interval",
-            "Blues",
+            tr("Win rate of {a} against {b}, with its 95% interval", a=a, b=b),
+            _LOST_TO_WON,
             (0, 1),
             lambda score: score.rate,
             lambda rate: percent(rate, 0),
             lambda score: (percent(score.rate, 0), formatting.percent_range(score.interval, 0)),
+            shows_verdicts=True,
         ),
         _Measure(
             "cpu_time",
-            f"CPU time per move of {a}, and as a multiple of {b}'s",
+            tr("CPU time per move of {a}, and as a multiple of {b}'s", a=a, b=b),
             "Oranges",
             _time_limits(run.scores),
             _log_time_ratio,
@@ -60,14 +67,14 @@ def heat_maps(run: Results, keys: list[str], *, with_win_rate: bool) -> Iterator
         measures.append(
             _Measure(
                 "phases",
-                f"Share of {a}'s moves by {name_of_phase(first)}",
+                tr("Share of {a}'s moves by {phase}", a=a, phase=phase_name(first)),
                 "Purples",
                 (0, 1),
                 lambda score: score.a.share(first),
                 lambda share: percent(share, 0),
                 lambda score: (
                     percent(score.a.share(first), 0),
-                    f"{name_of_phase(second)[:10]} {score.a.share(second):.0%}",
+                    f"{phase_name(second)[:10]} {score.a.share(second):.0%}",
                 ),
             )
         )
@@ -101,11 +108,11 @@ def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
     (x_width, x_height), (y_width, y_height) = map(layout.text_size, (x_labels, y_labels))
     written = len(xs) * len(ys) * min(len(groups), layout.MAX_PANELS) <= _MAX_WRITTEN_CELLS
     written = written and max(len(xs), len(ys)) <= _MAX_TICKS
-    cell_width, cell_height = (0.78, 0.5) if written else (0.3, 0.2)
-    width = min(len(xs), _MAX_TICKS) * max(cell_width, x_width + 0.1) + y_width + 0.8
+    cell_width, cell_height = (0.64, 0.46) if written else (0.3, 0.2)
+    width = min(len(xs), _MAX_TICKS) * max(cell_width, x_width + 0.04) + y_width + 0.4
     height = min(len(ys), _MAX_TICKS) * max(cell_height, y_height + 0.1) + x_height + 0.9
-    figure, panels = layout.panels(list(groups), max(width, 3.2 if others else 4.8), height)
-    figure.set_size_inches(*figure.get_size_inches() + np.array([0.9, 0.6]))
+    figure, panels = layout.panels(list(groups), max(width, 3.0 if others else 3.8), height)
+    figure.set_size_inches(*figure.get_size_inches() + np.array([0 if written else 0.9, 0.8]))
     for axes, cells in zip(panels, groups.values(), strict=False):
         scores = [[cells.get((x, y)) for x in xs] for y in ys]
         values = [[measure.value(score) if score else nan for score in row] for row in scores]
@@ -115,20 +122,37 @@ def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
         for axis, key, labels in ((axes.xaxis, x_key, x_labels), (axes.yaxis, y_key, y_labels)):
             step = 1 + (len(labels) - 1) // _MAX_TICKS
             axis.set_ticks(range(0, len(labels), step), labels[::step])
-            axis.set_label_text(layout.wrapped(formatting.setting_name(key, run.scores), 30))
+            axis.set_label_text(layout.wrapped(formatting.setting_name(key, run.scores), 36))
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
+        if measure.shows_verdicts:
+            _hatch_undecided(axes, scores)
         if written:
-            _write_cells(axes, scores, measure)
+            _write_cells(axes, scores, measure, mesh)
+    if measure.shows_verdicts:
+        key_patch = Patch(**_HATCHED, label=tr("undecided"))
+        figure.legend(handles=[key_patch], loc="outside lower right")
+    if not written:
+        _add_scale(figure, panels, mesh, measure)
+    layout.set_title(figure, measure.title, formatting.circumstances(run.scores, tr("cell")))
+    caption = tr("{title}, by {keys}.", title=measure.title, keys=formatting.commas(keys))
+    return Plot(measure.name, caption, figure)
+
+
+def _hatch_undecided(axes: Axes, scores: list[list[Score | None]]) -> None:
+    for y, row in enumerate(scores):
+        for x, score in enumerate(row):
+            if score and score.verdict == "undecided":
+                axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, **_HATCHED))
+
+
+def _add_scale(figure: Figure, panels: list[Axes], mesh: Any, measure: _Measure) -> None:
     scale = FuncFormatter(lambda value, _: measure.scale_label(value))
     bar = figure.colorbar(
         mesh, ax=panels, format=scale, aspect=6 * figure.get_figheight(), pad=0.03
     )
     bar.set_ticks(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10], min_n_ticks=3))
     bar.ax.spines[:].set_visible(False)
-    title = layout.wrapped(measure.title, int(11 * figure.get_figwidth()))
-    figure.suptitle(f"{title}\n{formatting.circumstances(run.scores, 'cell')}", size="medium")
-    return Plot(measure.name, f"{measure.title}, by {', '.join(keys)}.", figure)
 
 
 def _labels(run: Results, key: str, values: list[Any], width: int) -> list[str]:
@@ -140,13 +164,15 @@ def _labels(run: Results, key: str, values: list[Any], width: int) -> list[str]:
     ]
 
 
-def _write_cells(axes: Axes, scores: list[list[Score | None]], measure: _Measure) -> None:
-    low, high = measure.limits
+def _write_cells(
+    axes: Axes, scores: list[list[Score | None]], measure: _Measure, mesh: Any
+) -> None:
     for y, row in enumerate(scores):
         for x, score in enumerate(row):
             if score and not isnan(value := measure.value(score)):
                 main, minor = measure.cell_label(score)
-                colour = "white" if (value - low) / (high - low) > 0.62 else INK
+                lightness = np.dot(to_rgb(mesh.to_rgba(value)), (0.3, 0.59, 0.11))
+                colour = "white" if lightness < 0.55 else INK
                 style: dict[str, Any] = {"color": colour, "ha": "center", "in_layout": False}
                 axes.text(x, y, main, va="bottom", **style)
-                axes.text(x, y - 0.08, minor, va="top", size=7.5, **style)
+                axes.text(x, y - 0.08, minor, va="top", size="small", **style)

@@ -12,13 +12,18 @@ from rich.cells import cell_len, chop_cells
 
 from hexlab.analysis.scores import Score
 from hexlab.report import formatting
+from hexlab.report.fonts import drawable
+from hexlab.report.language import tr
 from hexlab.report.style import BLUE, MUTED, ORANGE
+from hexlab.report.verdicts import about
 from hexlab.study.pairing import Condition
 from hexlab.study.study import Study
 from hexlab.study.values import as_typed
 
 PAPER_THRESHOLD, PAPER_SIZE = 30, 11
 MAX_PANELS = 12
+#: In inches. Printed in a column of 3.3 inches, such a figure has letters of about 8 points.
+COLUMN = 4.1
 GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (4, 3))}
 MARK: dict[str, Any] = GUIDE | {"linestyle": ":", "linewidth": 1.2}
 
@@ -58,8 +63,8 @@ def marked_value(study: Study, key: str) -> tuple[object, str] | None:
         for each in study.pairings
     )
     if is_papers:
-        return PAPER_THRESHOLD, "paper"
-    return (study.defaults[key], "default") if key in study.defaults and name else None
+        return PAPER_THRESHOLD, tr("paper")
+    return (study.defaults[key], tr("default")) if key in study.defaults and name else None
 
 
 def phase_colours(phases: Sequence[str]) -> dict[str, str]:
@@ -69,7 +74,7 @@ def phase_colours(phases: Sequence[str]) -> dict[str, str]:
 
 def condition_in_words(condition: Condition, scores: Sequence[Score] = ()) -> str:
     named = ((formatting.setting_name(key, list(scores)), each) for key, each in condition.items())
-    return ", ".join(f"{name}: {as_typed(value)}" for name, value in named)
+    return formatting.commas(about(name, as_typed(value)) for name, value in named)
 
 
 def tick(value: object) -> str:
@@ -80,13 +85,18 @@ def tick(value: object) -> str:
 def wrapped(label: str, width: int = 26, at_most: int = 3) -> str:
     """A label in a few short lines. A Chinese character takes two places."""
     lines = [""]
-    for word in label.split():
+    for word in drawable(label).split():
         for piece in chop_cells(word, width):
             joined = f"{lines[-1]} {piece}".strip()
             lines[-1:] = [joined] if cell_len(joined) <= width else [lines[-1], piece]
     if len(lines) > at_most:  # variants tend to differ at the end
         lines[at_most - 1 :] = ["… " + lines[-1]]
     return "\n".join(lines)
+
+
+def set_title(figure: Figure, *lines: str) -> None:
+    width = int(12.5 * figure.get_figwidth())
+    figure.suptitle("\n".join(wrapped(line, width) for line in lines))
 
 
 def text_size(labels: Sequence[str]) -> tuple[float, float]:
@@ -100,14 +110,15 @@ def text_size(labels: Sequence[str]) -> tuple[float, float]:
 def panels(titles: Sequence[str], width: float, height: float) -> tuple[Figure, list[Axes]]:
     """A titled panel of about that many inches for each title, up to `MAX_PANELS`."""
     count = min(len(titles), MAX_PANELS)
-    rows = ceil(count / max(1, min(3, int(14 / width))))
+    rows = ceil(count / max(1, min(3, int(9.5 / width))))
     columns = ceil(count / rows)
     figure = Figure(figsize=(columns * width, rows * height))
     axes = [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
     for each, title in zip(axes, titles, strict=False):
         each.set_title(wrapped(title, int(9 * width)))
     if count < len(titles):
-        figure.supxlabel(f"The first {count} of {len(titles)} panels; the table has all.")
+        words = tr("The first {count} of {all} panels; the table has all.")
+        figure.supxlabel(words.format(count=count, all=len(titles)))
     return figure, axes
 
 
@@ -119,7 +130,7 @@ def _letter(axis: Axis) -> str:
     return "x" if axis is axis.axes.xaxis else "y"
 
 
-def time_axis(axis: Axis, times: Sequence[float], label: str = "CPU time per move") -> None:
+def time_axis(axis: Axis, times: Sequence[float], label: str) -> None:
     """Label a logarithmic axis of CPU times, and give it room on both sides."""
     known = [time for time in times if not isnan(time)] or [1.0]
     low, high = min(known) / 1.8, max(known) * 1.8

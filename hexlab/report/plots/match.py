@@ -8,17 +8,28 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from hexlab.analysis.phases import name_of_phase, phases_of
+from hexlab.analysis.phases import phases_of
 from hexlab.analysis.scores import Score, Side
 from hexlab.report import formatting
-from hexlab.report.plots.layout import GUIDE, MARK, Plot, phase_colours, share_axis, wrapped
+from hexlab.report.language import tr
+from hexlab.report.plots.layout import (
+    COLUMN,
+    GUIDE,
+    MARK,
+    Plot,
+    phase_colours,
+    set_title,
+    share_axis,
+    wrapped,
+)
 from hexlab.report.style import BLUE, INK, MUTED
 from hexlab.stats.sample import sample_of
 from hexlab.stats.win_rate import WIDE_MARGIN, interval
 
 _LEGEND: dict[str, Any] = {
     "loc": "upper right",
-    "ncols": 3,
+    "ncols": 2,
+    "columnspacing": 1,
     "frameon": True,
     "framealpha": 1,
     "edgecolor": "white",
@@ -27,14 +38,18 @@ _BACKING = {"facecolor": "white", "linewidth": 0, "pad": 1}  # so that no line c
 
 
 def win_rates(score: Score) -> Plot:
-    figure = Figure(figsize=(6.4, 3))
+    figure = Figure(figsize=(COLUMN, 2.7))
     axes = figure.add_subplot()
-    rows = {"As first player": {True}, "As second player": {False}, "Total": {True, False}}
+    rows = {
+        tr("As first\nplayer"): {True},
+        tr("As second\nplayer"): {False},
+        tr("Total"): {True, False},
+    }
     counts = []
     for row, colours in enumerate(rows.values()):
         tallies = [group for group in score.tallies if group.as_black in colours]
         wins, games = sum(each.wins for each in tallies), sum(each.games for each in tallies)
-        counts.append(f"{wins:,} of {games:,}")
+        counts.append(formatting.fraction(wins, games))
         if games:
             colour = BLUE if len(colours) == 2 else MUTED
             limits = interval(sample_of(tallies, paired=score.paired))
@@ -50,8 +65,8 @@ def win_rates(score: Score) -> Plot:
             )
     axes.axvline(0.5, **GUIDE)
     axes.axvline(WIDE_MARGIN, **MARK)
-    axes.text(0.49, 2.55, "even", ha="right", size="small", color=MUTED)
-    axes.text(WIDE_MARGIN + 0.01, 2.55, "wide margin", size="small", color=MUTED)
+    axes.text(0.49, 2.55, tr("even"), ha="right", size="small", color=MUTED)
+    axes.text(WIDE_MARGIN + 0.01, 2.55, tr("wide margin"), size="small", color=MUTED)
     axes.set_yticks(range(len(rows)), rows)
     axes.set_ylim(2.7, -0.6)
     right = axes.secondary_yaxis("right")
@@ -59,12 +74,10 @@ def win_rates(score: Score) -> Plot:
     for each in (axes, right):
         each.tick_params(axis="y", length=0)
         each.spines[["left", "right"]].set_visible(False)
-    share_axis(axes.xaxis, "Win rate, with its 95% interval")
-    axes.set_title(
-        f"{wrapped(formatting.pairing_name(score), 56)}\n{formatting.circumstances([score])}"
-    )
-    caption = f"The win rate of {score.a.label} with each colour and in total, with 95% intervals."
-    return Plot("win_rate", caption, figure)
+    share_axis(axes.xaxis, tr("Win rate, with its 95% interval"))
+    set_title(figure, formatting.pairing_name(score), formatting.circumstances([score]))
+    caption = tr("The win rate of {a} with each colour and in total, with 95% intervals.")
+    return Plot("win_rate", caption.format(a=score.a.label), figure)
 
 
 def phases(score: Score) -> Plot:
@@ -75,19 +88,19 @@ def phases(score: Score) -> Plot:
         if side.spec.player != "uct"
         and any(phase or count for _, phase, count in side.profile or ())
     ] or [score.a]
-    figure = Figure(figsize=(3.4 + 3 * len(sides), 4.8))
+    figure = Figure(figsize=(COLUMN + 3.2 * (len(sides) - 1), 4.4))
     grid = figure.subplots(2, len(sides), sharex=True, sharey="row", squeeze=False)
     for side, (upper, lower) in zip(sides, grid.T, strict=True):
-        upper.set_title(wrapped(side.label, 44))
+        upper.set_title(wrapped(side.label, 36))
         _candidates(upper, side)
         _moves(lower, side)
-        lower.set_xlabel("Move number")
+        lower.set_xlabel(tr("Move number"))
         lower.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    for axes, label in zip(grid[:, 0], ("Candidates", "Moves played"), strict=True):
-        axes.set(ylabel=label, ylim=(0, 1.25 * axes.get_ylim()[1]))
+    for axes, label in zip(grid[:, 0], (tr("Candidates"), tr("Moves played")), strict=True):
+        axes.set(ylabel=label, ylim=(0, 1.45 * axes.get_ylim()[1]))
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    figure.suptitle(formatting.circumstances([score]), size="medium")
-    caption = (
+    set_title(figure, formatting.circumstances([score]))
+    caption = tr(
         "The number of candidates, and the search that chose the move, by move number over all "
         "games. Late moves are fewer because games end."
     )
@@ -100,17 +113,17 @@ def _candidates(axes: Axes, side: Side) -> None:
         if candidates is not None:
             seen.setdefault(number, Counter())[candidates] += times
     if not seen:
-        axes.text(0.5, 0.5, "none reported", color=MUTED, ha="center", transform=axes.transAxes)
+        axes.text(0.5, 0.5, tr("none reported"), color=MUTED, ha="center", transform=axes.transAxes)
         return
     numbers = sorted(seen)
     low, median, high = np.transpose(
         [np.percentile(list(seen[number].elements()), [10, 50, 90]) for number in numbers]
     )
-    axes.plot(numbers, median, color=INK, label="median")
-    axes.fill_between(numbers, low, high, color=MUTED, alpha=0.25, lw=0, label="middle 80%")
+    axes.plot(numbers, median, color=INK, label=tr("median"))
+    axes.fill_between(numbers, low, high, color=MUTED, alpha=0.25, lw=0, label=tr("middle 80%"))
     threshold = side.spec.settings.get("threshold")
     if side.spec.is_builtin and isinstance(threshold, int):
-        axes.axhline(threshold, **GUIDE, label=f"threshold ({threshold})")
+        axes.axhline(threshold, **GUIDE, label=tr("threshold ({value})", value=threshold))
     axes.grid(axis="y")
     axes.legend(**_LEGEND)
 
@@ -125,7 +138,7 @@ def _moves(axes: Axes, side: Side) -> None:
     below = np.zeros(last)
     for phase, count in counts.items():
         if count.any():
-            name = "other" if phase is None else name_of_phase(phase)
+            name = tr("other") if phase is None else formatting.phase_name(phase)
             axes.stairs(
                 below + count,
                 np.arange(last + 1) + 0.5,

@@ -8,16 +8,15 @@ from matplotlib.axes import Axes
 
 from hexlab.analysis.standings import Standing, Standings
 from hexlab.report import formatting
+from hexlab.report.language import tr
 from hexlab.report.plots import layout
 from hexlab.report.plots.layout import GUIDE, Plot
 from hexlab.report.style import BLUE, MUTED, ORANGE
 
-_ELO_AXIS = "Elo, with its 95% interval"
-
 
 def ranking(tournaments: list[Standings], about: str) -> Plot:
     titles, label_width, line, count = _measure(tournaments)
-    figure, panels = layout.panels(titles, 4.8 + label_width, 1.1 + (line + 0.15) * count)
+    figure, panels = layout.panels(titles, 3.2 + label_width, 1.1 + (line + 0.12) * count)
     for axes, standings in zip(panels, tournaments, strict=False):
         players = standings.players
         elo, low, high = zip(*(player.rating for player in players), strict=True)
@@ -26,23 +25,23 @@ def ranking(tournaments: list[Standings], about: str) -> Plot:
         axes.plot(elo, rows, "o", color=BLUE, markersize=7)
         axes.axvline(0, **GUIDE)
         axes.set_yticks(rows, [layout.wrapped(player.label) for player in players])
-        axes.set(ylim=(len(players) - 0.5, -0.5), xlabel=_ELO_AXIS)
+        axes.set(ylim=(len(players) - 0.5, -0.5), xlabel=tr("Elo, with its 95% interval"))
         axes.grid(axis="x")
-        axes.locator_params(axis="x", nbins=6)
+        axes.locator_params(axis="x", nbins=5)
         right = axes.secondary_yaxis("right")
         right.set_ticks(rows, [formatting.elo(value) for value in elo])
         for each in (axes, right):
             each.tick_params(axis="y", length=0)
             each.spines[["left", "right"]].set_visible(False)
-    figure.suptitle(f"Ratings: {about}", size="medium")
-    origin = tournaments[0].anchor or "The players' mean"
-    return Plot("ratings", f"Ratings with 95% intervals. {origin} is 0.", figure)
+    layout.set_title(figure, tr("Ratings"), about)
+    origin = tournaments[0].anchor or tr("The players' mean")
+    return Plot("ratings", tr("Ratings with 95% intervals. {origin} is 0.", origin=origin), figure)
 
 
 def against_time(tournaments: list[Standings], about: str) -> Plot:
     titles, label_width, line, count = _measure(tournaments)
-    height = max(4.0, 1 + (line + 0.08) * count)
-    figure, panels = layout.panels(titles, 5.4 + label_width, height)
+    height = max(3.4, 1 + (line + 0.08) * count)
+    figure, panels = layout.panels(titles, 3.3 + label_width, height)
     for axes, standings in zip(panels, tournaments, strict=False):
         players = [player for player in standings.players if not isnan(player.seconds_per_move)]
         times = [layout.plottable(player.seconds_per_move) for player in players]
@@ -53,13 +52,15 @@ def against_time(tournaments: list[Standings], about: str) -> Plot:
             own = (pair for pair in zip(times, players, strict=True) if pair[1].family == family)
             points = sorted((time, player.rating.elo) for time, player in own)
             axes.plot(*zip(*points, strict=True), color=ORANGE, linewidth=1.3, zorder=1.5)
-        layout.time_axis(axes.xaxis, times)
-        axes.set_ylabel(_ELO_AXIS)
-        _name_in_margin(axes, players, times, inches=height - 0.9)
-    figure.suptitle(f"Ratings: {about}", size="medium")
-    caption = "Ratings against CPU time per move: higher is stronger, and further left is cheaper."
+        layout.time_axis(axes.xaxis, times, tr("CPU time per move"))
+        axes.set_ylabel(tr("Elo, with its 95% interval"))
+        _name_in_margin(axes, players, times, inches=height - 1.1)
+    layout.set_title(figure, tr("Ratings"), about)
+    caption = tr(
+        "Ratings against CPU time per move: higher is stronger, and further left is cheaper."
+    )
     if any(len({p.family for p in each.players}) < len(each.players) for each in tournaments):
-        caption += " A line joins the budgets of one player."
+        caption += tr(" A line joins the budgets of one player.")
     return Plot("ratings_by_time", caption, figure)
 
 

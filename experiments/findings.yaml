@@ -1,0 +1,26 @@
+description: "All the studies behind the findings that need no outside engine (5 hours)"
+studies:
+  - paper
+  - replication
+  - threshold
+  - size
+  - regimes
+  - budget
+  - losses
+  - depth
+  - candidates
+  - mix
+  - phase_order
+  - evaluations
+  - transpositions
+  - textbook
+  - ladder
+  - arneson
+  - cazenave
+  - ablation
+  - even
+  - plus
+  - proofs
+  - thinking_time
+  - threads
+  - zero_sizes

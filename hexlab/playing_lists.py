@@ -1,0 +1,42 @@
+"""Playing a file of studies: each into a folder of its own, with one page for all."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+from hexlab.config.study_lists import StudyList
+from hexlab.errors import HexlabError, PlayerError
+from hexlab.outputs import Outputs
+from hexlab.paths import without_long_paths
+from hexlab.playing import execute
+from hexlab.report.index import INDEX, Entry, write_index
+from hexlab.run import Run
+from hexlab.store.folder import MANIFEST
+from hexlab.store.places import RESULTS, claimed
+
+
+def lender(listed: StudyList) -> Path:
+    """With `out`, the studies share their games only with each other."""
+    return listed.folder if listed.has_out else RESULTS
+
+
+def execute_list(listed: StudyList, on_finished: Callable[[Run], None]) -> list[str]:
+    """A study that fails does not stop the others. Returns the names of those that failed."""
+    folder, log = listed.folder, logging.getLogger("hexlab")
+    if (folder / MANIFEST).exists():
+        raise HexlabError(f"{folder} holds a single run; choose another out")
+    entries = [Entry(each.name, each.folder, each.question) for each in listed.studies]
+    with claimed(folder):
+        Outputs(folder).check_free(INDEX)
+        for number, (study, entry) in enumerate(zip(listed.studies, entries, strict=True), 1):
+            log.warning(f"study {number} of {len(entries)}: {study.name}")
+            try:
+                run = execute(study.plan(folder), as_command=True, shares=lender(listed))
+                entry.take(run)
+                on_finished(run)
+            except (HexlabError, PlayerError) as error:
+                entry.failure = without_long_paths(str(error))
+                log.warning(f"{study.name} failed: {error}")
+            finally:
+                write_index(folder, listed.name, listed.description, entries, listed.language)
+    return [entry.name for entry in entries if entry.failure]

@@ -1,0 +1,45 @@
+"""`index.html`, the page for a file of studies."""
+
+import struct
+from base64 import b64encode
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hexlab.analysis.results import Results
+from hexlab.outputs import Outputs
+from hexlab.report import pages
+from hexlab.report.findings import Findings, findings
+from hexlab.report.language import speaking
+from hexlab.study.study import Language
+
+INDEX = "index.html"
+_MAIN_PLOTS = "differences.png", "win_rate.png", "ratings.png"
+
+
+@dataclass
+class Entry:
+    """A study that has neither findings nor a failure is still to be played."""
+
+    name: str
+    folder: str
+    question: str
+    found: Findings | None = None
+    pictures: list[tuple[str, str, int]] = field(default_factory=list)
+    failure: str | None = None
+
+    def take(self, run: Results) -> None:
+        assert run.path
+        with speaking(run.study.language):
+            self.found = findings(run)
+        files = (run.path / name for name in _MAIN_PLOTS[not run.study.compare_by :])
+        for png in [file.read_bytes() for file in files if file.is_file()][:1]:
+            (pixels,) = struct.unpack_from(">I", png, 16)
+            self.pictures = [("", b64encode(png).decode(), round(pixels / 2.4))]
+
+
+def write_index(
+    folder: Path, title: str, description: str, entries: list[Entry], language: Language
+) -> None:
+    with speaking(language):
+        page = pages.render(INDEX, title=title, description=description, entries=entries)
+    Outputs(folder).write(INDEX, page)

@@ -1,0 +1,106 @@
+"""A row for each run under a folder.
+
+Reading every game would be slow. So a run's report leaves its row behind, with a digest of the
+files that it was made from.
+"""
+
+import json
+from collections import Counter
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hexlab.digests import digest, file_digest
+from hexlab.errors import HexlabError
+from hexlab.files import replace_file
+from hexlab.paths import short_path, without_long_paths
+from hexlab.store.folder import CRASHES, JOURNAL, MANIFEST, PACKED_JOURNAL
+from hexlab.store.library import run_folders
+from hexlab.store.places import RESULTS, is_reference
+
+if TYPE_CHECKING:  # these are slow to import
+    from pandas import DataFrame
+
+    from hexlab.analysis.results import Results
+
+COLUMNS = "folder", "players", "swept", "games", "verdict", "date", "status"
+_ROW = ".row.json"
+_MOST_NAMED = 4
+
+Row = dict[str, Any]
+
+
+def list_runs(folder: str | PathLike[str] = RESULTS) -> "DataFrame":
+    """A row for each run under the folder, the oldest first.
+
+    `status` is "finished", "unfinished" or "damaged". A damaged run has the cause as its `verdict`.
+    """
+    from pandas import DataFrame
+
+    return DataFrame(run_rows(Path(folder).expanduser()), columns=list(COLUMNS))
+
+
+def run_rows(root: Path) -> list[Row]:
+    if not root.is_dir() and root != RESULTS:
+        raise HexlabError(f"{root} is not a folder")
+    paths = run_folders(root, with_reference=is_reference(root))
+    rows = ({"folder": short_path(path.absolute())} | _row_in(path) for path in paths)
+    return sorted(rows, key=lambda row: row["date"])
+
+
+def remember_row(run: "Results", folder: Path) -> None:
+    with suppress(OSError):  # then the run is read when it is listed
+        kept = {"files": _digest_of(folder), "row": _row_of(run)}
+        replace_file(folder / _ROW, json.dumps(kept).encode())
+
+
+def _row_in(folder: Path) -> Row:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        kept = json.loads((folder / _ROW).read_bytes())
+        if kept["files"] == _digest_of(folder):
+            return {name: kept["row"][name] for name in COLUMNS[1:]}
+    from hexlab.analysis.results import Results
+
+    try:
+        return _row_of(Results.read(folder))
+    except HexlabError as error:
+        cause = without_long_paths(str(error)).partition("\n")[0]
+        return dict.fromkeys(COLUMNS[1:], "") | {"games": 0, "verdict": cause, "status": "damaged"}
+
+
+def _digest_of(folder: Path) -> str:
+    return digest([file_digest(folder / n) for n in (MANIFEST, JOURNAL, PACKED_JOURNAL, CRASHES)])
+
+
+def _row_of(run: "Results") -> Row:
+    played = [score for score in run.scores if score.games]
+    labels = [
+        list(dict.fromkeys(each.players[side].label for each in run.study.pairings))
+        for side in (0, 1)
+    ]
+    if run.study.ranks_players:
+        players, verdict = _named(list(dict.fromkeys(labels[0] + labels[1]))), ""
+        if played and not run.why_unrated:
+            leaders = dict.fromkeys(each.players[0].label for each in run.standings)
+            verdict = f"rated highest: {_named(list(leaders))}"
+    else:
+        players, counts = " vs ".join(map(_named, labels)), Counter(s.verdict for s in played)
+        verdict = ", ".join(f"{count} {word}" for word, count in counts.most_common())
+        if len(run.scores) == len(played) == 1:
+            verdict = f"{played[0].verdict} ({played[0].rate:.1%})"
+        verdict += ", stopped early" * any(score.decided_by_sprt for score in played)
+    is_finished = all(score.games >= score.games_due for score in run.scores)
+    return {
+        "players": players,
+        "swept": ", ".join(run.study.swept),
+        "games": sum(score.games for score in played),
+        "verdict": verdict,
+        "date": str(run.store.provenance.get("started", ""))[:19],
+        "status": "finished" if is_finished or run.study.pooled_from else "unfinished",
+    }
+
+
+def _named(labels: list[str]) -> str:
+    more = len(labels) - _MOST_NAMED
+    return ", ".join(labels[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
