@@ -48,7 +48,7 @@ def test_a_report_stands_alone_keeps_labels_as_text_and_runs_nothing(forge, tmp_
     assert dict(matplotlib.rcParams.copy()) == settings
     pictures = {f"{name}.{kind}" for name in ("win_rate", "phases") for kind in ("png", "pdf")}
     assert {path.name for path in tmp_path.iterdir()} == pictures | {
-        *("planted.py", "run.json", "games.jsonl", ".written.json"),
+        *("planted.py", "run.json", "games.jsonl", ".written.json", ".row.json"),
         *("summary.csv", "table.md", "table.tex", "report.html"),
     }
     page = (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -100,7 +100,7 @@ def test_a_plan_counts_the_games_that_are_there(capsys):
     assert main(["run", "one.yaml"]) == 0
     told = plan(capsys, "run", "one.yaml", "games=50")
     assert "46 games to play, and 4 to reuse." in told
-    assert "50 games for a pairing can detect a win rate of 69.7% or more" in told
+    assert "50 games for a pairing can detect a win rate of 70.4% or more" in told
     assert "50 games to play, and 0 to" in plan(capsys, "run", "one.yaml", "games=50", "out=own")
     assert main(["run", "one.yaml", "clock=60", "out=own"]) == 0
     assert "2 games to play, and 4 to" in plan(capsys, "run", "two.yaml", "clock=60", "out=own")

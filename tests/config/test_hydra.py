@@ -125,7 +125,7 @@ def test_multirun_lets_a_match_sweep(capsys):
     [
         ("games: ${gmaes}", [], r"cannot resolve games=\$\{gmaes\}"),
         ("games: ${seed}\nseed: ${games}", [], "cannot resolve"),
-        ("defaults: [study]", [], "unknown study 'study' in defaults"),
+        ("defaults: [study]", [], "lead back to itself"),
         ("defaults: [papr]", [], "did you mean 'paper'"),
         ("defaults: [{override hydra/launcher: joblib}]", [], "is not supported"),
         ("hydra: {run: {dir: x}}", [], "Hydra's own settings are not supported"),

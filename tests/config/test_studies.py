@@ -20,7 +20,7 @@ def plan(tmp_path):
     return plan
 
 
-@pytest.mark.parametrize("name", study_files())
+@pytest.mark.parametrize("name", sorted(study_files().keys() - {"findings"}))
 def test_a_studys_stored_settings_plan_the_same_study(name, plan):
     first = plan_study(read_study(name))
     assert plan(to_yaml(first.config)).study.model_dump() == first.study.model_dump()

@@ -182,7 +182,7 @@ def _along_numbers(
 
     places = [place(number) for number in numbers]
     if None in values:
-        places.append(places[-1] + ((places[-1] - places[0]) / 6 or 1))
+        places.append(places[-1] + ((places[-1] - places[0]) / 4 or 1))
     figure = Figure(figsize=(layout.COLUMN, 2.4 + 1.05 * count))
     column = figure.subplots(count, sharex=True, height_ratios=[2.7, 1, 1][:count])
     column[-1].set_xticks(*_spaced_ticks(places, [layout.tick(value) for value in values]))
