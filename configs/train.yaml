@@ -1,4 +1,4 @@
-# The settings of `hexlab train`. docs/training.md explains them.
+# The settings of `hexlab train`. docs/reference.md explains them.
 size: 11  # or a list, from which each group of games draws its size
 minutes: 60
 generations: null  # the last one; without it, only `minutes` ends the training

@@ -19,7 +19,7 @@ def register(commands: Commands) -> None:
 
     summary = "runs side by side, with each difference from the first"
     compare = commands.add_parser("compare", help=summary, description=f"Show {summary}.")
-    compare.add_argument("words", nargs="+", metavar="RUN_DIR")
+    compare.add_argument("words", nargs="+", metavar="RUN_DIR", help="the first is the baseline")
     compare.add_argument("--by", metavar="KEY", help="in one sweep, compare along this key")
     compare.set_defaults(handler=_compare)
 

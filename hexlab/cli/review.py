@@ -35,10 +35,14 @@ def register(commands: Commands) -> None:
 
     summary = "how often a player finds a winning move in solved positions"
     puzzles = commands.add_parser("puzzles", help=summary, description=f"Measure {summary}.")
-    puzzles.add_argument("words", nargs="+", metavar="PLAYER KEY=VALUE", help="and its settings")
+    puzzles.add_argument(
+        "words", nargs="+", metavar="PLAYER KEY=VALUE", help="a player and its settings"
+    )
     add_config_dir(puzzles)
     puzzles.add_argument("--file", type=Path, metavar="F", help="your own puzzles, as JSON lines")
-    puzzles.add_argument("--seed", type=int, default=0, metavar="N", help="(default: 0)")
+    puzzles.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="of the player (default: 0)"
+    )
     puzzles.set_defaults(handler=_puzzles)
 
 

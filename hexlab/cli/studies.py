@@ -35,7 +35,7 @@ def register(commands: Commands) -> None:
             formatter_class=RawDescriptionHelpFormatter,
         )
         words = "[STUDY] KEY=VALUE" if name == "run" else "KEY=VALUE"
-        command.add_argument("words", nargs="*", metavar=words)
+        command.add_argument("words", nargs="*", metavar=words, help="the run's settings")
         add_config_dir(command)
         add_plan(command)
         command.add_argument("--cfg", action="store_true", help="print the settings, play nothing")

@@ -33,7 +33,7 @@ def register(commands: Commands) -> None:
         epilog=_SETTINGS,
         formatter_class=RawDescriptionHelpFormatter,
     )
-    command.add_argument("words", nargs="*", metavar="[FILE | rave] KEY=VALUE")
+    command.add_argument("words", nargs="*", metavar="[FILE | rave] KEY=VALUE", help="settings")
     command.add_argument("--cfg", action="store_true", help="print the settings, train nothing")
     command.set_defaults(handler=_train)
 

@@ -27,7 +27,9 @@ def register(commands: Commands) -> None:
         epilog=_RANGES,
         formatter_class=RawDescriptionHelpFormatter,
     )
-    command.add_argument("words", nargs="*", metavar="KEY=VALUE")
+    command.add_argument(
+        "words", nargs="*", metavar="KEY=VALUE", help="ranges to search, and a match's settings"
+    )
     add_config_dir(command)
     add_plan(command)
     command.set_defaults(handler=_tune)

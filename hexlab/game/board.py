@@ -36,6 +36,7 @@ class Board:
 
     @classmethod
     def from_moves(cls, moves: Iterable[str], size: int = 11, swap: bool = False) -> "Board":
+        """The position after these moves from the empty board."""
         board = cls(size, swap)
         for move in moves:
             board = board.play(move)
@@ -61,6 +62,7 @@ class Board:
 
     @property
     def size(self) -> int:
+        """The number of cells along a border."""
         return self._size
 
     @property
@@ -70,6 +72,7 @@ class Board:
 
     @property
     def moves(self) -> tuple[str, ...]:
+        """The game so far, as names such as "f6"."""
         return self._moves
 
     @property
@@ -79,10 +82,12 @@ class Board:
 
     @property
     def winner(self) -> Colour | None:
+        """None until the game ends, and then "black" or "white"."""
         return self._winner
 
     @property
     def can_swap(self) -> bool:
+        """Whether "swap-pieces" is a legal move now."""
         return self._swap and len(self._moves) == 1
 
     @property

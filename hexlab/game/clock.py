@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Clock:
-    """Wall seconds. `increment` is added after each move that is made in time."""
+    """The wall seconds left. `increment` is added after each move that is made in time."""
 
     left: float
     opponent_left: float

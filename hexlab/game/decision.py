@@ -20,7 +20,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Decision:
-    """Everything but `move` is optional. `docs/own-player.md` describes the fields.
+    """A move, with what the search saw. Everything but `move` is optional.
 
     Where `seconds` is set, the referee records it in place of its own measurement.
     """

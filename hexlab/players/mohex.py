@@ -7,7 +7,7 @@ _BYTES_A_PLAYOUT, _LEAST_BYTES, _MOST_BYTES = 1_500, 64_000_000, 500_000_000  # 
 
 
 class Mohex(Htp):
-    """One thread, a new tree for each move, and no search before the playouts."""
+    """MoHex, with one thread, a new tree for each move, and no search before the playouts."""
 
     version = 1
     replaced_by_clock = ("timeout", "playouts")

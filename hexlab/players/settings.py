@@ -65,7 +65,7 @@ WeightsFile = Annotated[
     LoadedFile | None,
     PlainValidator(_loaded),
     PlainSerializer(lambda file: file and file.path),
-    WithJsonSchema({"type": "string"}),
+    WithJsonSchema({"type": "string", "description": "a file; else those that come with hexlab"}),
 ]
 
 Playouts = Annotated[

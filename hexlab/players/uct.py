@@ -32,7 +32,9 @@ class UctSettings(PlayerSettings):
     playout: PlayoutChoice = "random"
     selection: SelectionChoice = "ucb1"
     prior: PriorChoice = "uniform"
-    widening: Widening | None = None
+    widening: Widening | None = Field(
+        None, description="`{start:4,power:0.4}` opens only the best moves by prior at first"
+    )
     reply: ReplyChoice = "none"
 
     @model_validator(mode="after")

@@ -12,9 +12,10 @@ from hexlab.digests import digest
 class RaveTraining(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
-    #: The number of games in each generation.
-    games: list[PositiveInt] = Field([400, 600, 1000, 2000], min_length=1)
-    playouts: int = Field(1500, ge=2, le=1_000_000)
+    games: list[PositiveInt] = Field(
+        [400, 600, 1000, 2000], min_length=1, description="the number in each generation"
+    )
+    playouts: int = Field(1500, ge=2, le=1_000_000, description="a move")
     jobs: int | None = Field(None, ge=1, le=256)
     out: str | None = None
 

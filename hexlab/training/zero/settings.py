@@ -29,30 +29,54 @@ _NEW_NETWORK = 48, 6, PLANES
 
 
 class TrainingSettings(Execution):
-    size: list[Annotated[int, Field(ge=MIN_SIZE, le=MAX_SIZE)]] = Field(min_length=1)
-    minutes: float = Field(gt=0, allow_inf_nan=False)
-    generations: int | None = Field(ge=1)
-    seed: int = Field(ge=0, lt=2**32)
-    start_from: str | None
-    channels: int | None = Field(ge=1, le=1024)
-    blocks: int | None = Field(ge=1, le=100)
-    circuit: bool | None
-    games: int = Field(ge=1, le=100_000)
-    playouts: int = Field(ge=2, le=10_000)
-    play_on_gpu: bool
-    rave_games: int = Field(ge=1)
-    rave_playouts: int = Field(ge=2, le=1_000_000)
-    lookahead: float = Field(ge=0, le=1)
-    replay: int = Field(ge=1)
-    reuse: float = Field(gt=0, le=1000)
-    batch: int = Field(ge=1)
-    learning_rate: float = Field(gt=0, allow_inf_nan=False)
-    cooldown: float = Field(ge=0, le=1)
-    bfloat16: bool
-    quantise: bool
-    rate_every: int = Field(ge=1, le=1000)
-    rating_games: int = Field(ge=2, le=10_000, multiple_of=2)
-    rating_playouts: int = Field(ge=0, le=10_000)
+    size: list[Annotated[int, Field(ge=MIN_SIZE, le=MAX_SIZE)]] = Field(
+        min_length=1, description="the board, or a list to draw from; repeat a size to play it more"
+    )
+    minutes: float = Field(
+        gt=0, allow_inf_nan=False, description="wall time in all, without compiling"
+    )
+    generations: int | None = Field(ge=1, description="the last one, unless `minutes` end first")
+    seed: int = Field(ge=0, lt=2**32, description="fixes the random numbers")
+    start_from: str | None = Field(
+        description="`rave`, whose games come first, or a file that `hexlab train` wrote"
+    )
+    channels: int | None = Field(
+        ge=1, le=1024, description="the network's width; else that of `start_from`, or 48"
+    )
+    blocks: int | None = Field(
+        ge=1, le=100, description="its residual blocks; else those of `start_from`, or 6"
+    )
+    circuit: bool | None = Field(
+        description="whether it sees the circuit's planes; else as in `start_from`, or true"
+    )
+    games: int = Field(ge=1, le=100_000, description="of self-play, in a generation")
+    playouts: int = Field(ge=2, le=10_000, description="the most evaluations a move")
+    play_on_gpu: bool = Field(description="whether a GPU evaluates the positions of self-play")
+    rave_games: int = Field(ge=1, description="in all, for a start from `rave`")
+    rave_playouts: int = Field(ge=2, le=1_000_000, description="a move, in those games")
+    lookahead: float = Field(
+        ge=0, le=1, description="the weight of the next position's value target in a position's"
+    )
+    replay: int = Field(ge=1, description="the most examples to learn from")
+    reuse: float = Field(gt=0, le=1000, description="examples learned for each new one")
+    batch: int = Field(ge=1, description="examples a step")
+    learning_rate: float = Field(gt=0, allow_inf_nan=False, description="the size of a step")
+    cooldown: float = Field(
+        ge=0,
+        le=1,
+        description="the last share of `generations`, or else of `minutes`, in which the learning "
+        "rate falls in a straight line to almost 0",
+    )
+    bfloat16: bool = Field(
+        description="learn with 16-bit numbers: faster on a GPU or a processor with BF16 "
+        "instructions, and far slower on others"
+    )
+    quantise: bool = Field(description="8-bit numbers in the files, which are then twice as fast")
+    rate_every: int = Field(
+        ge=1, le=1000, description="generations from one rating to the next; the last is rated too"
+    )
+    rating_games: int = Field(ge=2, le=10_000, multiple_of=2, description="against each opponent")
+    rating_playouts: int = Field(ge=0, le=10_000, description="evaluations a move in those games")
 
     @property
     def main_size(self) -> int:

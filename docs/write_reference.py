@@ -1,0 +1,151 @@
+"""Write `reference.md` from the code: `python docs/write_reference.py`."""
+
+import argparse
+import inspect
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from hydra.utils import get_class
+from pydantic import BaseModel
+
+import hexlab
+from hexlab.cli.main import build_parser
+from hexlab.cli.run_settings import MEANINGS
+from hexlab.config.catalogue import CONFIGS, compose_player, player_files
+from hexlab.config.settings import Execution
+from hexlab.training.rave.settings import RaveTraining
+from hexlab.training.zero.settings import TrainingSettings
+from hexlab.yaml_files import read_yaml
+
+PAGE = Path(__file__).with_name("reference.md")
+_INTRODUCTION = """\
+# Reference
+
+<!-- docs/write_reference.py writes this page from the code. -->
+
+[Commands](#commands) · [Run settings](#run-settings) · [Players](#players) ·
+[Training settings](#training-settings) · [Python](#python)"""
+_CLASSES_WITH_MEMBERS = "Board", "Run"
+
+
+def reference() -> str:
+    sections = _commands(), _run_settings(), _players(), _training_settings(), _python()
+    return "\n\n".join([_INTRODUCTION, *(part for each in sections for part in each)]) + "\n"
+
+
+def _commands() -> Iterator[str]:
+    yield "## Commands"
+    (commands,) = (a for a in build_parser()._actions if isinstance(a, argparse._SubParsersAction))
+    for listed in commands._get_subactions():
+        yield f"### hexlab {listed.dest}"
+        yield f"{listed.help[0].upper()}{listed.help[1:]}."
+        actions = commands.choices[listed.dest]._actions[1:]  # without --help
+        yield _table(("Argument", "Meaning"), map(_argument, actions))
+
+
+def _argument(action: argparse.Action) -> tuple[str, str]:
+    value = action.metavar or "\\|".join(action.choices or ())
+    name = f"{', '.join(action.option_strings)} {value}".replace(" | ", " \\| ").strip()
+    return f"`{name}`", (action.help or "") % {"default": action.default}
+
+
+def _run_settings() -> Iterator[str]:
+    yield "## Run settings"
+    yield "These are the same on the command line, in a [study file](studies.md) and in Python."
+    defaults = read_yaml(CONFIGS / "run.yaml")
+    rows = ((f"`{key}`", _shown(defaults.get(key)), text) for key, text in MEANINGS.items())
+    yield _table(("Setting", "Default", "Meaning"), rows)
+
+
+def _players() -> Iterator[str]:
+    yield "## Players"
+    yield "Any player also takes a `label`. The [method](method.md) defines the searches."
+    players = {name: compose_player(name, None) for name in player_files(None)}
+    bases: dict[str, str] = {}
+    variants = []
+    for name, settings in sorted(players.items()):
+        base = bases.setdefault(settings["_target_"], name)
+        if base == name:
+            model = get_class(settings["_target_"])
+            yield f"### {name}"
+            yield _first_paragraph(model)
+            if model.model_fields:
+                yield _settings_table(model, settings)
+        else:
+            changed = (f"{k}={_text(v)}" for k, v in settings.items() if players[base][k] != v)
+            variants.append((f"`{name}`", f"`{base}`", f"`{' '.join(changed)}`"))
+    yield "### Variants"
+    yield _table(("Player", "Is", "With"), variants)
+
+
+def _training_settings() -> Iterator[str]:
+    yield "## Training settings"
+    yield "`hexlab train` takes these, and `jobs`, `backend`, `scheduler` and `out` as a run does."
+    yield _settings_table(TrainingSettings, read_yaml(CONFIGS / "train.yaml"))
+    yield "`hexlab train rave` takes these, and `jobs` and `out`."
+    yield _settings_table(RaveTraining, RaveTraining().model_dump())
+
+
+def _settings_table(model: type[BaseModel], defaults: dict[str, Any]) -> str:
+    fields, rows = model.model_json_schema()["properties"], []
+    for name in defaults:
+        if name in model.model_fields and name not in Execution.model_fields:
+            choices = ", ".join(f"`{each}`" for each in fields[name].get("enum", ()))
+            meaning = fields[name]["description"] + (choices and f": {choices}")
+            rows.append((f"`{name}`", _shown(defaults[name]), meaning))
+    return _table(("Setting", "Default", "Meaning"), rows)
+
+
+def _python() -> Iterator[str]:
+    yield "## Python"
+    yield "These names in `hexlab` are the whole public API. Its other modules are internal."
+    yield _table(("Name", ""), (_member(hexlab, name) for name in hexlab.__all__))
+    for name in _CLASSES_WITH_MEMBERS:
+        owner = getattr(hexlab, name)
+        yield f"### {name}"
+        yield _table(("Name", ""), (_member(owner, n) for n in vars(owner) if n[0] != "_"))
+    yield "### jit"
+    yield _table(("Name", ""), (_member(hexlab.jit, name) for name in hexlab.jit.__all__))
+
+
+def _member(owner: object, name: str) -> tuple[str, str]:
+    member = getattr(owner, name)
+    is_error = inspect.isclass(member) and issubclass(member, Exception)
+    call = _parameters(member) if callable(member) and not is_error else ""
+    return f"`{name}{call}`", _first_paragraph(member)
+
+
+def _parameters(function: Any) -> str:
+    """Without the annotations, whose text differs between versions of Python."""
+    signature = inspect.signature(getattr(function, "py_func", function))
+    parameters = [
+        each.replace(
+            annotation=each.empty,
+            default=str(each.default) if isinstance(each.default, Path) else each.default,
+        )
+        for each in signature.parameters.values()
+        if each.name != "self"
+    ]
+    return str(inspect.Signature(parameters))
+
+
+def _first_paragraph(documented: object) -> str:
+    return " ".join((documented.__doc__ or "").split("\n\n")[0].split())
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _shown(value: object) -> str:
+    return "" if value is None else f"`{_text(value)}`"
+
+
+def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ("---",) * len(header), *rows))
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), encoding="utf-8", newline="\n")
