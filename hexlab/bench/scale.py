@@ -50,6 +50,8 @@ def many_runs(count: int) -> None:
                 times.append(measure(*_QUICK, f"games={52 + 2 * repeat}", "jobs=1")[0])
     empty, full = map(median, seconds.values())
     print(f"a small match takes {empty:.2f} s alone, and {full:.2f} s beside {count:,} runs")
+    listing = median(measure("runs", "full/results")[0] for _ in range(_REPEATS))
+    print(f"`hexlab runs` lists them in {listing:.2f} s")
 
 
 def main() -> None:

@@ -102,7 +102,8 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
     layout.share_axis(panels[0].measure, tr("Win rate, with its 95% interval"))
     times = [layout.plottable(s.seconds_per_move) for each in scores for s in (each.a, each.b)]
     label = tr("CPU time\nper move") if panels[1].numeric else tr("CPU time per move")
-    layout.time_axis(panels[1].measure, times, label)
+    is_short = not panels[1].numeric and len(values) > _MOST_STACKED
+    layout.time_axis(panels[1].measure, times, label, is_short=is_short)
     caption = tr(
         "The win rate of {a} by {key}, with 95% intervals, and each side's CPU time per move."
     )

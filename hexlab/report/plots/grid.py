@@ -122,14 +122,14 @@ def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
         for axis, key, labels in ((axes.xaxis, x_key, x_labels), (axes.yaxis, y_key, y_labels)):
             step = 1 + (len(labels) - 1) // _MAX_TICKS
             axis.set_ticks(range(0, len(labels), step), labels[::step])
-            axis.set_label_text(layout.wrapped(formatting.setting_name(key, run.scores), 36))
+            axis.set_label_text(layout.wrapped(formatting.setting_name(key, run.scores), 26))
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
         if measure.shows_verdicts:
             _hatch_undecided(axes, scores)
         if written:
             _write_cells(axes, scores, measure, mesh)
-    if measure.shows_verdicts:
+    if any(axes.patches for axes in panels):
         key_patch = Patch(**_HATCHED, label=tr("undecided"))
         figure.legend(handles=[key_patch], loc="outside lower right")
     if not written:

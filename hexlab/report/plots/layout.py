@@ -130,13 +130,15 @@ def _letter(axis: Axis) -> str:
     return "x" if axis is axis.axes.xaxis else "y"
 
 
-def time_axis(axis: Axis, times: Sequence[float], label: str) -> None:
+def time_axis(axis: Axis, times: Sequence[float], label: str, *, is_short: bool = False) -> None:
     """Label a logarithmic axis of CPU times, and give it room on both sides."""
     known = [time for time in times if not isnan(time)] or [1.0]
     low, high = min(known) / 1.8, max(known) * 1.8
     axis.axes.set(**{f"{_letter(axis)}scale": "log", f"{_letter(axis)}lim": (low, high)})
     steps = (1, 2, 5) if high / low < 15 else (1, 3) if high / low < 150 else (1,)
-    axis.set_major_locator(LogLocator(subs=steps, numticks=6))
+    ticks = LogLocator(subs=steps, numticks=6).tick_values(low, high)
+    ticks = [tick for tick in ticks if low <= tick <= high]
+    axis.set_ticks(ticks[:: ceil(len(ticks) / 3)] if is_short else ticks)
     axis.set_major_formatter(FuncFormatter(lambda time, _: formatting.duration(time)))
     axis.set_minor_formatter(NullFormatter())
     axis.set_label_text(label)
