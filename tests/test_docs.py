@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -13,8 +14,11 @@ import pytest
 
 from hexlab.arena.workers import local_pool
 from hexlab.cli.main import main
+from hexlab.cli.run_settings import MEANINGS
 from hexlab.config import studies
+from hexlab.config.catalogue import CONFIGS
 from hexlab.search.limit import Limit
+from hexlab.yaml_files import read_yaml
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("results/*/*.md")])
@@ -89,3 +93,15 @@ def test_links_lead_somewhere(page):
             headings = re.findall(r"^#+ (.+)", path.read_text(encoding="utf-8"), re.M)
             slugs = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
             assert anchor in slugs, target
+
+
+def test_the_reference_is_current():
+    written = runpy.run_path(str(ROOT / "docs" / "write_reference.py"))["reference"]()
+    stored = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    assert stored == written, "run `python docs/write_reference.py`"
+    assert MEANINGS.keys() >= read_yaml(CONFIGS / "run.yaml").keys()
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
