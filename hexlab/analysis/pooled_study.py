@@ -1,6 +1,6 @@
 """The study that shows pooled runs: one match, one sweep, or else one list of ratings."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,28 +20,53 @@ class Source:
 
     run: int
     pairing: Pairing
+    #: Whether some run compares openings, whose games must then stay apart.
+    by_openings: bool = False
+
+    @cached_property
+    def rules(self) -> dict[str, str]:
+        """In the words of a message."""
+        each = self.pairing
+        book = f"{each.openings} (version {each.openings_version}, order {each.openings_order})"
+        return {
+            "size": f"size {each.size}",
+            "swap": "the swap rule" if each.swap else "no swap rule",
+            "clock": f"a clock of {each.clock}" if each.clock else "no clock",
+            "openings": "no openings" if each.openings == "none" else "openings",
+        } | ({"book": f"the openings {book}"} if self.by_openings else {})
 
     @cached_property
     def group(self) -> str:
-        """The sources of one group become one pairing, and this is its key."""
+        """The games of one group are counted together, and this is their key."""
         each = self.pairing
-        return digest([sorted([each.a.id, each.b.id]), _rules(each), each.condition.get("machine")])
+        return digest([sorted([each.a.id, each.b.id]), self.rules, each.condition.get("machine")])
+
+
+_Row = tuple[Source, Condition]
 
 
 def merged_study(
-    runs: Sequence[Results], names: list[str], groups: list[list[Source]], pairs: Mapping[str, int]
+    runs: Sequence[Results], names: list[str], sources: list[Source], pairs: Mapping[str, int]
 ) -> Study:
     """`pairs` has each group's number of pairs of games."""
-    # A swept key says which player is `a`, so a source that has one speaks for its group.
-    firsts = [max(group, key=lambda source: len(source.pairing.condition)) for group in groups]
-    conditions, ranks_players = _shape(runs, [source.pairing.condition for source in firsts])
-    _check_rules(names, firsts, conditions)
-    players = [source.pairing.players for source in firsts]
+    groups: dict[str, list[Source]] = defaultdict(list)
+    for source in sources:
+        groups[source.group].append(source)
+    # A swept key says which player is `a`, so the run with the most keys speaks for a group.
+    speaker = {k: max(each, key=lambda s: len(s.pairing.condition)) for k, each in groups.items()}
+    shown = [source for source in sources if source.run == speaker[source.group].run]
+    rows = _distinct_rows(shown, [source.pairing.condition for source in shown])
+    conditions, ranks_players = _shape(runs, [condition for _, condition in rows])
+    rows = _distinct_rows([source for source, _ in rows], conditions)
+    _check_rules(names, rows)
+    players = [source.pairing.players for source, _ in rows]
     if ranks_players:
-        players = _with_distinct_labels(names, firsts, conditions)
+        players = _with_distinct_labels(names, rows)
     pairings = tuple(
-        _merged(first, group, condition=condition, a=a, b=b, games=2 * pairs[first.group])
-        for first, group, condition, (a, b) in zip(firsts, groups, conditions, players, strict=True)
+        _merged(source, groups[source.group], pairs[source.group]).changed(
+            condition=condition, a=a, b=b, is_turned=a.id != speaker[source.group].pairing.a.id
+        )
+        for (source, condition), (a, b) in zip(rows, players, strict=True)
     )
     labels, swept = {each.label for pair in players for each in pair}, tuple(conditions[0])
     return Study(
@@ -56,6 +81,14 @@ def merged_study(
         pooled_from=tuple(names),
         caveats=tuple(dict.fromkeys(note for run in runs for note in run.study.caveats)),
     )
+
+
+def _distinct_rows(sources: list[Source], conditions: list[Condition]) -> list[_Row]:
+    """A group has several rows if a sweep shows its games again, as with the sides exchanged."""
+    rows: dict[tuple[str, str], _Row] = {}
+    for source, condition in zip(sources, conditions, strict=True):
+        rows.setdefault((source.group, digest(condition)), (source, condition))
+    return list(rows.values())
 
 
 def _shape(runs: Sequence[Results], conditions: list[Condition]) -> tuple[list[Condition], bool]:
@@ -90,41 +123,30 @@ def _agree_on_the_rest(runs: Sequence[Results], swept: set[str]) -> bool:
 
 
 def _facts(pairing: Pairing, with_players: bool) -> dict[str, object]:
-    facts: dict[str, object] = dict(_rules(pairing))
+    facts: dict[str, object] = dict(Source(0, pairing).rules)
     for side, spec in zip("ab", pairing.players, strict=True) if with_players else ():
         facts |= {side: [spec.player, spec.version], f"{side}._code_": [spec.code, spec.data]}
         facts |= {f"{side}.{key}": each for key, each in spec.settings.items()}
     return facts
 
 
-def _rules(pairing: Pairing) -> dict[str, str]:
-    return {
-        "size": f"size {pairing.size}",
-        "swap": "the swap rule" if pairing.swap else "no swap rule",
-        "clock": f"a clock of {pairing.clock}" if pairing.clock else "no clock",
-        "openings": "no openings" if pairing.openings == "none" else "openings",
-    }
-
-
-def _check_rules(names: list[str], sources: list[Source], conditions: list[Condition]) -> None:
+def _check_rules(names: list[str], rows: list[_Row]) -> None:
     """Only a swept key may separate games of different rules."""
     first_under: dict[str, Source] = {}
-    for source, condition in zip(sources, conditions, strict=True):
+    for source, condition in rows:
         first = first_under.setdefault(digest(condition), source)
-        for name, other in _rules(source.pairing).items():
-            if (one := _rules(first.pairing)[name]) != other:
+        for name, other in source.rules.items():
+            if (one := first.rules[name]) != other:
                 raise HexlabError(
                     f"these runs cannot be pooled: {names[first.run]} has {one}, and "
                     f"{names[source.run]} has {other}.\n`hexlab compare` shows runs side by side."
                 )
 
 
-def _with_distinct_labels(
-    names: list[str], sources: list[Source], conditions: list[Condition]
-) -> list[tuple[Entrant, Entrant]]:
+def _with_distinct_labels(names: list[str], rows: list[_Row]) -> list[tuple[Entrant, Entrant]]:
     """Under each condition, every player gets one label that no other has."""
     found: dict[str, dict[str, tuple[Entrant, str]]] = {}
-    for source, condition in zip(sources, conditions, strict=True):
+    for source, condition in rows:
         for player in source.pairing.players:
             found.setdefault(digest(condition), {}).setdefault(
                 player.id, (player, names[source.run])
@@ -140,11 +162,11 @@ def _with_distinct_labels(
             labelled[place, key] = players[key][0].changed(label=label)
     return [
         (labelled[digest(each), source.pairing.a.id], labelled[digest(each), source.pairing.b.id])
-        for source, each in zip(sources, conditions, strict=True)
+        for source, each in rows
     ]
 
 
-def _merged(first: Source, group: list[Source], **fields: object) -> Pairing:
+def _merged(first: Source, group: list[Source], pairs: int) -> Pairing:
     pairings = [source.pairing for source in group]
     is_one_book = len({(each.openings, each.openings_version) for each in pairings}) == 1
     return first.pairing.changed(
@@ -156,6 +178,5 @@ def _merged(first: Source, group: list[Source], **fields: object) -> Pairing:
         sprt=None,
         seed=0,
         key=first.group,
-        is_turned=False,
-        **fields,
+        games=2 * pairs,
     )

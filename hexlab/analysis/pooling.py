@@ -23,15 +23,13 @@ class PooledGames(GameStore):
     def __init__(self, runs: Sequence[Results], anchor: str | None = None) -> None:
         self._runs, names = runs, run_names(runs)
         self._sources, inputs = _sources(runs)
-        groups: dict[str, list[Source]] = defaultdict(list)
-        for source in self._sources.values():
-            groups[source.group].append(source)
         #: For each game that counts, by its run, row and id: its origin and its pair's new number.
         self._kept: dict[tuple[int, int, str], tuple[Origin, int]] = {}
         pairs = self._choose_games(names)
         if not pairs:
             raise HexlabError("these runs have no finished games yet")
-        study = merged_study(runs, names, [groups[key] for key in groups if pairs[key]], pairs)
+        played = [source for source in self._sources.values() if pairs[source.group]]
+        study = merged_study(runs, names, played, pairs)
         if repeats := sum(score.games for run in runs for score in run.scores) - len(self._kept):
             note = (
                 f"{repeats:,} games were there twice and count once. Another seed gives new games."
@@ -156,4 +154,7 @@ def _sources(runs: Sequence[Results]) -> tuple[dict[tuple[int, int], Source], di
         condition = {key: value for key, value in each.condition.items() if key != "seed"}
         condition |= {"machine": each.machine} if by_machine else {}
         sources[number, row] = Source(number, each.changed(condition=condition))
-    return sources, inputs
+    apart = {place: replace(source, by_openings=True) for place, source in sources.items()}
+    # A run compares openings if telling them apart splits one of its own groups.
+    counts = {len({(each.run, each.group) for each in found.values()}) for found in (sources, apart)}
+    return apart if len(counts) > 1 else sources, inputs

@@ -211,3 +211,30 @@ def test_a_copy_of_one_run_can_be_extended():
     match("one")
     assert main(["report", "one", "-o", "copy"]) == 0
     assert list(match("copy", games=12).games.id) == list(match(None, games=12).games.id)
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        {"openings": ["random", "balanced"]},
+        {"a.playouts": [1, 50], "b.playouts": [1, 50]},
+        {"openings_order": ["file", "shuffled"]},
+    ],
+)
+def test_pooling_the_seeds_of_a_sweep_keeps_each_of_its_conditions(grid):
+    Path("book").write_text("\n".join(f"{column}{row}" for column in "abc" for row in "123"))
+    uct = {"player": "uct", "playouts": 5}
+    book = {"openings": "book"} if "openings_order" in grid else {}
+    run = hexlab.sweep(grid | {"seed": [1, 2]}, a=uct, b=uct, **SMALL | book)
+    columns = ["games", "a_wins", "a_wins_first"]
+    sums = run.summary.groupby(list(grid), sort=False)[columns].sum()
+    pd.testing.assert_frame_equal(load_run([run]).summary.set_index(list(grid))[columns], sums)
+
+
+def test_a_match_joins_a_sweep_of_openings_only_under_its_own_kind():
+    sweep = hexlab.sweep({"openings": ["random", "balanced"]}, a="greedy", b="random", **SMALL)
+    pool = load_run([sweep, match(None, seed=1)]).summary
+    assert dict(zip(pool.openings, pool.games, strict=True)) == {"random": 10, "balanced": 20}
+    Path("book").write_text("a1\n")
+    with pytest.raises(HexlabError, match="cannot be pooled: .* has the openings random"):
+        load_run([sweep, match(None, openings="book")])
