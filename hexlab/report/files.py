@@ -20,13 +20,16 @@ from hexlab.report.plots.handed_out import with_drawable_text
 from hexlab.report.plots.layout import Plot
 from hexlab.report.style import plot_style
 from hexlab.report.table import Table
+from hexlab.store.folder import FORMAT_VERSION, read_manifest
 from hexlab.study.study import Study
 from hexlab.study.values import as_typed
 
 
 def write_report(run: Results, folder: Path) -> None:
     """Write `summary.csv`, `table.md`, `table.tex`, each plot as PNG and PDF, and `report.html`."""
-    outputs = Outputs(folder, owns_all=run.study.is_migrated)
+    # A copy of an old run has today's format, and may lie among the user's own files.
+    is_old = run.study.is_migrated and read_manifest(folder)["format_version"] != FORMAT_VERSION
+    outputs = Outputs(folder, owns_all=is_old)
     outputs.write(SUMMARY, as_csv(summary_rows(run.scores)))
     if comparison := own_comparison(run):
         outputs.write("comparison.csv", as_csv(comparison.rows()))
