@@ -3,7 +3,9 @@
 Never rewrite them. `games.csv` is what that commit's `Run.games` gave.
 """
 
+import re
 import shutil
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -11,12 +13,14 @@ import pytest
 
 import hexlab
 from hexlab.cli.main import main
+from hexlab.report.files import write_report
 from hexlab.report.markup import markdown
 from hexlab.report.tables import tables
 
 pytestmark = pytest.mark.usefixtures("no_report")
 RELEASED = Path(__file__).with_name("released")
 RUNS = sorted(path.parent.relative_to(RELEASED).as_posix() for path in RELEASED.rglob("run.json"))
+RANK = r"\| \d+\. "
 FORMAT_1 = [name for name in RUNS if "/" not in name]
 FORMAT_2 = [name for name in RUNS if "/" in name]
 
@@ -35,7 +39,11 @@ def table_rows(text):
     """Without the headers, whose words may change, and without the mark of an early stop."""
     lines = text.replace(r"%\*", "%").splitlines()
     rules = [number for number, line in enumerate(lines) if line.startswith("| :--")]
-    return [line for n, line in enumerate(lines) if line.startswith("|") and n + 1 not in rules]
+    rows = [line for n, line in enumerate(lines) if line.startswith("|") and n + 1 not in rules]
+    # Those releases put equal players in an order that depended on the processor.
+    ranked = [re.sub(RANK, "", row).split(" | ") for row in rows if re.match(RANK, row)]
+    ratings, cells = sorted(row[:3] for row in ranked), sorted(chain(*ranked))
+    return [row for row in rows if not re.match(RANK, row)], ratings, cells
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -92,3 +100,13 @@ def test_a_pooled_folder_shares_its_games_with_the_runs_that_it_came_from():
     folders = [f"old/format-2/{name}" for name in ("pooled", "match", "turned", "seeds")]
     assert list(hexlab.load_run(folders[:3]).summary.games) == [8]
     assert list(hexlab.load_run(folders).summary.games) == [12]
+
+
+def test_its_own_report_is_replaced_but_no_file_beside_its_copy(monkeypatch):
+    monkeypatch.setattr("hexlab.report.files.write_report", write_report)
+    Path("paper").mkdir()
+    Path("paper/win_rate.pdf").write_text("mine")
+    assert main(["report", "old/format-2/match", "-o", "paper"]) == 0
+    assert Path("paper/win_rate.pdf").read_text() == "mine"
+    assert main(["report", "old/format-2/match"]) == 0
+    assert not list(Path("old").rglob("*.new.*"))

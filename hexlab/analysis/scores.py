@@ -7,7 +7,7 @@ from math import fsum, nan
 from typing import TYPE_CHECKING
 
 from hexlab.stats import win_rate
-from hexlab.stats.sample import Outcome, Sample, Tally, sample_of, tally
+from hexlab.stats.sample import Observation, Sample, Tally, sample_of, tally
 from hexlab.study.game import Crash, Game, pair_of
 from hexlab.study.pairing import Pairing
 from hexlab.study.player import Entrant
@@ -93,7 +93,7 @@ class Score:
         self.pairing = pairing
         self.a = Side(pairing.a, profile=Counter() if profiled else None)
         self.b = Side(pairing.b, profile=Counter() if profiled else None)
-        self.outcomes: list[Outcome] = []
+        self.outcomes: list[Observation] = []
         self.sprt: Sprt | None = None
         #: The games that it has when it is finished. An early stop makes them fewer.
         self.games_due = pairing.games
@@ -101,7 +101,7 @@ class Score:
         #: Who crashed first in a game, by the game's id.
         self._crashed: dict[str, str] = {}
         #: The outcomes if that player had lost the game then.
-        self._strict_outcomes: list[Outcome] = []
+        self._strict_outcomes: list[Observation] = []
 
     def add_crash(self, crash: Crash) -> None:
         """To be called before any game is added."""
@@ -114,7 +114,9 @@ class Score:
 
     def add(self, game: Game) -> None:
         as_black = game.a_colour == "black"
-        outcome = Outcome(game.start, as_black, game.a_won, hash(game.moves[len(game.opening) :]))
+        outcome = Observation(
+            game.start, as_black, game.a_won, hash(game.moves[len(game.opening) :])
+        )
         self.outcomes.append(outcome)
         if self._crashed:
             side = self._crashed.get(game.id)

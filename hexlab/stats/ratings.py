@@ -63,7 +63,8 @@ def fit_ratings(
     estimate, covariance = _firth_fit(design, np.bincount(row, wins, len(design)), row_games)
 
     # Each column is a quantity to report: the ratings, the leads and the first move.
-    order = np.argsort(-estimate[:-1], kind="stable")
+    # Rounding keeps equal players in their given order, which the last digits would decide.
+    order = np.argsort(-estimate[:-1].round(6), kind="stable")
     basis = np.eye(len(estimate))
     ranked = basis[:, order]
     origin = ranked.mean(axis=1) if anchor is None else basis[:, names.index(anchor)]

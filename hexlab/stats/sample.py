@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-class Outcome(NamedTuple):
+class Observation(NamedTuple):
     """One game, seen from player a. Two games are the same game if `fingerprint` is equal."""
 
     opening: Hashable
@@ -54,8 +54,8 @@ class Sample:
         return Sample(self.games - self.wins, self.games, self.paired, self.openings)
 
 
-def tally(outcomes: Iterable[Outcome]) -> list[Tally]:
-    groups: dict[tuple[Hashable, bool], list[Outcome]] = defaultdict(list)
+def tally(outcomes: Iterable[Observation]) -> list[Tally]:
+    groups: dict[tuple[Hashable, bool], list[Observation]] = defaultdict(list)
     for outcome in outcomes:
         groups[outcome.opening, outcome.as_black].append(outcome)
     return [

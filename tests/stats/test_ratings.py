@@ -80,3 +80,9 @@ def test_players_that_have_not_met_cannot_be_told_apart():
         {tuple(names): both_colours(9, 9, 10) for names in ("ab", "cd")}, paired=False
     )
     assert fit.players["a"].low < fit.players["d"].elo
+
+
+def test_equal_players_keep_their_order():
+    names = [f"player {number}" for number in range(12)]
+    pairings = {(name, "weak"): both_colours(9, 7, 10) for name in names}
+    assert list(fit_ratings(pairings, paired=False).players) == [*names, "weak"]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import beta, binomtest
 
-from hexlab.stats.sample import Outcome, Sample, sample_of, tally
+from hexlab.stats.sample import Observation, Sample, sample_of, tally
 from hexlab.stats.selection import best_and_rivals
 from hexlab.stats.win_rate import Interval, interval, p_value, verdict
 
@@ -117,24 +117,24 @@ def test_verdicts():
 
 
 def test_identical_games_count_once():
-    outcomes = [Outcome((), black, True, black) for black in (True, False)] * 25
+    outcomes = [Observation((), black, True, black) for black in (True, False)] * 25
     assert interval(sample_of(tally(outcomes), paired=False)) == interval(singles(2, 2))
 
 
 def test_chance_repeats_all_count():
-    outcomes = [Outcome((), game % 2 == 0, True, game % 4) for game in range(50)]
+    outcomes = [Observation((), game % 2 == 0, True, game % 4) for game in range(50)]
     assert interval(sample_of(tally(outcomes), paired=False)) == interval(singles(50, 50))
 
 
 def test_repeats_with_one_colour_do_not_turn_the_first_move_into_strength():
-    as_black = [Outcome((), True, True, "same")] * 25
-    as_white = [Outcome((), False, False, game) for game in range(25)]
+    as_black = [Observation((), True, True, "same")] * 25
+    as_white = [Observation((), False, False, game) for game in range(25)]
     sample = sample_of(tally(as_black + as_white), paired=False)
     assert (sample.units, sample.rate, verdict(interval(sample), p=0)) == (26, 0.5, "undecided")
 
 
 def test_an_opening_is_one_unit_with_all_its_games():
-    outcomes = [Outcome(game // 2 % 3, game % 2 == 0, game < 7, game) for game in range(14)]
+    outcomes = [Observation(game // 2 % 3, game % 2 == 0, game < 7, game) for game in range(14)]
     sample = sample_of(tally(outcomes), paired=True)
     assert (list(sample.wins), list(sample.games)) == ([3, 2, 2], [6, 4, 4])
 
