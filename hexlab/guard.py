@@ -42,6 +42,7 @@ class Guard:
         command = [sys.executable, "-P", __file__, self.folder]
         self._process = Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, **APART)
         guarded_processes.add(self._process.pid)
+        self.started = psutil.Process(self._process.pid).create_time()
 
     def kill_all(self) -> None:
         """Kill the listed processes and their children now. This ends the guard."""
@@ -61,8 +62,18 @@ def stop_guarded(process: Popen[bytes], guard: Guard) -> None:
     guard.kill_all()
     process.kill()
     process.wait()
+    if sys.platform == "win32":
+        _kill_orphans(process.pid, guard.started)
     with suppress(OSError):
         cast(IO[bytes], process.stdin).close()
+
+
+def _kill_orphans(parent: int, since: float) -> None:
+    """Windows keeps a dead parent's id in its children, and does not reuse it while we hold it."""
+    for child in psutil.process_iter():
+        with suppress(psutil.Error):
+            if child.ppid() == parent and child.create_time() >= since:
+                _kill(child.pid, _age(child))
 
 
 def set_up_process() -> None:

@@ -96,7 +96,9 @@ def test_harmless_habits(fake, fault, move):
 
 
 def test_time_is_the_cpu_time_of_the_engine_and_its_children(fake):
-    assert fake.move("nap").seconds < 0.15 < fake.move("delegate").seconds
+    assert fake.move("nap").seconds < 0.15
+    if sys.platform == "linux":  # the others do not tell the time of a child that has ended
+        assert fake.move("delegate").seconds > 0.15
 
 
 @pytest.mark.parametrize(

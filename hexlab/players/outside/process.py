@@ -126,7 +126,7 @@ class EngineProcess:
         return "\n".join([f"the engine {self.name} {what_it_did}{heading}", *lines])
 
     def cpu_seconds(self) -> float:
-        """Used so far by the engine, its threads and its children, living or dead."""
+        """Used so far by the engine, its threads and its children. Only Linux counts ended ones."""
         total = 0.0
         for process in self._family():
             with suppress(psutil.Error):
