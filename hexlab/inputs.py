@@ -218,19 +218,32 @@ def _listing(folder: Path) -> str:
     return ""
 
 
-def _content_digest(path: Path) -> str:
-    """Of a file, or of all the files in a folder. Run folders and hidden folders are left out."""
-    if not os.path.isdir(path):  # noqa: PTH112 (Path raises for a name that is too long)
-        return file_digest(path)
-    files, size = [], 0
-    for parent, folders, names in os.walk(path):
+def files_under(path: Path) -> dict[Path, int] | None:
+    """The size of the file, or of each file in the folder. None past the limits of a folder.
+
+    Run folders and hidden folders are left out.
+    """
+    sizes, total = {}, 0
+    for file in _walk(path) if os.path.isdir(path) else [path]:  # noqa: PTH112
+        with suppress(OSError, ValueError):
+            sizes[file] = file.stat().st_size
+            total += sizes[file] * (file != path)
+        if len(sizes) > MAX_FILES or total > MAX_BYTES:
+            return None
+    return sizes
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
         if "run.json" in names:
             names[:] = folders[:] = []
         folders[:] = [each for each in folders if not each.startswith((".", "__pycache__"))]
-        for file in (Path(parent, name) for name in names):
-            with suppress(OSError):
-                size += file.stat().st_size
-            files.append(file)
-        if len(files) > MAX_FILES or size > MAX_BYTES:
-            return UNSEEN
+        yield from (Path(parent, name) for name in names)
+
+
+def _content_digest(path: Path) -> str:
+    if not os.path.isdir(path):  # noqa: PTH112 (Path raises for a name that is too long)
+        return file_digest(path)
+    if (files := files_under(path)) is None:
+        return UNSEEN
     return digest({file.relative_to(path).as_posix(): file_digest(file) for file in files})

@@ -2,14 +2,13 @@
 
 import logging
 from collections import Counter, defaultdict
-from time import monotonic
 from typing import Self
 
+from hexlab.arena.named_files import NamedFiles
 from hexlab.arena.referee import Played
 from hexlab.arena.schedule import Schedule
 from hexlab.errors import PlayerError
 from hexlab.game.cells import opponent
-from hexlab.inputs import OUTPUT
 from hexlab.players.protocol import EngineCrashError
 from hexlab.store.engine_logs import EngineLogs
 from hexlab.store.games import GameStore
@@ -20,7 +19,6 @@ from hexlab.study.pairing import COLOURS, Fixture
 FIRST_GAMES = 10
 #: With `on_crash=replay`, so many crashes in one game stop the run.
 MAX_CRASHES = 3
-_SECONDS_BETWEEN_LOOKS = 1.0  # at the files that settings name
 
 _Result = tuple[Fixture, Played]
 log = logging.getLogger("hexlab")
@@ -34,22 +32,20 @@ class Recorder:
         #: The players that have got through a game, and the crashes of those that have not yet.
         self._working = self._players_with_games()
         self._waiting: dict[str, dict[str, _Result]] = defaultdict(dict)
-        self._outsiders = [each for each in store.study.players.values() if each.code]
-        self._named = {each.id: each.recipe.watch.named_now() for each in self._outsiders}
-        self._next_look, self._logs = 0.0, store.path and EngineLogs(store.path)
+        self._named = [NamedFiles(p, store) for p in store.study.players.values() if p.code]
+        self._logs = store.path and EngineLogs(store.path)
 
     def __enter__(self) -> Self:
-        for player in self._outsiders:
-            self._store.note_inputs(player, self._named[player.id])
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._look_for_outputs()
+        for files in self._named:
+            files.look()
 
     def record(self, results: list[_Result]) -> list[Fixture]:
         """Returns the games that are to be played again."""
-        if monotonic() > self._next_look:
-            self._look_for_outputs()
+        for files in self._named:
+            files.before_storing(p.id for fixture, _ in results for p in fixture.pairing.players)
         for fixture, played in results:
             for colour, inputs in played.inputs.items():
                 self._store.note_inputs(fixture.player(colour), inputs)
@@ -114,16 +110,8 @@ class Recorder:
                 f"{label} crashed {MAX_CRASHES} times in {fixture}: {played.error}"
             )
 
-    def _look_for_outputs(self) -> None:
-        """A named file that changes while the games are played, such as a log, is no input."""
-        for player in self._outsiders:
-            before, now = self._named[player.id], player.recipe.watch.named_now()
-            changed = (name for name in before | now if before.get(name) != now.get(name))
-            self._store.note_inputs(player, dict.fromkeys(changed, OUTPUT))
-        self._next_look = monotonic() + _SECONDS_BETWEEN_LOOKS
-
     def _players_with_games(self) -> set[str]:
         study, crashed = self._store.study, {crash.game for crash in self._store.crashes}
         keys = {key_of(game) for game in self._store.outcomes if game not in crashed}
-        pairings = (each for each in (*study.pairings, *study.retired) if each.key in keys)
+        pairings = (each for each in study.all_pairings if each.key in keys)
         return {player.id for each in pairings for player in each.players}

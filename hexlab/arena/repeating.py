@@ -21,12 +21,18 @@ def changes_since(path: Path, study: Study, pool: Pool) -> Iterator[str]:
             return
         stored = StoredPlayers(folder, pool)
         for old in folder.study.players.values():
-            for new in study.players.values():
-                if (old.label, old.player, old.settings) == (new.label, new.player, new.settings):
-                    if change := player_difference(old, new, new.label):
-                        yield change.partition(". ")[0]
-                    elif change := stored.change(old.id, new):
-                        yield f"{new.label} has changed: {change}"
+            heirs = [
+                p for p in study.players.values() if (p.label, p.player) == (old.label, old.player)
+            ]
+            alike = [new for new in heirs if new.settings == old.settings]
+            for new in alike:
+                if change := player_difference(old, new, new.label):
+                    yield change.partition(". ")[0]
+                elif change := stored.change(old.id, new):
+                    yield f"{new.label} has changed: {change}"
+            # From another current folder, the same paths are written differently.
+            if heirs and not alike and old.code and all(new.code != old.code for new in heirs):
+                yield f"{old.label}'s code has changed"
         books = {each.openings: each.openings_version for each in folder.study.pairings}
         for each in study.pairings:
             if each.openings_count and books.get(each.openings) not in (

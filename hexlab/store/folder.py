@@ -66,7 +66,7 @@ class RunFolder(GameStore):
         return self._journal.path.exists()
 
     def games(self) -> Iterator[Game]:
-        keys = {each.key for each in (*self.study.pairings, *self.study.retired)}
+        keys = {each.key for each in self.study.all_pairings}
         for game in self._journal:
             if key_of(game.id) not in keys:
                 raise HexlabError(f"{self.path / JOURNAL}: game {game.id} is not of this run")

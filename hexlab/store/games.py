@@ -52,10 +52,7 @@ class GameStore:
         """To be called before the games are added for which the player read these."""
         known = self.inputs.get(player.id, {})
         if file := conflict(known, found):
-            raise HexlabError(
-                f"{file} changed while {player.label} was playing with it.\n"
-                "The games from before the change are kept."
-            )
+            raise changed_in_play(file, player)
         merged = known | found | {name: OUTPUT for name in known if known[name] == OUTPUT}
         if merged != known:
             self.inputs[player.id] = merged
@@ -66,3 +63,10 @@ class GameStore:
 
     def _write(self, lines: bytes, crashes: Sequence[Crash]) -> None:
         self._packed.append(zlib.compress(lines, 1))
+
+
+def changed_in_play(file: str, player: Entrant) -> HexlabError:
+    return HexlabError(
+        f"{file} changed while {player.label} was playing with it.\n"
+        "The games from before the change are kept."
+    )

@@ -47,6 +47,11 @@ class Study(Data):
     #: If this is the re-test of a tuning, the settings that it found.
     best: Condition | None = None
 
+    @property
+    def all_pairings(self) -> tuple[Pairing, ...]:
+        """With the retired ones."""
+        return (*self.pairings, *self.retired)
+
     @cached_property
     def rows_by_key(self) -> dict[str, list[int]]:
         """Several conditions share their games if they have the same players and rules."""

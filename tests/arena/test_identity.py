@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from pydantic import BaseModel, create_model
 
 import hexlab
 from hexlab import HexlabError
+from hexlab.arena.recorder import Recorder
 from hexlab.cli.main import main
 from hexlab.config.players import resolve_player
 from hexlab.evaluation.network import SHIPPED
@@ -325,3 +327,40 @@ def test_a_seat_that_is_never_closed_does_not_change_the_folder_later(tmp_path, 
     del seat
     gc.collect()
     assert Path.cwd() == tmp_path / "mine"
+
+
+def test_a_repeat_from_another_folder_sees_an_edited_engine(caplog, monkeypatch):
+    shutil.copy(Path(__file__).parents[1] / "players/fake_engine.py", "mine/engine.py")
+    command = [sys.executable, "-B", "-S", "mine/engine.py", "log.txt"]
+    hexlab.match({"player": "htp", "command": command, "label": "mine"}, **SMALL)
+    monkeypatch.chdir("mine")
+    assert main(["run", "../run/config.yaml", "out=same"]) == 0 and not caplog.text
+    Path("engine.py").write_text(Path("engine.py").read_text().replace("pop(0)", "pop(-1)"))
+    assert main(["run", "../run/config.yaml", "out=other"]) == 0
+    assert "mine's code has changed" in caplog.text
+
+
+@pytest.mark.parametrize(("mode", "is_log"), [("w", False), ("a", True)])
+@pytest.mark.parametrize("named", ["net/weights.txt", "net"])
+def test_a_named_file_that_is_replaced_in_mid_run_is_no_log(monkeypatch, named, mode, is_log):
+    Path("net").mkdir()
+    Path("net/weights.txt").write_text("1")
+    record, batches = Recorder.record, count()
+
+    def record_and_change(self, results):
+        if next(batches) == 1:
+            with Path("net/weights.txt").open(mode) as file:
+                file.write("2")
+        return record(self, results)
+
+    monkeypatch.setattr("hexlab.arena.named_files._SECONDS_BETWEEN_LOOKS", -1)
+    monkeypatch.setattr(Recorder, "record", record_and_change)
+    settings = {"player": {"book": named}, "games": 40}
+    if is_log:
+        assert len(lazy(**settings).games) == len(lazy(**settings).games) == 40
+        return
+    with pytest.raises(HexlabError, match=r"weights\.txt changed while Lazy was playing"):
+        lazy(**settings)
+    assert 0 < len(hexlab.load_run("run").games) < 40
+    with pytest.raises(HexlabError, match="a has changed: it read net"):
+        lazy(**settings)
