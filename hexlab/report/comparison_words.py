@@ -1,6 +1,6 @@
 """A comparison as a table and in sentences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from hexlab.analysis.comparison import Comparison
@@ -12,6 +12,8 @@ from hexlab.report.table import Column, Table
 from hexlab.report.tables import STOP_MARK, early_stop_footnote
 from hexlab.report.verdicts import about
 from hexlab.stats.win_rate import TAIL
+from hexlab.store.provenance import machine_name
+from hexlab.study.pairing import Pairing
 from hexlab.study.values import as_typed
 
 _FACTS: dict[str, Callable[[Score], object]] = {
@@ -92,11 +94,31 @@ def comparison_caveats(comparison: Comparison) -> list[str]:
     for what, facts in _FACTS.items() if len(comparison.runs) > 1 else ():
         if any(facts(each.score) != facts(each.baseline) for each in differences):
             found.append(tr("The compared games differ in their {what}.", what=tr(what)))
+    if len(comparison.runs) > 1:
+        found += _between_runs(comparison)
     compared = {id(score) for each in differences for score in (each.score, each.baseline)}
     played = (score for run in comparison.runs for score in run.scores if score.games)
     if alone := sum(id(score) not in compared for score in played):
         found.append(tr("{rows} had nothing to be compared with.", rows=counted(alone, "pairing")))
     return found
+
+
+def _between_runs(comparison: Comparison) -> Iterator[str]:
+    pairs = [(each.score.pairing, each.baseline.pairing) for each in comparison.differences]
+    if not all(_players(new) & _players(old) for new, old in pairs):
+        yield tr(
+            "The compared games have no player in common, so a difference belongs to no single "
+            "player."
+        )
+    machines = {machine_name(run.store.provenance.get("machine")) for run in comparison.runs}
+    if len(machines) > 1 and any(
+        new.depends_on_speed and old.depends_on_speed for new, old in pairs
+    ):
+        yield tr("The compared games depend on speed, and were played on different machines.")
+
+
+def _players(pairing: Pairing) -> set[str]:
+    return {each.shared_id for each in pairing.players}
 
 
 def _points(difference: float) -> str:

@@ -116,8 +116,8 @@ def _games_to_settle(score: Score) -> str | None:
     if not (games := games_needed(score.rate, paired=score.paired)):
         return tr("No number of games would settle a difference as small as the one seen.")
     return tr(
-        "If the true win rate is {rate}, a new match of about {games} distinct games would show "
-        "that, with a chance of {chance}.",
+        "If the true win rate is {rate}, a new match of about {games} distinct games with another "
+        "seed would show that, with a chance of {chance}.",
         rate=percent(score.rate),
         games=f"{games:,}",
         chance=percent(POWER, 0),

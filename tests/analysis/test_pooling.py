@@ -236,5 +236,13 @@ def test_a_match_joins_a_sweep_of_openings_only_under_its_own_kind():
     pool = load_run([sweep, match(None, seed=1)]).summary
     assert dict(zip(pool.openings, pool.games, strict=True)) == {"random": 10, "balanced": 20}
     Path("book").write_text("a1\n")
-    with pytest.raises(HexlabError, match="cannot be pooled: .* has the openings random"):
+    with pytest.raises(HexlabError, match=r"cannot be pooled: .* has the openings random"):
         load_run([sweep, match(None, openings="book")])
+
+
+def test_a_comparison_says_when_no_player_is_common(capsys):
+    for name, playouts in ("one", (1, 2)), ("two", (3, 4)), ("three", (3, 2)):
+        match(name, *({"player": "uct", "playouts": each} for each in playouts))
+    for other, is_told in ("two", True), ("three", False):
+        assert main(["compare", "one", other]) == 0
+        assert ("no player in common" in " ".join(capsys.readouterr().out.split())) == is_told
