@@ -1,9 +1,7 @@
 """`--plan`: what a run would play and reuse, how long that takes, and what it can detect."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from joblib import cpu_count
 
@@ -11,14 +9,10 @@ from hexlab.arena.borrowing import borrow
 from hexlab.arena.pace import Pace
 from hexlab.arena.resuming import preview
 from hexlab.arena.schedule import Schedule
-from hexlab.arena.workers import Pool, local_pool
+from hexlab.arena.workers import local_pool
 from hexlab.config.studies import Plan
-from hexlab.errors import HexlabError
-from hexlab.playing import jobs_for
+from hexlab.playing import Destination, destination_of, jobs_for
 from hexlab.stats.power import detectable_rate
-from hexlab.store.games import GameStore
-from hexlab.store.library import Library
-from hexlab.store.places import RESULTS, default_folder
 from hexlab.study.pairing import Pairing
 
 #: What a run takes beside its games: to start its workers, and to write its report.
@@ -41,16 +35,21 @@ class Forecast:
 
 
 def forecast(
-    plan: Plan, *, shares: Path | None = None, earlier: Counter[str] | None = None
+    plan: Plan, destination: Destination | None = None, earlier: Counter[str] | None = None
 ) -> Forecast:
-    """`shares` is as for `execute`.
+    """What `execute` would do for a command.
 
     `earlier` has the games, by their pairing's key, that other studies will have played by then.
     This study's own are added to it.
     """
     earlier = Counter() if earlier is None else earlier
+    folder, is_default, library = destination or destination_of(plan, as_command=True)
+    assert folder
     with local_pool(1) as pool:
-        schedule = Schedule(_stored_games(plan, shares, pool))
+        store = preview(plan.study, folder, pool, is_default=is_default)
+        if library:
+            borrow(store, library, pool)
+        schedule = Schedule(store)
         missing = schedule.missing_games()
         pairings = {each.key: each for each in schedule.study.pairings if missing[each.key]}
         due = {
@@ -80,20 +79,8 @@ def forecast(
     )
 
 
-def _stored_games(plan: Plan, shares: Path | None, pool: Pool) -> GameStore:
-    """A store in memory, with the games that the run would not have to play."""
-    out, store = plan.execution.out, GameStore(plan.study)
-    if out:
-        store = preview(plan.study, Path(out).expanduser(), pool)
-    else:
-        with suppress(HexlabError):  # the run would take another folder
-            store = preview(plan.study, default_folder(plan.study), pool)
-    if shares or not out:
-        borrow(store, Library(shares or RESULTS), pool)
-    return store
-
-
 def _detectable(pairing: Pairing) -> float | None:
     """Games from an opening that comes again add little, and are not counted."""
-    games = min(pairing.games, 2 * (pairing.openings_count or pairing.games))
+    supply = pairing.size**2 if pairing.opens_with_any_stone else pairing.openings_count
+    games = min(pairing.games, 2 * (supply or pairing.games))
     return detectable_rate(games, paired=pairing.openings != "none")

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from joblib import cpu_count
 
@@ -36,34 +36,48 @@ class Interrupted(KeyboardInterrupt):
         return [f"KeyboardInterrupt: {self}"]
 
 
+class Destination(NamedTuple):
+    """Where a run's games go, and where it may find some."""
+
+    #: None stands for memory.
+    folder: Path | None
+    #: Whether hexlab has chosen the folder. It then takes the next one if this one does not fit.
+    is_default: bool = False
+    library: Library | None = None
+
+
+def destination_of(plan: Plan, *, as_command: bool) -> Destination:
+    """Without `out`, a command writes under `results` and reuses the games that are there."""
+    if out := plan.execution.out:
+        return Destination(Path(out).expanduser())
+    if not as_command:
+        return Destination(None)
+    folder = default_folder(plan.study)
+    return Destination(folder, True, Library(RESULTS, without=folder.name))
+
+
 def execute(
     plan: Plan,
+    destination: Destination | None = None,
     *,
     as_command: bool = False,
     progress: bool = True,
     repeats: Path | None = None,
-    shares: Path | None = None,
 ) -> "Run":
-    """Play the games that the plan's `out` lacks, and write its report.
+    """Play the games that the destination lacks, and write its report.
 
-    Without `out`, a command gets a folder under `results` and reuses the games that are there. A
-    call from Python then plays in memory. `repeats` is the run folder that the plan comes from.
-    The runs under `shares` lend their games even if there is an `out`.
+    `repeats` is the run folder that the plan comes from.
     """
-    out, default = plan.execution.out, default_folder(plan.study)
+    folder, is_default, library = destination or destination_of(plan, as_command=as_command)
     with pool_for(plan, as_command=as_command) as pool:
         prepare(plan.study, pool)
         for change in dict.fromkeys(changes_since(repeats, plan.study, pool) if repeats else ()):
             logging.getLogger("hexlab").warning(f"these are not the games of {repeats}: {change}")
-        if as_command and not out:
-            opening = open_first_fit(plan.study, plan.config, default, pool)
+        if folder and is_default:
+            opening = open_first_fit(plan.study, plan.config, folder, pool)
         else:
-            path = Path(out).expanduser() if out else None
-            opening = open_store(plan.study, plan.config, path, pool)
+            opening = open_store(plan.study, plan.config, folder, pool)
         with opening as store, interruptible(store):
-            library = Library(shares) if shares else None
-            if as_command and not out:
-                library = Library(RESULTS, without=default.name)
             play(store, pool, library, progress=progress)
             pool.release()
             return report(store)

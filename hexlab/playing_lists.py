@@ -2,22 +2,24 @@
 
 import logging
 from collections.abc import Callable
-from pathlib import Path
 
-from hexlab.config.study_lists import StudyList
+from hexlab.config.study_lists import ListedStudy, StudyList
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.outputs import Outputs
 from hexlab.paths import without_long_paths
-from hexlab.playing import execute
+from hexlab.playing import Destination, execute
 from hexlab.report.index import INDEX, Entry, write_index
 from hexlab.run import Run
 from hexlab.store.folder import MANIFEST
+from hexlab.store.library import Library
 from hexlab.store.places import RESULTS, claimed
+from hexlab.study.values import without_secrets
 
 
-def lender(listed: StudyList) -> Path:
+def destination_in(listed: StudyList, study: ListedStudy) -> Destination:
     """With `out`, the studies share their games only with each other."""
-    return listed.folder if listed.has_out else RESULTS
+    library = Library(listed.folder if listed.has_out else RESULTS)
+    return Destination(listed.folder / study.folder, not listed.has_out, library)
 
 
 def execute_list(listed: StudyList, on_finished: Callable[[Run], None]) -> list[str]:
@@ -25,17 +27,17 @@ def execute_list(listed: StudyList, on_finished: Callable[[Run], None]) -> list[
     folder, log = listed.folder, logging.getLogger("hexlab")
     if (folder / MANIFEST).exists():
         raise HexlabError(f"{folder} holds a single run; choose another out")
-    entries = [Entry(each.name, each.folder, each.question) for each in listed.studies]
+    entries = [Entry(each.name, each.question) for each in listed.studies]
     with claimed(folder):
         Outputs(folder).check_free(INDEX)
         for number, (study, entry) in enumerate(zip(listed.studies, entries, strict=True), 1):
             log.warning(f"study {number} of {len(entries)}: {study.name}")
             try:
-                run = execute(study.plan(folder), as_command=True, shares=lender(listed))
+                run = execute(study.plan(), destination_in(listed, study), as_command=True)
                 entry.take(run)
                 on_finished(run)
             except (HexlabError, PlayerError) as error:
-                entry.failure = without_long_paths(str(error))
+                entry.failure = without_long_paths(without_secrets(str(error), study.secrets))
                 log.warning(f"{study.name} failed: {error}")
             finally:
                 write_index(folder, listed.name, listed.description, entries, listed.language)

@@ -156,5 +156,7 @@ def _sources(runs: Sequence[Results]) -> tuple[dict[tuple[int, int], Source], di
         sources[number, row] = Source(number, each.changed(condition=condition))
     apart = {place: replace(source, by_openings=True) for place, source in sources.items()}
     # A run compares openings if telling them apart splits one of its own groups.
-    counts = {len({(each.run, each.group) for each in found.values()}) for found in (sources, apart)}
+    counts = {
+        len({(each.run, each.group) for each in found.values()}) for found in (sources, apart)
+    }
     return apart if len(counts) > 1 else sources, inputs

@@ -64,7 +64,7 @@ class Results:
         return None
 
     def counted_games(self) -> Iterator[Game]:
-        """The scores' games, although the store may have grown since."""
+        """The games that the scores count, without any that were stored later."""
         return self._counted(islice(self.store.games(), self._stored))
 
     def _counted(self, games: Iterator[Game]) -> Iterator[Game]:

@@ -57,7 +57,7 @@ def _lendable(
         )
 
     found = {}
-    for old in (*source.study.pairings, *source.study.retired):
+    for old in source.study.all_pairings:
         if old.key in keys and old.key in stored.reach:
             new = store.study.pairings[store.study.rows_by_key[old.key][0]]
             if new.keep == old.keep and is_same(new.a.id) and is_same(new.b.id):

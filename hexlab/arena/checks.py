@@ -55,7 +55,7 @@ class StoredPlayers:
 
     def __init__(self, store: GameStore, pool: Pool) -> None:
         self._store, self._pool = store, pool
-        pairings = {each.key: each for each in (*store.study.pairings, *store.study.retired)}
+        pairings = {each.key: each for each in store.study.all_pairings}
         #: Each player that has games, by id.
         self.players: dict[str, Entrant] = {}
         #: How far the games of each pairing reach, by its key.
@@ -103,7 +103,7 @@ def _in_worker(pool: Pool, function: Callable[..., Any], *arguments: object) -> 
 
 
 def _tried(pairing: Pairing, player: Entrant) -> object:
-    """One try covers the pairings that have this in common. Only an engine can refuse a rule."""
+    """Pairings with the same key need only one check. Only an engine can refuse a rule."""
     rules = (pairing.swap, pairing.clock_of(player)) if player.is_engine else ()
     return player.id, pairing.size, rules
 
@@ -116,7 +116,10 @@ def _try(pairing: Pairing, player: Entrant) -> None:
 
 
 def _replay(samples: list[tuple[Fixture, Game]]) -> Replay:
-    """The player is `a` of each fixture. It has changed only if its new answers are steady."""
+    """Replay stored games of the player, which is `a` of each fixture.
+
+    It has changed only if all replays agree with each other, and differ from the stored moves.
+    """
 
     def answers() -> list[_Answer]:
         return [each for fixture, game in samples for each in _answers(fixture, game)]

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -58,8 +58,7 @@ def open_first_fit(
 def first_fit(path: Path, opened: Callable[[Path], AbstractContextManager[Item]]) -> Iterator[Item]:
     """Enter the first of the folders PATH, PATH-2, PATH-3, ... that `opened` does not refuse."""
     with ExitStack() as stack:
-        for number in count(1):
-            candidate = path if number == 1 else path.with_name(f"{path.name}-{number}")
+        for candidate in _numbered(path):
             was_there = candidate.exists()
             try:
                 item = stack.enter_context(opened(candidate))
@@ -69,6 +68,11 @@ def first_fit(path: Path, opened: Callable[[Path], AbstractContextManager[Item]]
                     raise
                 tell_of_skipped(error)
         yield item
+
+
+def _numbered(path: Path) -> Iterator[Path]:
+    yield path
+    yield from (path.with_name(f"{path.name}-{number}") for number in count(2))
 
 
 def open_folder(
@@ -85,12 +89,9 @@ def open_folder(
     With `must_be_sure`, also refuse a finished run whose players cannot be shown to be the same.
     """
     folder = RunFolder.read(path) if (path / MANIFEST).exists() else RunFolder(path, study)
-    with _refusal_of(path):
-        stored = _take_over(folder, study, pool, may_leave_out=may_leave_out)
-        schedule = Schedule(folder)
-        _check_machine(folder, schedule, pool)
-        if must_be_sure and not schedule.remaining:
-            _check_sure(folder, stored)
+    schedule = _take_over(
+        folder, study, pool, must_be_sure=must_be_sure, may_leave_out=may_leave_out
+    )
     if not folder.outcomes:
         folder.provenance, folder.inputs = _provenance(pool), {}
     elif not may_leave_out:
@@ -100,28 +101,27 @@ def open_folder(
     return folder
 
 
-def preview(study: Study, path: Path, pool: Pool) -> GameStore:
-    """A store in memory that knows the folder's games. The folder is left as it is."""
+def preview(study: Study, path: Path, pool: Pool, *, is_default: bool) -> GameStore:
+    """A store in memory with the games that the run would find in its folder. Nothing is written.
+
+    With `is_default`, that is the folder that `open_first_fit` would take.
+    """
     store = GameStore(study)
-    if (path / MANIFEST).exists():
-        with _refusal_of(path):
-            _take_over(folder := RunFolder.read(path), study, pool, may_leave_out=False)
-        store.study, store.outcomes = folder.study, folder.outcomes
+    for candidate in takewhile(Path.exists, _numbered(path) if is_default else [path]):
+        try:
+            if (candidate / MANIFEST).exists():
+                folder = RunFolder.read(candidate)
+                _take_over(folder, study, pool, must_be_sure=is_default)
+                store.study, store.outcomes = folder.study, folder.outcomes
+            break
+        except HexlabError:
+            if not is_default:
+                raise
     return store
 
 
-@contextmanager
-def _refusal_of(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OtherRunError as error:
-        raise OtherRunError(
-            f"{path} holds another run: {error}.\nChoose another out for this one."
-        ) from None
-
-
 def with_stored_ids(study: Study, stored: StoredPlayers) -> tuple[Study, dict[str, str]]:
-    """A player takes the id of a stored one that it plays like, and never that of another.
+    """Give each unchanged player its stored id, and each changed one a new id.
 
     Also returns, by stored id, how a player has changed that has the same settings and code.
     """
@@ -147,19 +147,29 @@ def check_extensible(folder: RunFolder) -> None:
 
 
 def _take_over(
-    folder: RunFolder, study: Study, pool: Pool, *, may_leave_out: bool
-) -> StoredPlayers:
+    folder: RunFolder, study: Study, pool: Pool, *, must_be_sure: bool, may_leave_out: bool = False
+) -> Schedule:
+    """Give the folder the study, in memory only. Every reason to refuse that is checked here."""
     before = folder.study
     check_extensible(folder)
-    if folder.is_packed:
-        raise OtherRunError("its games are packed. `hexlab report RUN -o COPY` unpacks them")
-    if before.pooled_from:
-        raise OtherRunError("it is pooled from other runs")
-    stored = StoredPlayers(folder, pool)
-    study, changes = with_stored_ids(study, stored)
-    folder.study = grown(before, study, stored.reach, changes, may_leave_out=may_leave_out)
-    folder.inputs = {key: each for key, each in folder.inputs.items() if key in stored.players}
-    return stored
+    try:
+        if folder.is_packed:
+            raise OtherRunError("its games are packed. `hexlab report RUN -o COPY` unpacks them")
+        if before.pooled_from:
+            raise OtherRunError("it is pooled from other runs")
+        stored = StoredPlayers(folder, pool)
+        study, changes = with_stored_ids(study, stored)
+        folder.study = grown(before, study, stored.reach, changes, may_leave_out=may_leave_out)
+        folder.inputs = {key: each for key, each in folder.inputs.items() if key in stored.players}
+        schedule = Schedule(folder)
+        _check_machine(folder, schedule, pool)
+        if must_be_sure and not schedule.remaining:
+            _check_sure(folder, stored)
+    except OtherRunError as error:
+        raise OtherRunError(
+            f"{folder.path} holds another run: {error}.\nChoose another out for this one."
+        ) from None
+    return schedule
 
 
 def _check_machine(folder: RunFolder, schedule: Schedule, pool: Pool) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from hexlab.forecast import Forecast, forecast
-from hexlab.playing_lists import lender
+from hexlab.playing_lists import destination_in
 from hexlab.report.formatting import counted, percent
 from hexlab.report.terminal import print_rows
 from hexlab.stats.power import POWER
@@ -27,12 +27,10 @@ def print_forecast(found: Forecast) -> None:
 
 
 def print_forecasts(listed: "StudyList") -> None:
-    earlier, shares = Counter[str](), lender(listed)
+    earlier = Counter[str]()
     rows, all_found = [("study", "to play", "to reuse", "time", "can detect a win rate of")], []
     for study in listed.studies:
-        all_found.append(
-            found := forecast(study.plan(listed.folder), shares=shares, earlier=earlier)
-        )
+        all_found.append(found := forecast(study.plan(), destination_in(listed, study), earlier))
         rates = (percent(rate) if rate else "none" for _, rate in sorted(found.detectable.items()))
         counts = f"{found.to_play:,}", f"{found.to_reuse:,}"
         rows.append((study.name, *counts, _time([found]), ", ".join(rates)))

@@ -90,7 +90,7 @@ def _play_list(listed: "StudyList", arguments: Namespace) -> None:
     from hexlab.yaml_files import to_yaml
 
     if arguments.cfg:
-        print(to_yaml({s.name: s.plan(listed.folder).config for s in listed.studies}), end="")
+        print(to_yaml({s.name: s.plan().config for s in listed.studies}), end="")
     elif arguments.plan:
         print_forecasts(listed)
     else:

@@ -66,6 +66,8 @@ def _unused(player: Entrant, pairing: Pairing) -> Unused:
 def _reason(pairings: Sequence[Pairing], key: str) -> str:
     if key == "openings_order" and pairings[0].openings in BUILT_IN_OPENINGS:
         return "the openings do not come from a file"
+    if key == "openings" and pairings[0].opens_with_any_stone:
+        return "under the swap rule, each of these kinds is one random first stone"
     names = {part.partition(".")[2].partition(".")[0] for part in key.split("+")}
     sides = pairings[0].players[:: -1 if key.startswith("b.") else 1]
     for player in (*sides, *(each for pairing in pairings for each in pairing.players)):

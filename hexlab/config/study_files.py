@@ -30,7 +30,8 @@ def read_study(study: str) -> Settings:
     path = study_path(study)
     content = read_with_defaults(path)
     try:
-        return overridden({}, {"name": path.stem} | content)
+        # Every run folder has a config.yaml, so that name would say nothing.
+        return overridden({}, ({} if path.stem == "config" else {"name": path.stem}) | content)
     except HexlabError as error:
         raise HexlabError(f"{path}: {error}") from error
 

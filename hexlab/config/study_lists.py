@@ -1,7 +1,7 @@
 """A file of studies: `studies: [threshold, mine.yaml]`. Its other settings go to each of them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +21,16 @@ class ListedStudy:
     name: str
     question: str
     settings: Settings
+    #: Its players' text from the environment, which an error must not bring into the index.
+    secrets: dict[str, str] = field(repr=False)
 
     @property
     def folder(self) -> str:
         return safe_name(self.name)
 
-    def plan(self, out: Path) -> Plan:
+    def plan(self) -> Plan:
         """Anew for each use, since planning another study may unload this one's modules."""
-        return plan_study(self.settings | {"out": str(out / self.folder)})
+        return plan_study(self.settings)
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,8 @@ def read_study_list(name: str, overrides: Mapping[str, Any]) -> StudyList | None
             study = plan_study(settings, fixed=overrides).study
         except HexlabError as error:
             raise HexlabError(f"{file}: {error}") from error
-        listed = ListedStudy(study.name, study.description, settings)
+        secrets = {k: v for each in study.players.values() for k, v in each.recipe.secrets.items()}
+        listed = ListedStudy(study.name, study.description, settings, secrets)
         if studies.setdefault(listed.folder.casefold(), listed) is not listed:
             raise HexlabError(f"{path}: two studies are named {listed.folder!r}; give one a `name`")
         if len(studies) > MAX_STUDIES:

@@ -21,14 +21,15 @@ class Entry:
     """A study that has neither findings nor a failure is still to be played."""
 
     name: str
-    folder: str
     question: str
+    folder: str = ""
     found: Findings | None = None
     pictures: list[tuple[str, str, int]] = field(default_factory=list)
     failure: str | None = None
 
     def take(self, run: Results) -> None:
         assert run.path
+        self.folder = run.path.name
         with speaking(run.study.language):
             self.found = findings(run)
         files = (run.path / name for name in _MAIN_PLOTS[not run.study.compare_by :])

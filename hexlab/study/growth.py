@@ -29,7 +29,7 @@ def grown(
     `may_leave_out`, the new study need not have all the stored conditions.
     """
     retired = {}
-    for old in (*before.pairings, *before.retired):
+    for old in before.all_pairings:
         if old.key not in stored_games:
             continue
         if rows := now.rows_by_key.get(old.key):

@@ -82,7 +82,7 @@ class Pairing(Data):
         rules = self.model_dump(include={"size", "swap", "clock", "seed"})
         if self.openings in BUILT_IN_OPENINGS:
             return rules | {
-                "openings": self.openings,
+                "openings": "any first stone" if self.opens_with_any_stone else self.openings,
                 "the openings' version": self.openings_version,
             }
         return rules | {
@@ -90,6 +90,11 @@ class Pairing(Data):
             "the openings' content": self.openings_version,
             "openings_order": self.openings_order,
         }
+
+    @property
+    def opens_with_any_stone(self) -> bool:
+        """Under the swap rule, all built-in kinds of openings are the same."""
+        return self.swap and self.openings in BUILT_IN_OPENINGS and self.openings != "none"
 
     @property
     def players(self) -> tuple[Entrant, Entrant]:

@@ -62,7 +62,7 @@ class Trials:
             return False
         store, study = self._store, self._plan.trials_study(self._pairings)
         # A stored trial that has not come up again yet stays in the store.
-        later = (*store.study.pairings, *store.study.retired)
+        later = store.study.all_pairings
         store.study = study.changed(retired=[p for p in later if p.key not in study.rows_by_key])
         store.save()
         with interruptible(store):

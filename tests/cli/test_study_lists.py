@@ -1,7 +1,9 @@
 """A file of studies, `--plan` and `hexlab runs`."""
 
+import json
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -141,3 +143,42 @@ def test_runs_are_listed_with_their_state(capsys):
     capsys.readouterr()
     assert main(["runs", "results/all"]) == 0
     assert re.search(r"all/two +random vs greedy +6 +\w+ \(.*%\) +20", capsys.readouterr().out)
+
+
+def test_without_out_a_study_that_has_changed_gets_another_folder_and_the_plan_knows(
+    capsys, tmp_path
+):
+    engine = Path(__file__).parents[1] / "players/fake_engine.py"
+    command = json.dumps([sys.executable, "-B", "-S", str(engine), str(tmp_path / "log")])
+    write(one=SMALL.replace("random", f"{{player: htp, command: {command}}}") + "games: 2")
+    write(all="studies: [one]\nclock: 60")
+    # Under a clock no replay can show that the engine is the same.
+    for folder in "one", "one-2":
+        assert re.search(r"one +2 +0 ", plan(capsys, "run", "all.yaml"))
+        assert main(["run", "all.yaml"]) == 0
+        (index,) = Path("results").glob("*/index.html")
+        assert f'href="{folder}/report.html"' in index.read_text("utf-8")
+    assert main(["run", "one.yaml", "clock=60"]) == 0
+    assert "2 games to play, and 0 to" in plan(capsys, "run", "one.yaml", "clock=60")
+
+
+def test_a_failure_brings_no_secret_into_the_index(monkeypatch):
+    monkeypatch.setenv("PASSWORD", "hunter2")
+    write(one=SMALL.replace("random", "{player: htp, command: ['${oc.env:PASSWORD}']}"))
+    assert main(["run", "all.yaml", "out=done"]) == 2
+    index = Path("done/index.html").read_text("utf-8")
+    assert "hunter2" not in index and "${oc.env:PASSWORD}" in index
+
+
+def test_a_repeated_run_keeps_its_name():
+    assert main(["match", "a=random", "b=greedy", "size=3", "games=2", "jobs=1", "out=run"]) == 0
+    assert main(["run", "run/config.yaml", "out=again"]) == 0
+    assert hexlab.load_run("again").study.name == "random vs greedy"
+
+
+def test_under_the_swap_rule_the_kinds_of_openings_are_one(capsys):
+    words = "run", "one.yaml", "swap=true"
+    assert main([*words, "openings=random,balanced,even"]) == 2
+    assert "openings has no effect on the games: under the swap rule" in capsys.readouterr().err
+    told = (plan(capsys, *words, "openings=random", f"games={games}") for games in (32, 2000))
+    assert len({re.search("win rate of .*", each)[0] for each in told}) == 1
