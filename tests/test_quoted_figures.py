@@ -43,7 +43,8 @@ def figures_of(name):
                 found |= {("rate", low), ("rate", high)}
             blacks = row.a_wins_first + half - row.a_wins_second
             counts = (row.a_wins_first, half), (row.a_wins_second, half)
-            for wins, games in (row.a_wins, row.games), (blacks, row.games), *counts:
+            losses = half - row.a_wins_first, row.games - row.a_wins  # split by colour
+            for wins, games in (row.a_wins, row.games), (blacks, row.games), *counts, losses:
                 found |= {("wins", str(each), str(games)) for each in (wins, games - wins)}
     return found
 
