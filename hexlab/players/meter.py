@@ -54,12 +54,25 @@ def compiling() -> Compiling:
     return total
 
 
+@cache
+def _windows_children() -> list[int]:
+    """Holds the number of processes that this one has started on Windows."""
+    started = [0]
+
+    def count(event: str, _: object) -> None:
+        started[0] += event == "_winapi.CreateProcess"
+
+    sys.addaudithook(count)
+    return started
+
+
 class Meter:
     """Starts when it is made."""
 
     def __init__(self) -> None:
         self._compiled = compiling().cpu, compiling().wall
         self._ended_children = _ended_children()
+        self._started = _windows_children()[0]
         self._watch = Stopwatch(all_threads=True)
 
     def read(self) -> tuple[float, float]:
@@ -69,7 +82,9 @@ class Meter:
         children = _ended_children() - self._ended_children
         if wall - cpu > _WAIT_SECONDS or _children:
             children += _running_children()
-        return max(cpu + max(children, 0.0), 0.0), max(wall, 0.0)
+        # Windows does not tell the time of a child that has ended, so the wall time stands in.
+        least = wall if _windows_children()[0] > self._started else 0.0
+        return max(cpu + max(children, 0.0), least, 0.0), max(wall, 0.0)
 
 
 def _ended_children() -> float:

@@ -13,6 +13,7 @@ import hexlab
 from hexlab import Board, timing
 from hexlab.arena.openings import OpeningBook
 from hexlab.config.studies import plan_study
+from hexlab.players.meter import Meter
 from hexlab.report.caveats import caveats
 from hexlab.report.commands import quoted
 from hexlab.report.plots.layout import marked_value
@@ -147,6 +148,14 @@ def test_work_in_other_threads_and_processes_is_charged(to):
         {"player": Delegating, "to": to}, "random", games=2, size=3, jobs=1, openings="none"
     )
     assert run.summary.a_seconds_per_move[0] > 0.035
+
+
+def test_a_child_whose_time_windows_does_not_tell_is_charged_the_wait():
+    meter = Meter()
+    sys.audit("_winapi.CreateProcess", None, "child", None)
+    time.sleep(0.05)
+    cpu, wall = meter.read()
+    assert cpu >= wall > 0.04
 
 
 def test_compiling_is_not_charged(monkeypatch):

@@ -314,6 +314,7 @@ def test_a_folder_holds_no_secret_and_no_absolute_path_and_can_be_moved(tmp_path
     assert old.games.moves[1][1] == "a1"
     for file in Path("run").iterdir():
         assert not re.search(f"hunter2|{tmp_path.name}", file.read_text(encoding="utf-8")), file
+    monkeypatch.chdir("..")  # Windows cannot move the current folder
     moved = shutil.move(tmp_path, tmp_path.with_name(f"{tmp_path.name} moved"))
     monkeypatch.chdir(moved)
     assert main(["run", "run/config.yaml", "out=run", "games=4"]) == 0
