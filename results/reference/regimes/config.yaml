@@ -1,0 +1,59 @@
+name: regimes
+description: Where does the claim hold, by board size and playouts? (8 min)
+a:
+  player: phased
+  depth: 3
+  time: null
+  cutoff: 0.25
+  max_candidates: null
+  evaluation: resistance
+  transpositions: true
+  playouts: 10000
+  exploration: 0.35
+  playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
+  threshold: 30
+  alphabeta_when: few
+  mix: 0.25
+  mix_at: selection
+  phase_rule: count
+b:
+  player: uct
+  playouts: 10000
+  time: null
+  exploration: 0.35
+  playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
+games: 100
+swap: false
+openings: balanced
+seed: 55
+sprt: null
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
+log_engines: false
+language: en
+jobs: null
+backend: local
+scheduler: null
+sweep:
+  size:
+  - 7
+  - 9
+  - 11
+  - 13
+  - 15
+  a.playouts+b.playouts:
+  - 1000
+  - 3000
+  - 10000
+  - 30000
+  - 100000
