@@ -1,13 +1,13 @@
 """What the plots have in common."""
 
 from collections.abc import Sequence
-from math import ceil, isnan
+from math import ceil, inf, isnan
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, NullFormatter
 from rich.cells import cell_len, chop_cells
 
 from hexlab.analysis.scores import Score
@@ -30,6 +30,8 @@ MARK: dict[str, Any] = GUIDE | {"linestyle": ":", "linewidth": 1.2}
 _PAPERS_COLOURS = {"alphabeta": BLUE, "uct": ORANGE}
 _OTHER_COLOURS = ("#1b7f5c", "#c9a0dc", "#8c2d2d", "#7fc4e8", "#4b3a8c", "#c7c04a")
 _SHORTEST_TIME = 1e-6  # the journal's resolution
+#: The ticks in each decade, for an axis whose ends are less than so many times apart.
+_TICK_STEPS = (6, (1, 1.5, 2, 3, 5, 7)), (15, (1, 2, 5)), (150, (1, 3)), (inf, (1,))
 
 
 class Plot(NamedTuple):
@@ -135,10 +137,10 @@ def time_axis(axis: Axis, times: Sequence[float], label: str, *, is_short: bool 
     known = [time for time in times if not isnan(time)] or [1.0]
     low, high = min(known) / 1.8, max(known) * 1.8
     axis.axes.set(**{f"{_letter(axis)}scale": "log", f"{_letter(axis)}lim": (low, high)})
-    steps = (1, 2, 5) if high / low < 15 else (1, 3) if high / low < 150 else (1,)
-    ticks = LogLocator(subs=steps, numticks=6).tick_values(low, high)
+    steps = next(each for span, each in _TICK_STEPS if high / low < span)
+    ticks = [step * 10.0**power for power in range(-7, 7) for step in steps]
     ticks = [tick for tick in ticks if low <= tick <= high]
-    axis.set_ticks(ticks[:: ceil(len(ticks) / 3)] if is_short else ticks)
+    axis.set_ticks(ticks[:: ceil(len(ticks) / (3 if is_short or high / low < 6 else 6))])
     axis.set_major_formatter(FuncFormatter(lambda time, _: formatting.duration(time)))
     axis.set_minor_formatter(NullFormatter())
     axis.set_label_text(label)
