@@ -21,6 +21,7 @@ from hexlab.report.plots.layout import Plot
 from hexlab.report.style import plot_style
 from hexlab.report.table import Table
 from hexlab.store.folder import FORMAT_VERSION, read_manifest
+from hexlab.study.labels import flat_settings
 from hexlab.study.study import Study
 from hexlab.study.values import as_typed
 
@@ -96,7 +97,7 @@ def _player_settings(study: Study) -> dict[tuple[str, str], dict[str, list[str]]
         for spec in (pairing.a, pairing.b):
             own_clock = {"clock": str(spec.clock)} if spec.clock else {}
             settings = players.setdefault((spec.label, spec.player), {})
-            for key, value in (spec.settings | own_clock).items():
+            for key, value in (flat_settings(spec.settings) | own_clock).items():
                 settings.setdefault(key, {})[as_typed(value)] = None
     return {
         player: {key: list(values) for key, values in settings.items()}

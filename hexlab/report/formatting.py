@@ -1,11 +1,11 @@
 """Numbers and names as people read them, the same in the terminal, the tables and the plots."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import isnan
 
 from hexlab.analysis.phases import BUILT_IN, name_of_phase
 from hexlab.analysis.scores import Score
-from hexlab.report.language import tr
+from hexlab.report.language import current_language, tr
 from hexlab.stats.ratings import Rating
 from hexlab.stats.win_rate import Interval
 from hexlab.study.pairing import Condition
@@ -113,9 +113,7 @@ def setting_name(key: str, scores: list[Score]) -> str:
     """A swept key in words, for an axis: "Threshold of phased" for `a.threshold`."""
     parts = [each.partition(".") for each in key.split("+")]
     names = dict.fromkeys(name or head for head, _, name in parts)
-    words = both(
-        tr(_SETTING_WORDS[n]) if n in _SETTING_WORDS else n.replace("_", " ") for n in names
-    )
+    words = both(map(_setting_words, names))
     sides = {head for head, _, name in parts if name and head in ("a", "b")}
     if sides and scores:
         owners = dict(zip("ab", side_names(scores), strict=True))
@@ -124,6 +122,26 @@ def setting_name(key: str, scores: list[Score]) -> str:
         if words.startswith(owner):  # a label keeps its case
             return words
     return words[:1].upper() + words[1:]
+
+
+def _setting_words(name: str) -> str:
+    """Of a part's part, such as `evaluation.cell_resistance.slope`, the last name is enough."""
+    if name in _SETTING_WORDS:
+        return tr(_SETTING_WORDS[name])
+    return (name.rpartition(".")[2] if name.count(".") > 1 else name).replace("_", " ")
+
+
+def key_headers(keys: Sequence[str], scores: list[Score]) -> list[str]:
+    """Swept keys as a table's headers: as they are typed, but in words if long or in Chinese."""
+
+    def header(key: str) -> str:
+        if key in ("a", "b") or key.count(".") > 2 or current_language() == "zh":
+            is_of_b = any(each.startswith("b.") for each in key.split("+"))
+            return setting_name(key, scores if is_of_b else [])
+        return key
+
+    headers = list(map(header, keys))
+    return headers if len(set(headers)) == len(headers) else list(keys)
 
 
 def circumstances(scores: list[Score], each: str = "") -> str:
@@ -162,4 +180,4 @@ def both(items: Iterable[str]) -> str:
 def listing(items: list[str], at_most: int, separator: str = "; ") -> str:
     rest = len(items) - at_most
     more = [tr("and {count} more", count=f"{rest:,}")] * (rest > 0)
-    return tr(separator).join(items[:at_most] + more)
+    return tr(separator).replace("，", "、").join(items[:at_most] + more)

@@ -37,7 +37,8 @@ def latex(tables: list[Table], name: str, about: str) -> str:
     blocks = ["% Needs \\usepackage{booktabs,graphicx}, and ctex or xeCJK for Chinese text."]
     stem = "-".join(re.findall("[a-z0-9]+", name.lower())) or "run"
     stem += "" if name.isascii() else f"-{digest(name)[:6]}"  # or two Chinese names would clash
-    for number, whole in enumerate(tables, start=1):
+    printed = (each for each in tables if not all(column.detail for column in each.columns))
+    for number, whole in enumerate(printed, start=1):
         table = Table(whole.title, [column for column in whole.columns if not column.detail])
         cells = [map(_latex_text if c.is_text else _latex_number, c.cells) for c in table.columns]
         is_plain = table.title.startswith(tr("Results"))
@@ -54,7 +55,7 @@ def latex(tables: list[Table], name: str, about: str) -> str:
         ]
         lines = [
             r"\begin{table}\centering\small\setlength{\tabcolsep}{4pt}",
-            rf"\caption{{{caption}}}",
+            rf"\setlength{{\belowcaptionskip}}{{4pt}}\caption{{{caption}}}",
             rf"\label{{tab:{stem}{f'-{number}' * (number > 1)}}}",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{alignment}}}",

@@ -40,13 +40,10 @@ def tables(run: Results) -> list[Table]:
 def _tables(run: Results) -> list[Table]:
     if run.is_one_match:
         return [_match(run.scores[0]), *_searches(run.scores, [])]
+    keys = run.study.swept
     conditions = [
-        Column(
-            {"a": tr("Player"), "b": tr("Opponent")}.get(key, key),
-            [as_typed(each.condition[key]) for each in run.study.pairings],
-            True,
-        )
-        for key in run.study.swept
+        Column(header, [as_typed(each.condition[key]) for each in run.study.pairings], True)
+        for key, header in zip(keys, formatting.key_headers(keys, run.scores), strict=True)
     ]
     if not run.study.ranks_players:
         return [_sweep(run.scores, conditions), *_searches(run.scores, conditions)]
@@ -127,9 +124,8 @@ def _searches(scores: list[Score], conditions: list[Column]) -> list[Table]:
                     Column(tr("{side}'s\n{measure}", side=name, measure=tr(measure)), cells)
                 )
     others = [each for each in conditions if each.header not in (tr("Player"), tr("Opponent"))]
-    return [Table(tr("Search per move"), [*others, *labels, *measures], detail=True)] * bool(
-        measures
-    )
+    columns = [replace(each, detail=True) for each in (*others, *labels, *measures)]
+    return [Table(tr("Search per move"), columns, detail=True)] if measures else []
 
 
 def _win_rates(scores: list[Score]) -> list[Column]:

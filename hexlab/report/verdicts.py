@@ -1,5 +1,6 @@
 """What a run found, in plain sentences."""
 
+from collections import Counter
 from pathlib import Path
 
 from hexlab.analysis.best_value import best_value
@@ -22,7 +23,7 @@ _NAMED_RIVALS = 40
 def heading(run: Results) -> str:
     """Who played, and under what settings the whole run shares."""
     scores, study = run.scores, run.study
-    shared = {"size": "{value}x{value}", "swap": tr("swap rule")}
+    shared = {"size": tr("{value}x{value}"), "swap": tr("swap rule")}
     shared |= {"openings": tr("openings: {value}"), "seed": tr("seed {value}")}
     if study.pooled_from:
         shared["seed"] = tr("pooled from {runs}", runs=counted(len(study.pooled_from), "run"))
@@ -30,9 +31,19 @@ def heading(run: Results) -> str:
     for name, form in shared.items():
         value, *others = {getattr(pairing, name) for pairing in study.pairings}
         if not others and value is not False:
-            parts.append(form.format(value=Path(value).name if name == "openings" else value))
+            parts.append(form.format(value=_openings(value) if name == "openings" else value))
     parts += filter(None, [formatting.shared_clock(scores)])
     return about(_who(run), commas(parts))
+
+
+def _openings(source: str) -> str:
+    words = {
+        "none": tr("none"),
+        "random": tr("random"),
+        "balanced": tr("balanced"),
+        "even": tr("even"),
+    }
+    return words.get(source) or Path(source).name
 
 
 def about(subject: str, text: str) -> str:
@@ -64,7 +75,20 @@ def verdicts(run: Results) -> list[str]:
         (score,) = played
         more = _tuning(run, score), *map(_phases, (score.a, score.b)), _games_to_settle(score)
         return [_verdict(score) + _crashes(score), *(each for each in more if each)]
-    return _best_value(run, played)
+    first, *rest = _best_value(run, played)
+    return [first, _tally(run, played), *rest] if played[1:] else [first]
+
+
+def _tally(run: Results, played: list[Score]) -> str:
+    """The best value need not beat the opponent."""
+    counts = Counter(score.verdict for score in played)
+    return tr(
+        "Of the {count} rows, {a} is the stronger player in {stronger} and the weaker in {weaker}.",
+        count=f"{len(played):,}",
+        a=formatting.side_names(run.scores)[0],
+        stronger=f"{counts['stronger'] + counts['wide margin']:,}",
+        weaker=f"{counts['weaker']:,}",
+    )
 
 
 def _tuning(run: Results, retest: Score) -> str | None:
@@ -83,21 +107,22 @@ def _evidence(score: Score) -> str:
 
 def _verdict(score: Score) -> str:
     may_be_wide = score.interval.high >= WIDE_MARGIN
+    names = {"a": score.a.label, "b": score.b.label}
     finding, claim = {
-        "wide margin": (tr("{a} beats {b} by a wide margin"), tr("held")),
+        "wide margin": (tr("{a} beats {b} by a wide margin", **names), tr("held")),
         "stronger": (
-            tr("{a} is stronger than {b}"),
+            tr("{a} is stronger than {b}", **names),
             tr("held in direction, though not clearly above {rate}", rate=f"{WIDE_MARGIN:.0%}"),
         ),
-        "weaker": (tr("{a} is weaker than {b}"), tr("did not hold")),
+        "weaker": (tr("{a} is weaker than {b}", **names), tr("did not hold")),
         "undecided": (
-            tr("The match of {a} against {b} is undecided"),
+            tr("The match of {a} against {b} is undecided", **names),
             tr("is not confirmed") if may_be_wide else tr("did not hold"),
         ),
     }[score.verdict]
     sentence = tr(
         "{finding} ({wins} of {games} games, {evidence})",
-        finding=finding.format(a=score.a.label, b=score.b.label),
+        finding=finding,
         **_wins(score),
     )
     if (score.pairing.a.player, score.pairing.b.player) == ("phased", "uct"):
@@ -167,9 +192,12 @@ def _best_value(run: Results, played: list[Score]) -> list[str]:
         low, high = (_rate_at(pick(played, key=lambda score: score.rate)) for pick in (min, max))
         words = tr(
             "The win rate of {a} runs from {low} to {high}. This sweep does not compare players "
-            "under the same conditions, so no value is named as best."
+            "under the same conditions, so no value is named as best.",
+            a=a,
+            low=low,
+            high=high,
         )
-        return [words.format(a=a, low=low, high=high)]
+        return [words]
     whose = tr(" for {player}", player=b) if found.side == "b" else ""
     (best, *tied), rivals = found.best, found.rivals
     lead = tr("The best value{whose} is {result}.", whose=whose, result=_result(best))

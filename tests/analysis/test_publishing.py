@@ -5,7 +5,11 @@ from io import BytesIO
 from string import Formatter
 
 import matplotlib
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import hexlab
@@ -14,6 +18,7 @@ from hexlab.report import fonts, formatting, language
 from hexlab.report.files import write_report
 from hexlab.report.findings import findings
 from hexlab.report.language import speaking, tr_stored
+from hexlab.report.plots.layout import time_axis
 from tests.analysis.words import english_words
 
 
@@ -105,3 +110,25 @@ def test_a_heat_map_shows_which_cells_are_decided(forge):
     results = ["WL" * 5] * 3 + ["W" * 10] * 12 + ["L" * 10] * 10
     figure = forge.run("sweep", [forge.pairing(condition=each) for each in cells], results).plot()
     assert [each.get_hatch() for each in figure.axes[0].patches] == ["///"] * 3
+
+
+def test_a_sweep_of_a_parts_setting_is_fit_for_a_chinese_paper(forge, tmp_path):
+    key = "a.evaluation.cell_resistance.slope"
+    pairings = [forge.pairing("甲 乙", "原电路", {key: slope}) for slope in (0, 1)]
+    run = hexlab.load_run([forge.run("sweep", pairings, ["L" * 10, "WL" * 5])], language="zh")
+    write_report(run, tmp_path)
+    table = (tmp_path / "table.tex").read_text("utf-8")
+    assert "甲 乙对原电路：20 局" in table and "开局：无" in table and "cell" not in table
+    assert table.count(r"\begin{table}") == 1
+    assert "甲 乙有 0 行显著更强，1 行显著更弱" in (tmp_path / "report.html").read_text("utf-8")
+    with speaking("zh"):
+        assert formatting.setting_name(key, run.scores) == "甲 乙的 slope"
+        assert formatting.key_headers(["size", "a.depth"], run.scores) == ["棋盘大小", "搜索深度"]
+
+
+@given(st.floats(1e-6, 1e4), st.floats(1, 1e3))
+def test_an_axis_of_times_has_a_few_ticks_that_lie_apart(least, ratio):
+    axis = Figure().add_subplot().yaxis
+    time_axis(axis, [least, least * ratio], "")
+    ticks, (low, high) = np.log(axis.get_ticklocs()), np.log(axis.get_view_interval())
+    assert 2 <= len(ticks) <= 6 and np.diff(ticks).min() > (high - low) / 7
