@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from time import perf_counter, process_time
+from time import monotonic, perf_counter, process_time
 from typing import Any
 
 import psutil
@@ -13,10 +13,12 @@ import psutil
 from hexlab.guard import guarded_processes
 from hexlab.timing import Stopwatch
 
-#: Listing the children is slow. It is done only after a move that has waited at least this long.
-_WAIT_SECONDS = 0.001
+#: Listing the children is slow. It is done after a move that has waited at least the first time,
+#: and while there are children, whenever the second time has passed.
+_WAIT_SECONDS, _SECONDS_BETWEEN_LOOKS = 0.001, 0.05
 #: The CPU seconds of each running child process, when it was last looked at.
 _children: dict[int, float] = {}
+_next_look = 0.0
 
 
 class Compiling:
@@ -80,7 +82,7 @@ class Meter:
         cpu = self._watch.seconds - (compiling().cpu - self._compiled[0])
         wall = self._watch.wall_seconds - (compiling().wall - self._compiled[1])
         children = _ended_children() - self._ended_children
-        if wall - cpu > _WAIT_SECONDS or _children:
+        if wall - cpu > _WAIT_SECONDS or (_children and monotonic() > _next_look):
             children += _running_children()
         # Windows does not tell the time of a child that has ended, so the wall time stands in.
         least = wall if _windows_children()[0] > self._started else 0.0
@@ -94,6 +96,7 @@ def _ended_children() -> float:
 
 def _running_children() -> float:
     """The CPU seconds that they have used since the last call. Engines are not the player's."""
+    global _next_look
     now = {}
     for child in psutil.Process().children():
         with suppress(psutil.Error):
@@ -106,4 +109,5 @@ def _running_children() -> float:
     used -= sum(_children[pid] for pid in ended)
     _children.clear()
     _children.update(now)
+    _next_look = monotonic() + _SECONDS_BETWEEN_LOOKS
     return used

@@ -13,6 +13,7 @@ import hexlab
 from hexlab import Board, timing
 from hexlab.arena.openings import OpeningBook
 from hexlab.config.studies import plan_study
+from hexlab.players import meter
 from hexlab.players.meter import Meter
 from hexlab.report.caveats import caveats
 from hexlab.report.commands import quoted
@@ -151,11 +152,24 @@ def test_work_in_other_threads_and_processes_is_charged(to):
 
 
 def test_a_child_whose_time_windows_does_not_tell_is_charged_the_wait():
-    meter = Meter()
+    started = Meter()
     sys.audit("_winapi.CreateProcess", None, "child", None)
     time.sleep(0.05)
-    cpu, wall = meter.read()
+    cpu, wall = started.read()
     assert cpu >= wall > 0.04
+
+
+def test_an_idle_child_is_not_looked_at_after_each_quick_move(monkeypatch):
+    looks = []
+    monkeypatch.setattr(meter, "_children", {})
+    monkeypatch.setattr(meter, "monotonic", lambda: 1e12)
+    monkeypatch.setattr(meter, "_next_look", 0.0)
+    monkeypatch.setattr(meter, "_WAIT_SECONDS", 1000)
+    monkeypatch.setattr("psutil.Process.children", lambda _: looks.append(1) or [])
+    for _ in range(10):
+        meter._children[-1] = 0.0
+        Meter().read()
+    assert len(looks) == 1
 
 
 def test_compiling_is_not_charged(monkeypatch):
