@@ -1,7 +1,7 @@
 """The study that shows pooled runs: one match, one sweep, or else one list of ratings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,10 +54,12 @@ def merged_study(
         groups[source.group].append(source)
     # A swept key says which player is `a`, so the run with the most keys speaks for a group.
     speaker = {k: max(each, key=lambda s: len(s.pairing.condition)) for k, each in groups.items()}
-    shown = [source for source in sources if source.run == speaker[source.group].run]
-    rows = _distinct_rows(shown, [source.pairing.condition for source in shown])
-    conditions, ranks_players = _shape(runs, [condition for _, condition in rows])
-    rows = _distinct_rows([source for source, _ in rows], conditions)
+    shown = _one_for_each_side(each for each in sources if each.run == speaker[each.group].run)
+    conditions, ranks_players = _shape(runs, [source.pairing.condition for source in shown])
+    distinct: dict[tuple[str, str], _Row] = {}
+    for source, condition in zip(shown, conditions, strict=True):
+        distinct.setdefault((source.group, digest(condition)), (source, condition))
+    rows = list(distinct.values())
     _check_rules(names, rows)
     players = [source.pairing.players for source, _ in rows]
     if ranks_players:
@@ -83,12 +85,13 @@ def merged_study(
     )
 
 
-def _distinct_rows(sources: list[Source], conditions: list[Condition]) -> list[_Row]:
-    """A group has several rows if a sweep shows its games again, as with the sides exchanged."""
-    rows: dict[tuple[str, str], _Row] = {}
-    for source, condition in zip(sources, conditions, strict=True):
-        rows.setdefault((source.group, digest(condition)), (source, condition))
-    return list(rows.values())
+def _one_for_each_side(sources: Iterable[Source]) -> list[Source]:
+    """A sweep can show a group's games from both sides. Keep the longest row of each side."""
+    found: dict[tuple[str, str], Source] = {}
+    for source in sources:
+        key = source.group, source.pairing.a.id
+        found[key] = max(found.get(key, source), source, key=lambda each: each.pairing.games)
+    return list(found.values())
 
 
 def _shape(runs: Sequence[Results], conditions: list[Condition]) -> tuple[list[Condition], bool]:
