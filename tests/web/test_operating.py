@@ -76,6 +76,10 @@ def test_a_variation_can_be_deleted_and_brought_back(tab):
     tab.expect_text("message", "Deleted: e5, and 1 more after it.")
     tab.expect_moves("c3 a1 b1")
     assert b"e5" not in tab.save("sgf")[1]
+    tab.page.route("**/api/catalogue", lambda route: None, times=1)  # it never answers
+    with tab.page.expect_request("**/api/catalogue"):
+        tab.page.reload()
+    expect(tab["#undo"]).to_have_css("pointer-events", "none")
     tab.page.reload()
     tab.press("undo")
     tab.expect_moves("c3 e5 e4")

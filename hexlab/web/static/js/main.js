@@ -74,6 +74,7 @@ async function start() {
   if (stored) await resume(stored);
   else await newGame(size, false, { black: null, white: { player: adviser, settings: {} } });
   wirePage();
+  document.body.classList.remove("starting");
   if (library && !stored) await browse("server");
   await reopenCollection();
   await compile();
