@@ -10,7 +10,8 @@ settings.load_profile("seeded")
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("slow") and not os.environ.get("HEXLAB_SLOW_TESTS"):
+    is_slow = item.get_closest_marker("slow") or "browser" in item.fixturenames
+    if is_slow and not os.environ.get("HEXLAB_SLOW_TESTS"):
         pytest.skip("slow; set HEXLAB_SLOW_TESTS=1 to run it")
 
 
