@@ -25,15 +25,9 @@ class Source:
 
     @cached_property
     def rules(self) -> dict[str, str]:
-        """In the words of a message."""
         each = self.pairing
         book = f"{each.openings} (version {each.openings_version}, order {each.openings_order})"
-        return {
-            "size": f"size {each.size}",
-            "swap": "the swap rule" if each.swap else "no swap rule",
-            "clock": f"a clock of {each.clock}" if each.clock else "no clock",
-            "openings": "no openings" if each.openings == "none" else "openings",
-        } | ({"book": f"the openings {book}"} if self.by_openings else {})
+        return _rules(each) | ({"book": f"the openings {book}"} if self.by_openings else {})
 
     @cached_property
     def group(self) -> str:
@@ -126,11 +120,21 @@ def _agree_on_the_rest(runs: Sequence[Results], swept: set[str]) -> bool:
 
 
 def _facts(pairing: Pairing, with_players: bool) -> dict[str, object]:
-    facts: dict[str, object] = dict(Source(0, pairing).rules)
+    facts: dict[str, object] = dict(_rules(pairing))
     for side, spec in zip("ab", pairing.players, strict=True) if with_players else ():
         facts |= {side: [spec.player, spec.version], f"{side}._code_": [spec.code, spec.data]}
         facts |= {f"{side}.{key}": each for key, each in spec.settings.items()}
     return facts
+
+
+def _rules(pairing: Pairing) -> dict[str, str]:
+    """In the words of a message."""
+    return {
+        "size": f"size {pairing.size}",
+        "swap": "the swap rule" if pairing.swap else "no swap rule",
+        "clock": f"a clock of {pairing.clock}" if pairing.clock else "no clock",
+        "openings": "no openings" if pairing.openings == "none" else "openings",
+    }
 
 
 def _check_rules(names: list[str], rows: list[_Row]) -> None:
