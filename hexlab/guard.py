@@ -72,7 +72,8 @@ def _kill_orphans(parent: int, since: float) -> None:
     """Windows keeps a dead parent's id in its children, and does not reuse it while we hold it."""
     for child in psutil.process_iter():
         with suppress(psutil.Error):
-            if child.ppid() == parent and child.create_time() >= since:
+            # The start time comes first, since each call of `ppid` lists all processes.
+            if child.create_time() >= since and child.ppid() == parent:
                 _kill(child.pid, _age(child))
 
 
