@@ -43,7 +43,8 @@ def table_rows(text):
     # Those releases put equal players in an order that depended on the processor.
     ranked = [re.sub(RANK, "", row).split(" | ") for row in rows if re.match(RANK, row)]
     ratings, cells = sorted(row[:3] for row in ranked), sorted(chain(*ranked))
-    return [row for row in rows if not re.match(RANK, row)], ratings, cells
+    elos_in_order = [row[1] for row in ranked if re.fullmatch(r"[+-]\d+", row[1])]
+    return [row for row in rows if not re.match(RANK, row)], ratings, cells, elos_in_order
 
 
 @pytest.mark.parametrize("name", RUNS)
