@@ -13,9 +13,10 @@ import psutil
 from hexlab.guard import guarded_processes
 from hexlab.timing import Stopwatch
 
-#: Listing the children is slow. It is done after a move that has waited at least the first time,
-#: and while there are children, whenever the second time has passed.
-_WAIT_SECONDS, _SECONDS_BETWEEN_LOOKS = 0.001, 0.05
+#: Listing the children is slow. It is done after a move that has waited at least this long.
+_WAIT_SECONDS = 0.001
+#: While there are children, they are also listed at this interval.
+_SECONDS_BETWEEN_LOOKS = 0.05
 #: The CPU seconds of each running child process, when it was last looked at.
 _children: dict[int, float] = {}
 _next_look = 0.0
