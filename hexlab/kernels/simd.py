@@ -2,7 +2,8 @@
 
 The loops here are a few dozen numbers long, too short for the auto-vectoriser to pay.
 `load(array, start, 8)` gives eight lanes; they take + - * / & | ^ >> with lanes or a number.
-Nothing checks bounds, so arrays are padded to whole vectors.
+Nothing checks bounds, so arrays are padded to whole vectors. The number of lanes is a power of two,
+since LLVM takes any other vector apart into scalars at each turn of a loop.
 """
 
 import operator
@@ -16,6 +17,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 class Lanes(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any, count: int) -> None:
+        assert count & (count - 1) == 0, "the number of lanes must be a power of two"
         self.dtype, self.count = dtype, count
         super().__init__(f"Lanes({dtype}, {count})")
 

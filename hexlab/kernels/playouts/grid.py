@@ -23,7 +23,7 @@ GRID = struct_layout(
     code=(np.uint16, POINTS),
     place=(np.uint16, POINTS),  # of an empty point in `empty`
     empty=(np.uint16, CELLS),  # the empty points, in any order
-    black=(np.uint32, MARGIN + ROWS + 5),  # rows of bits, margin included
+    black=(np.uint32, ROWS + 16),  # rows of bits, with the margin, in whole cache lines
     empties=np.int64,
     size=np.int64,
     mover=np.int64,
@@ -67,7 +67,7 @@ def copy_grid(source: Struct, target: Struct) -> None:
         store(target.place, start, load(source.place, start, STRIDE))
     for start in range(0, source.empties, STRIDE):
         store(target.empty, start, load(source.empty, start, STRIDE))
-    store(target.black, 0, load(source.black, 0, 32))
+    store(target.black, 0, load(source.black, 0, ROWS))
     target.empties, target.size, target.mover = source.empties, source.size, source.mover
     target.last, target.previous = source.last, source.previous
 

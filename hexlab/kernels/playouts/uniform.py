@@ -12,7 +12,7 @@ from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Stones, Struct, st
 from hexlab.kernels.rng import below, random_bits
 from hexlab.kernels.simd import count_bits, first_lane, load, next_lanes
 
-ROWS = 24  # more than the largest board has, in whole vectors
+ROWS = 32  # more than the largest board has, and a power of two
 
 #: The fields that a playout needs in its kernel's struct. A slot is an empty cell of the root.
 PLAYOUT_FIELDS = {
