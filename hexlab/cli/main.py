@@ -1,7 +1,9 @@
 """Parse the command line, run the command, and turn a user's mistake into exit status 2."""
 
 import argparse
+import atexit
 import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -42,6 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     set_up_process()
+    atexit.register(gc.freeze)  # or Python takes half a second to free its libraries at the end
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
     # argparse leaves over the KEY=VALUE words that follow an option.

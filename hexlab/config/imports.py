@@ -1,5 +1,7 @@
 """Finding a user's class or function by its name."""
 
+import atexit
+import gc
 import sys
 from contextlib import nullcontext, suppress
 from importlib import import_module, invalidate_caches
@@ -58,8 +60,10 @@ def is_from(folder: Path | None, module: str) -> bool:
 def _module_and_name(target: str, folder: Path | None, setting: str) -> tuple[ModuleType, str]:
     module_name, _, name = target.rpartition(".")
     is_hexlabs = module_name.startswith("hexlab.")
-    if folder is not None and not is_hexlabs:
-        _enter(folder, module_name)
+    if not is_hexlabs:
+        atexit.unregister(gc.freeze)  # the user's objects must be freed, so that their files close
+        if folder is not None:
+            _enter(folder, module_name)
     with (
         blamed_on(f"importing {module_name}", own_errors=is_hexlabs),
         nullcontext() if is_hexlabs else inputs.watching(inputs.Watch()),

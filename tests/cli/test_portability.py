@@ -124,3 +124,19 @@ def test_a_silent_player_is_named_in_the_progress_line(monkeypatch, capsys, jobs
     monkeypatch.setattr("hexlab.arena.progress.Console.print", line)
     assert main(["match", "a={_target_:own.Stuck,label:卡住}", *SMALL, jobs]) == 0
     assert "0/2 games, 卡住 0:0 random, no answer from 卡住 for 0:0" in capsys.readouterr().out
+
+
+def test_a_file_that_a_player_leaves_open_is_complete_when_the_command_ends():
+    Path("diary.py").write_text(
+        "class Writer:\n"
+        "    log = open('moves.txt', 'w', encoding='utf-8')\n"
+        "    def choose(self, board, rng):\n"
+        "        self.log.write('thought')\n"
+        "        return board.legal_moves[0]\n",
+        "utf-8",
+    )
+    Path("player").mkdir()
+    Path("player/writer.yaml").write_text("_target_: diary.Writer\n", "utf-8")
+    command = *HEXLAB, "htp", "writer", "--config-dir", "."
+    subprocess.run(command, input=b"genmove black\nquit\n", capture_output=True, check=True)
+    assert Path("moves.txt").read_text("utf-8") == "thought"
