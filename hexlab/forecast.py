@@ -43,12 +43,12 @@ def forecast(
     This study's own are added to it.
     """
     earlier = Counter() if earlier is None else earlier
-    folder, is_default, library = destination or destination_of(plan, as_command=True)
+    folder, is_default, others = destination or destination_of(plan, as_command=True)
     assert folder
     with local_pool(1) as pool:
         store = preview(plan.study, folder, pool, is_default=is_default)
-        if library:
-            borrow(store, library, pool)
+        if others:
+            borrow(store, others, pool)
         schedule = Schedule(store)
         missing = schedule.missing_games()
         pairings = {each.key: each for each in schedule.study.pairings if missing[each.key]}

@@ -16,7 +16,7 @@ from hexlab.arena.runner import play_missing
 from hexlab.arena.workers import Pool, open_pool
 from hexlab.config.studies import Plan
 from hexlab.store.games import GameStore
-from hexlab.store.library import Library
+from hexlab.store.other_runs import OtherRuns
 from hexlab.store.places import RESULTS, default_folder
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Destination(NamedTuple):
     folder: Path | None
     #: Whether hexlab has chosen the folder. It then takes the next one if this one does not fit.
     is_default: bool = False
-    library: Library | None = None
+    others: OtherRuns | None = None
 
 
 def destination_of(plan: Plan, *, as_command: bool) -> Destination:
@@ -53,7 +53,7 @@ def destination_of(plan: Plan, *, as_command: bool) -> Destination:
     if not as_command:
         return Destination(None)
     folder = default_folder(plan.study)
-    return Destination(folder, True, Library(RESULTS, without=folder.name))
+    return Destination(folder, True, OtherRuns(RESULTS, without=folder.name))
 
 
 def execute(
@@ -68,7 +68,7 @@ def execute(
 
     `repeats` is the run folder that the plan comes from.
     """
-    folder, is_default, library = destination or destination_of(plan, as_command=as_command)
+    folder, is_default, others = destination or destination_of(plan, as_command=as_command)
     with pool_for(plan, as_command=as_command) as pool:
         prepare(plan.study, pool)
         for change in dict.fromkeys(changes_since(repeats, plan.study, pool) if repeats else ()):
@@ -78,13 +78,13 @@ def execute(
         else:
             opening = open_store(plan.study, plan.config, folder, pool)
         with opening as store, interruptible(store):
-            play(store, pool, library, progress=progress)
+            play(store, pool, others, progress=progress)
             pool.release()
             return report(store)
 
 
-def play(store: GameStore, pool: Pool, library: Library | None, *, progress: bool = True) -> None:
-    if library and (games := borrow(store, library, pool)):
+def play(store: GameStore, pool: Pool, others: OtherRuns | None, *, progress: bool = True) -> None:
+    if others and (games := borrow(store, others, pool)):
         logging.getLogger("hexlab").warning(f"reused {games:,} games of other runs")
     play_missing(store, pool, progress=progress)
 

@@ -11,15 +11,15 @@ from hexlab.playing import Destination, execute
 from hexlab.report.index import INDEX, Entry, write_index
 from hexlab.run import Run
 from hexlab.store.folder import MANIFEST
-from hexlab.store.library import Library
+from hexlab.store.other_runs import OtherRuns
 from hexlab.store.places import RESULTS, claimed
 from hexlab.study.values import without_secrets
 
 
 def destination_in(listed: StudyList, study: ListedStudy) -> Destination:
     """With `out`, the studies share their games only with each other."""
-    library = Library(listed.folder if listed.has_out else RESULTS)
-    return Destination(listed.folder / study.folder, not listed.has_out, library)
+    others = OtherRuns(listed.folder if listed.has_out else RESULTS)
+    return Destination(listed.folder / study.folder, not listed.has_out, others)
 
 
 def execute_list(listed: StudyList, on_finished: Callable[[Run], None]) -> list[str]:

@@ -37,6 +37,12 @@ class Difference:
         return self.baseline.pairing.condition | self.score.pairing.condition
 
     @property
+    def line_up(self) -> tuple[str, ...]:
+        """The labels of the two players, if either run needs them to name its row."""
+        is_named = self.score.line_up or self.baseline.line_up
+        return (self.score.a.label, self.score.b.label) if is_named else ()
+
+    @property
     def value(self) -> float:
         return self.samples[1].rate - self.samples[0].rate
 
@@ -97,8 +103,7 @@ class Comparison:
         (run,), groups = self.runs, defaultdict(list)
         for score in run.scores:
             others = score.pairing.condition.items() if self.by else ()
-            players = (score.a.label, score.b.label) if run.study.ranks_players else ()
-            groups[*(each for each in others if each[0] != self.by), *players].append(score)
+            groups[*(each for each in others if each[0] != self.by), *score.line_up].append(score)
         for first, *rest in groups.values():
             played = (score for score in rest if score.games and first.games)
             yield from (Difference(self.names[0], score, first) for score in played)
@@ -110,12 +115,12 @@ class Comparison:
             for player in _players(score, first_ids):
                 rows[player[0]].append(row)
         for name, run, ids in zip(self.names[1:], others, other_ids, strict=True):
-            found, is_list = [], first.study.ranks_players or run.study.ranks_players
+            found = []
             for score in (each for each in run.scores if each.games):
-                new = _players(score, ids)
-                near = {each for player in new for each in rows[player[0]]} if is_list else rows[""]
+                new, by_label = _players(score, ids), bool(score.line_up or first.scores[0].line_up)
+                near = {row for player in new for row in rows[player[0]]} if by_label else rows[""]
                 likeness = [
-                    (_likeness(_players(old, first_ids)[::step], new, is_list), step, old)
+                    (_likeness(_players(old, first_ids)[::step], new, by_label), step, old)
                     for old in (first.scores[row] for row in sorted(near))
                     if old.games and _same_condition(old, score)
                     for step in (1, -1)
@@ -144,15 +149,15 @@ def _players(score: Score, ids: dict[str, str]) -> list[_Player]:
     return [(ids[p.id].partition("_")[0], p.player, p.label) for p in score.pairing.players]
 
 
-def _likeness(old: list[_Player], new: list[_Player], is_list: bool) -> tuple[int, int] | None:
+def _likeness(old: list[_Player], new: list[_Player], by_label: bool) -> tuple[int, int] | None:
     """How well two pairings match side by side. None if their difference would mean nothing.
 
-    Two matches need a common player, or the same two classes. In a list of players, one of the two
-    may be a new version under the old label.
+    Two matches need a common player, or the same two classes. Rows that are known `by_label` need
+    a common player, and the other one may be a new version under the old label.
     """
     sides = list(zip(old, new, strict=True))
     same, classes = (sum(a[field] == b[field] for a, b in sides) for field in (0, 1))
-    if is_list:
+    if by_label:
         is_known = same and all(a[0] == b[0] or a[2] == b[2] for a, b in sides)
         return (same, classes) if is_known else None
     return (same, classes) if same or classes == 2 else None

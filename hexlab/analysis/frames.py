@@ -37,7 +37,8 @@ def _games_and_places(study: Study, games: Iterable[Game]) -> tuple[pd.DataFrame
             | {name: getattr(game, name) for name in _GAME_FIELDS}
             | {"id": game.shown_id, "run": game.origin and game.origin.run}
         )
-    columns = dict.fromkeys([*study.swept, "a", "b", *_GAME_FIELDS, "length", *_run(study)])
+    sources = ["run"] * any(row["run"] for row in rows)
+    columns = dict.fromkeys([*study.swept, "a", "b", *_GAME_FIELDS, "length", *sources])
     frame = pd.DataFrame(rows, columns=list(columns))
     order = sorted(range(len(rows)), key=places.__getitem__)
     return frame.take(order).reset_index(drop=True), sorted(places)
@@ -74,7 +75,7 @@ def moves_frame(study: Study, read_games: Callable[[], Iterable[Game]]) -> pd.Da
     by_white = 1 - number % 2
     players = pd.Categorical(games[["black", "white"]].to_numpy().ravel())
     columns: dict[str, Any] = {key: games[key].array.take(row) for key in study.swept}
-    columns |= {key: pd.Categorical(games[key]).take(row) for key in _run(study)}
+    columns |= {key: pd.Categorical(games[key]).take(row) for key in {"run"} & set(games)}
     columns |= {
         "id": pd.Categorical(games["id"]).take(row),
         "number": number,
@@ -85,10 +86,6 @@ def moves_frame(study: Study, read_games: Callable[[], Iterable[Game]]) -> pd.Da
     }
     columns |= {name: packed[name] for name in (*_MEASURES, "proved")}
     return pd.DataFrame(columns | searches, copy=False)
-
-
-def _run(study: Study) -> list[str]:
-    return ["run"] if study.pooled_from else []
 
 
 def ratings_frame(study: Study, standings: list[Standings]) -> pd.DataFrame:

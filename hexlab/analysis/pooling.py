@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
-from hexlab.analysis.pooled_study import Source, merged_study
 from hexlab.analysis.results import Results
 from hexlab.digests import digest
 from hexlab.errors import HexlabError
@@ -14,6 +13,7 @@ from hexlab.inputs import Inputs, conflict
 from hexlab.store.games import GameStore
 from hexlab.store.provenance import machine_name
 from hexlab.study.game import Crash, Game, Origin, key_of
+from hexlab.study.merging import Source, merged_study
 from hexlab.study.pairing import Pairing
 
 
@@ -29,7 +29,7 @@ class PooledGames(GameStore):
         if not pairs:
             raise HexlabError("these runs have no finished games yet")
         played = [source for source in self._sources.values() if pairs[source.group]]
-        study = merged_study(runs, names, played, pairs)
+        study = merged_study([run.study for run in runs], names, played, pairs)
         if repeats := sum(score.games for run in runs for score in run.scores) - len(self._kept):
             note = (
                 f"{repeats:,} games were there twice and count once. Another seed gives new games."

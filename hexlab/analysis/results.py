@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from hexlab.analysis.scores import Score
-from hexlab.analysis.standings import Standings, standings_by_condition
+from hexlab.analysis.standings import Ranking, rank
 from hexlab.errors import HexlabError
 from hexlab.store.folder import JOURNAL, RunFolder
 from hexlab.store.games import GameStore
@@ -21,8 +21,11 @@ class Results:
 
     def __init__(self, store: GameStore) -> None:
         self.store, self.study, self.path = store, store.study, store.path
+        pairings, line_up = self.study.pairings, self.study.line_up
         #: One for each of the study's pairings, in their order.
-        self.scores = [Score(each, profiled=self.is_one_match) for each in self.study.pairings]
+        self.scores = [Score(each, line_up(each), profiled=len(pairings) == 1) for each in pairings]
+        #: The scores that are judged one by one. The others are rated together, in `ranking`.
+        self.matches = [score for score in self.scores if not score.line_up]
         for score in (each for each in self.scores if each.pairing.sprt):
             stop = EarlyStop(score.pairing)
             score.games_due, score.sprt = stop.games_due(store.outcomes), stop.test
@@ -46,22 +49,9 @@ class Results:
     def name(self) -> str:
         return self.path.name if self.path else self.study.name
 
-    @property
-    def is_one_match(self) -> bool:
-        return not (self.study.swept or self.study.ranks_players)
-
     @cached_property
-    def standings(self) -> list[Standings]:
-        """Raises `HexlabError` if the players cannot be rated."""
-        return standings_by_condition(self.scores, self.study.anchor)
-
-    @cached_property
-    def why_unrated(self) -> str | None:
-        try:
-            self.standings  # noqa: B018
-        except HexlabError as error:
-            return str(error)
-        return None
+    def ranking(self) -> Ranking:
+        return rank([score for score in self.scores if score.line_up], self.study.anchor)
 
     def counted_games(self) -> Iterator[Game]:
         """The games that the scores count, without any that were stored later."""

@@ -32,7 +32,7 @@ class Side:
     #: For `playouts` and `depth`: the sum over the moves that report it, and their number.
     work: Counter[str] = field(default_factory=Counter)
     reports: Counter[str] = field(default_factory=Counter)
-    #: How often each (move number, phase, number of candidates) came. Only a match keeps it.
+    #: How often each (move number, phase, number of candidates) came. A run of one row keeps it.
     profile: Counter[tuple[int, str | None, int | None]] | None = None
 
     @property
@@ -89,8 +89,10 @@ def seconds_per_move(sides: list[Side]) -> float:
 class Score:
     """The result of one pairing. Without a game, its rates and limits are NaN."""
 
-    def __init__(self, pairing: Pairing, *, profiled: bool) -> None:
-        self.pairing = pairing
+    def __init__(
+        self, pairing: Pairing, line_up: tuple[str, ...] = (), *, profiled: bool = False
+    ) -> None:
+        self.pairing, self.line_up = pairing, line_up
         self.a = Side(pairing.a, profile=Counter() if profiled else None)
         self.b = Side(pairing.b, profile=Counter() if profiled else None)
         self.outcomes: list[Observation] = []

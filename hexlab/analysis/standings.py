@@ -38,6 +38,21 @@ class Standings:
     unrated: list[str]
 
 
+class Ranking(NamedTuple):
+    """Scores that are rated together. If they cannot be, `obstacle` says why."""
+
+    scores: list[Score]
+    standings: list[Standings]
+    obstacle: str | None = None
+
+
+def rank(scores: list[Score], anchor: str | None) -> Ranking:
+    try:
+        return Ranking(scores, standings_by_condition(scores, anchor))
+    except HexlabError as error:
+        return Ranking(scores, [], str(error))
+
+
 def standings_by_condition(scores: list[Score], anchor: str | None) -> list[Standings]:
     """Raises `HexlabError` where no games connect some of the players and there is no anchor."""
     groups: dict[tuple[object, ...], list[Score]] = {}

@@ -9,7 +9,7 @@ from hexlab.errors import HexlabError
 from hexlab.inputs import UNSEEN
 from hexlab.store.folder import RunFolder
 from hexlab.store.games import GameStore
-from hexlab.store.library import Library, tell_of_skipped
+from hexlab.store.other_runs import OtherRuns, tell_of_skipped
 from hexlab.store.places import is_in_use
 from hexlab.study.game import key_of
 from hexlab.study.pairing import Pairing
@@ -17,11 +17,11 @@ from hexlab.study.pairing import Pairing
 _GAMES_AT_A_TIME = 100
 
 
-def borrow(store: GameStore, library: Library, pool: Pool) -> int:
-    """Copy missing games from the library's folders into the store, and count them."""
+def borrow(store: GameStore, others: OtherRuns, pool: Pool) -> int:
+    """Copy missing games from the other runs into the store, and count them."""
     schedule, total = Schedule(store), 0
     wanted = _wanted(store, schedule)
-    for path, planned in list(library.catalogue.items()) if wanted else ():
+    for path, planned in list(others.catalogue.items()) if wanted else ():
         keys = {key for key, pair in wanted.items() if 2 * pair < planned.get(key, 0)}
         if not keys or path.absolute() == (store.path and store.path.absolute()) or is_in_use(path):
             continue
@@ -30,7 +30,7 @@ def borrow(store: GameStore, library: Library, pool: Pool) -> int:
             stored = StoredPlayers(source, pool)  # this reads all games, and so finds any damage
         except HexlabError as error:
             tell_of_skipped(error)
-            del library.catalogue[path]
+            del others.catalogue[path]
             continue
         total += _copy(source, _lendable(source, stored, store, keys), store, schedule)
         wanted = _wanted(store, schedule)

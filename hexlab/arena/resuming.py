@@ -16,7 +16,7 @@ from hexlab.inputs import UNSEEN
 from hexlab.paths import short_path
 from hexlab.store.folder import MANIFEST, RunFolder
 from hexlab.store.games import GameStore
-from hexlab.store.library import tell_of_skipped
+from hexlab.store.other_runs import tell_of_skipped
 from hexlab.store.places import InUseError, claimed
 from hexlab.store.provenance import machine_name, provenance
 from hexlab.study.growth import OtherRunError, grown, player_difference
@@ -155,8 +155,6 @@ def _take_over(
     try:
         if folder.is_packed:
             raise OtherRunError("its games are packed. `hexlab report RUN -o COPY` unpacks them")
-        if before.pooled_from:
-            raise OtherRunError("it is pooled from other runs")
         stored = StoredPlayers(folder, pool)
         study, changes = with_stored_ids(study, stored)
         folder.study = grown(before, study, stored.reach, changes, may_leave_out=may_leave_out)

@@ -68,9 +68,10 @@ def _compare(arguments: Namespace) -> None:
     from hexlab.analysis.comparison import Comparison
     from hexlab.report import comparison_words as words
     from hexlab.report.comparison_report import write_comparison
+    from hexlab.report.formatting import about
     from hexlab.report.language import speaking
     from hexlab.report.terminal import print_findings
-    from hexlab.report.verdicts import about, heading
+    from hexlab.report.verdicts import heading
     from hexlab.run import load_run
     from hexlab.store.places import folder_named
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
 from hexlab.report.formatting import (
+    about,
     both,
     commas,
     counted,
@@ -14,7 +15,7 @@ from hexlab.report.formatting import (
     probability,
 )
 from hexlab.report.language import tr, tr_stored
-from hexlab.report.verdicts import about, crashed
+from hexlab.report.verdicts import crashed
 from hexlab.stats.win_rate import TAIL
 from hexlab.study.pairing import partial_use
 

@@ -13,16 +13,15 @@ from hexlab.store.folder import CONFIG
 from hexlab.study.values import as_typed
 
 
-def repeat_command(folder: Path) -> str:
+def repeat_command(folder: Path) -> str | None:
     return _command(folder, f"out={short_path(folder.absolute())}-again")
 
 
 def retest_command(run: Results) -> str | None:
     """Plays a sweep's best value on games that had no part in picking it."""
-    played = sum(bool(score.games) for score in run.scores)
-    if run.study.ranks_players or run.study.pooled_from or played < 2 or run.path is None:
+    if run.path is None or sum(bool(score.games) for score in run.matches) < 2:
         return None
-    found = best_value(run.scores)
+    found = best_value(run.matches)
     if found is None or len(found.best) > 1:
         return None
     fresh = {"seed": max(pairing.seed for pairing in run.study.pairings) + 1}
@@ -45,7 +44,7 @@ def _one_value(value: object) -> str:
     return f"'{text}'" if re.fullmatch(r"[^'\[{]*[,()][^']*", text) else text
 
 
-def _command(folder: Path, *overrides: str) -> str:
-    return " ".join(
-        map(quoted, ["hexlab", "run", f"{short_path(folder.absolute())}/{CONFIG}", *overrides])
-    )
+def _command(folder: Path, *overrides: str) -> str | None:
+    """None if the folder has no settings to run."""
+    words = "hexlab", "run", f"{short_path(folder.absolute())}/{CONFIG}", *overrides
+    return " ".join(map(quoted, words)) if (folder / CONFIG).exists() else None

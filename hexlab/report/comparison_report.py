@@ -45,9 +45,8 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
 
 def _plots(comparison: Comparison) -> Iterator[Plot]:
     runs, first = comparison.runs, comparison.runs[0].study
-    are_curves = all(r.study.swept == first.swept and not r.study.ranks_players for r in runs)
-    if len(first.swept) == 1 and are_curves:
+    if len(first.swept) == 1 and all(r.matches and r.study.swept == first.swept for r in runs):
         together = first.changed(pairings=[each for run in runs for each in run.study.pairings])
-        series = {name: run.scores for name, run in zip(comparison.names, runs, strict=True)}
+        series = {name: run.matches for name, run in zip(comparison.names, runs, strict=True)}
         yield curve.curves(together, first.swept[0], series, tr("Run"))
     yield differences(comparison)

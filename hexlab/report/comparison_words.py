@@ -6,11 +6,18 @@ from typing import Any
 from hexlab.analysis.comparison import Comparison
 from hexlab.analysis.scores import Score
 from hexlab.report import caveats
-from hexlab.report.formatting import condition_name, counted, from_to, percent, probability
+from hexlab.report.formatting import (
+    about,
+    condition_name,
+    counted,
+    from_to,
+    key_headers,
+    percent,
+    probability,
+)
 from hexlab.report.language import tr
 from hexlab.report.table import Column, Table
 from hexlab.report.tables import STOP_MARK, early_stop_footnote
-from hexlab.report.verdicts import about
 from hexlab.stats.win_rate import TAIL
 from hexlab.store.provenance import machine_name
 from hexlab.study.pairing import Pairing
@@ -41,8 +48,9 @@ def comparison_table(comparison: Comparison) -> Table:
         return Column(header, [form(row[key]) for row in rows], **flags)
 
     names = {tr("Run"): "run"} if len(comparison.runs) > 1 else {}
-    names |= {key: key for key in comparison.keys}
-    if any(run.study.ranks_players for run in comparison.runs):
+    scores = [each.score for each in comparison.differences]
+    names |= dict(zip(key_headers(comparison.keys, scores), comparison.keys, strict=True))
+    if any(each.line_up for each in comparison.differences):
         names |= {tr("Player"): "a", tr("Opponent"): "b"}
     points = [_points(row["difference"]) + STOP_MARK * row["stopped_early"] for row in rows]
     intervals = [from_to(_points(row["ci_low"]), _points(row["ci_high"])) for row in rows]

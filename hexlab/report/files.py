@@ -46,7 +46,8 @@ def write_report(run: Results, folder: Path) -> None:
             retest=commands.retest_command(run),
             pictures=[*write_plots(plots(run), outputs), *_tuning_picture(run, folder)],
             players=_player_settings(run.study),
-            repeat=None if run.study.pooled_from else commands.repeat_command(folder),
+            repeat=commands.repeat_command(folder),
+            is_rated=bool(run.ranking.standings),
             paired={score.paired for score in run.scores},
             provenance=run.store.provenance,
         )

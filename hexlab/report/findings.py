@@ -40,6 +40,6 @@ def findings(run: Results) -> Findings:
 def print_results(run: Results) -> None:
     with speaking(run.study.language):
         found = findings(run)
-        shown = [table for table in found.tables if not table.detail]
+        shown = [table for table in found.tables if not table.files_only]
         top = [(found.heading, "bold"), (found.unfinished, "yellow")]
         print_findings(top, shown, found.verdicts, found.caveats, retest_command(run))

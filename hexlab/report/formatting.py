@@ -83,6 +83,10 @@ def pairing_name(score: Score) -> str:
     return at_condition(against(score.a.label, score.b.label), score.pairing.condition)
 
 
+def about(subject: str, text: str) -> str:
+    return tr("{subject}: {text}", subject=subject, text=text)
+
+
 def against(a: str, b: str) -> str:
     return tr("{a} against {b}", a=a, b=b)
 

@@ -6,6 +6,7 @@ files that it was made from.
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -16,13 +17,15 @@ from hexlab.errors import HexlabError
 from hexlab.files import replace_file
 from hexlab.paths import short_path, without_long_paths
 from hexlab.store.folder import CRASHES, JOURNAL, MANIFEST, PACKED_JOURNAL
-from hexlab.store.library import run_folders
+from hexlab.store.other_runs import run_folders
 from hexlab.store.places import RESULTS, is_reference
 
 if TYPE_CHECKING:  # these are slow to import
     from pandas import DataFrame
 
     from hexlab.analysis.results import Results
+    from hexlab.analysis.scores import Score
+    from hexlab.analysis.standings import Ranking
 
 COLUMNS = "folder", "players", "swept", "games", "verdict", "date", "status"
 _ROW = ".row.json"
@@ -74,33 +77,37 @@ def _digest_of(folder: Path) -> str:
 
 
 def _row_of(run: "Results") -> Row:
-    played = [score for score in run.scores if score.games]
-    labels = [
-        list(dict.fromkeys(each.players[side].label for each in run.study.pairings))
-        for side in (0, 1)
-    ]
-    if run.study.ranks_players:
-        players, verdict = _named(list(dict.fromkeys(labels[0] + labels[1]))), ""
-        if played and not run.why_unrated:
-            leaders = dict.fromkeys(each.players[0].label for each in run.standings)
-            verdict = f"rated highest: {_named(list(leaders))}"
-    else:
-        players, counts = " vs ".join(map(_named, labels)), Counter(s.verdict for s in played)
-        verdict = ", ".join(f"{count} {word}" for word, count in counts.most_common())
-        if len(run.scores) == len(played) == 1:
-            verdict = f"{played[0].verdict} ({played[0].rate:.1%})"
-        verdict += ", stopped early" * any(score.decided_by_sprt for score in played)
+    players, verdict = _of_matches(run.matches) if run.matches else _of_ranking(run.ranking)
     is_finished = all(score.games >= score.games_due for score in run.scores)
     return {
         "players": players,
         "swept": ", ".join(run.study.swept),
-        "games": sum(score.games for score in played),
+        "games": sum(score.games for score in run.scores),
         "verdict": verdict,
         "date": str(run.store.provenance.get("started", ""))[:19],
-        "status": "finished" if is_finished or run.study.pooled_from else "unfinished",
+        "status": "finished" if is_finished else "unfinished",
     }
 
 
-def _named(labels: list[str]) -> str:
+def _of_matches(matches: list["Score"]) -> tuple[str, str]:
+    """The players and the verdict."""
+    played = [score for score in matches if score.games]
+    counts = Counter(score.verdict for score in played)
+    verdict = ", ".join(f"{count} {word}" for word, count in counts.most_common())
+    if len(matches) == len(played) == 1:
+        verdict = f"{played[0].verdict} ({played[0].rate:.1%})"
+    verdict += ", stopped early" * any(score.decided_by_sprt for score in played)
+    a, b = _named(s.a.label for s in matches), _named(s.b.label for s in matches)
+    return f"{a} vs {b}", verdict
+
+
+def _of_ranking(ranking: "Ranking") -> tuple[str, str]:
+    leaders = _named(each.players[0].label for each in ranking.standings)
+    players = _named(label for score in ranking.scores for label in score.line_up)
+    return players, leaders and f"rated highest: {leaders}"
+
+
+def _named(repeated: Iterable[str]) -> str:
+    labels = list(dict.fromkeys(repeated))
     more = len(labels) - _MOST_NAMED
     return ", ".join(labels[:_MOST_NAMED]) + f" and {more} more" * (more > 0)

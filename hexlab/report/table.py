@@ -21,11 +21,10 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """A table that is a `detail` is for the files only."""
-
     title: str
     columns: list[Column]
-    detail: bool = False
+    #: Whether the terminal and a notebook leave it out.
+    files_only: bool = False
     #: A sentence that must go wherever the table goes.
     footnote: str | None = None
 

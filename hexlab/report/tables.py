@@ -1,6 +1,6 @@
 """A run's tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from math import isnan
 
@@ -8,7 +8,7 @@ from hexlab.analysis.phases import phases_of
 from hexlab.analysis.pooling import pooled_over_seeds
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
-from hexlab.analysis.standings import Standings
+from hexlab.analysis.standings import Ranking, Standings
 from hexlab.report import formatting
 from hexlab.report.formatting import duration, fraction, percent, percent_range, probability
 from hexlab.report.language import tr
@@ -38,22 +38,29 @@ def tables(run: Results) -> list[Table]:
 
 
 def _tables(run: Results) -> list[Table]:
-    if run.is_one_match:
-        return [_match(run.scores[0]), *_searches(run.scores, [])]
     keys = run.study.swept
     conditions = [
         Column(header, [as_typed(each.condition[key]) for each in run.study.pairings], True)
         for key, header in zip(keys, formatting.key_headers(keys, run.scores), strict=True)
     ]
-    if not run.study.ranks_players:
-        return [_sweep(run.scores, conditions), *_searches(run.scores, conditions)]
-    pairings = _pairings(run.scores, conditions)
-    if run.why_unrated:
-        return [replace(pairings, detail=False), *_searches(run.scores, conditions)]
-    if any(each.unrated for each in run.standings):
-        pairings = replace(pairings, detail=False)
-    rankings = [make(each) for each in run.standings for make in (_ratings, _cross_table)]
-    return [*rankings, pairings, *_searches(run.scores, conditions)]
+    return [
+        *_results(run.matches, conditions),
+        *_rankings(run.ranking, conditions),
+        *_searches(run.scores, conditions),
+    ]
+
+
+def _results(matches: list[Score], conditions: list[Column]) -> list[Table]:
+    return [_sweep(matches, conditions)] if matches and conditions else list(map(_match, matches))
+
+
+def _rankings(ranking: Ranking, conditions: list[Column]) -> Iterator[Table]:
+    for standings in ranking.standings:
+        yield _ratings(standings)
+        yield _cross_table(standings)
+    if ranking.scores:
+        is_all_rated = not (ranking.obstacle or any(each.unrated for each in ranking.standings))
+        yield replace(_pairings(ranking.scores, conditions), files_only=is_all_rated)
 
 
 def _match(score: Score) -> Table:
@@ -105,9 +112,7 @@ def _pairings(scores: list[Score], conditions: list[Column]) -> Table:
         *_crashes(tr("Player's\ncrashes"), [score.a for score in scores]),
         *_crashes(tr("Opponent's\ncrashes"), [score.b for score in scores]),
     ]
-    return Table(
-        tr("Pairings"), [*conditions, *players, *_win_rates(scores), *crashes], detail=True
-    )
+    return Table(tr("Pairings"), [*conditions, *players, *_win_rates(scores), *crashes])
 
 
 def _searches(scores: list[Score], conditions: list[Column]) -> list[Table]:
@@ -125,7 +130,7 @@ def _searches(scores: list[Score], conditions: list[Column]) -> list[Table]:
                 )
     others = [each for each in conditions if each.header not in (tr("Player"), tr("Opponent"))]
     columns = [replace(each, detail=True) for each in (*others, *labels, *measures)]
-    return [Table(tr("Search per move"), columns, detail=True)] if measures else []
+    return [Table(tr("Search per move"), columns, files_only=True)] if measures else []
 
 
 def _win_rates(scores: list[Score]) -> list[Column]:

@@ -10,7 +10,7 @@ from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
 from hexlab.report import formatting
-from hexlab.report.formatting import both, commas, condition_name, counted, listing, percent
+from hexlab.report.formatting import about, both, commas, condition_name, counted, listing, percent
 from hexlab.report.language import tr, tr_stored
 from hexlab.stats.power import POWER, games_needed
 from hexlab.stats.win_rate import WIDE_MARGIN
@@ -22,18 +22,21 @@ _NAMED_RIVALS = 40
 
 def heading(run: Results) -> str:
     """Who played, and under what settings the whole run shares."""
-    scores, study = run.scores, run.study
-    shared = {"size": tr("{value}x{value}"), "swap": tr("swap rule")}
-    shared |= {"openings": tr("openings: {value}"), "seed": tr("seed {value}")}
-    if study.pooled_from:
-        shared["seed"] = tr("pooled from {runs}", runs=counted(len(study.pooled_from), "run"))
-    parts = [counted(sum(score.games for score in scores), "game")]
-    for name, form in shared.items():
-        value, *others = {getattr(pairing, name) for pairing in study.pairings}
-        if not others and value is not False:
-            parts.append(form.format(value=_openings(value) if name == "openings" else value))
-    parts += filter(None, [formatting.shared_clock(scores)])
-    return about(_who(run), commas(parts))
+    forms = {"size": tr("{value}x{value}"), "swap": tr("swap rule")}
+    forms |= {"openings": tr("openings: {value}"), "seed": tr("seed {value}")}
+    sources = len(run.study.pooled_from)
+    terms = [
+        forms[name].format(value=_openings(value) if name == "openings" else value)
+        for name, value in run.study.shared_terms.items()
+        if value is not False
+    ]
+    parts = [
+        counted(sum(score.games for score in run.scores), "game"),
+        *terms,
+        tr("pooled from {runs}", runs=counted(sources, "run")) if sources else None,
+        formatting.shared_clock(run.scores),
+    ]
+    return about(_who(run), commas(filter(None, parts)))
 
 
 def _openings(source: str) -> str:
@@ -46,32 +49,31 @@ def _openings(source: str) -> str:
     return words.get(source) or Path(source).name
 
 
-def about(subject: str, text: str) -> str:
-    return tr("{subject}: {text}", subject=subject, text=text)
-
-
 def _who(run: Results) -> str:
-    if not run.study.ranks_players:
+    count = len({label for score in run.scores for label in score.line_up})
+    if not count:
         return formatting.against(*formatting.side_names(run.scores))
     if run.study.gauntlet:
         return tr("Gauntlet of {player}", player=run.study.gauntlet)
-    count = len({side.label for score in run.scores for side in (score.a, score.b)})
     return tr("Round robin") if len(run.scores) >= count * (count - 1) // 2 else tr("Tournament")
 
 
 def verdicts(run: Results) -> list[str]:
     """The verdict first, then what goes with it."""
-    played = [score for score in run.scores if score.games]
-    if not played:
+    if not any(score.games for score in run.scores):
         return [tr("No game has been played yet.")]
-    if run.study.ranks_players and run.why_unrated:
-        return [tr_stored(run.why_unrated[0].upper() + run.why_unrated[1:])]
+    if obstacle := run.ranking.obstacle:
+        return [tr_stored(obstacle[0].upper() + obstacle[1:])]
     if over_seeds := pooled_over_seeds(run):
         first, *rest = verdicts(over_seeds)
         return [about(tr("With the seeds pooled"), first), *rest]
-    if run.study.ranks_players:
-        return [_ranking(standings) + _crashers(standings) for standings in run.standings]
-    if len(run.scores) == 1:
+    return [*_of_matches(run), *(_ranking(s) + _crashers(s) for s in run.ranking.standings)]
+
+
+def _of_matches(run: Results) -> list[str]:
+    if not (played := [score for score in run.matches if score.games]):
+        return []
+    if len(run.matches) == 1:
         (score,) = played
         more = _tuning(run, score), *map(_phases, (score.a, score.b)), _games_to_settle(score)
         return [_verdict(score) + _crashes(score), *(each for each in more if each)]
@@ -82,10 +84,11 @@ def verdicts(run: Results) -> list[str]:
 def _tally(run: Results, played: list[Score]) -> str:
     """The best value need not beat the opponent."""
     counts = Counter(score.verdict for score in played)
+    label, *others = {score.a.label for score in run.scores}
     return tr(
         "Of the {count} rows, {a} is the stronger player in {stronger} and the weaker in {weaker}.",
         count=f"{len(played):,}",
-        a=formatting.side_names(run.scores)[0],
+        a=tr("the row's own player") if others else label,
         stronger=f"{counts['stronger'] + counts['wide margin']:,}",
         weaker=f"{counts['weaker']:,}",
     )

@@ -14,14 +14,14 @@ from hexlab.yaml_files import read_yaml
 
 
 def write_run(source: GameStore, path: Path) -> None:
-    """Write a run folder. Refuse if that would delete a stored game."""
+    """Write a run folder. Refuse if that would delete a stored game, or a run's settings."""
     occupied = HexlabError(f"{path} holds a run already; choose another folder")
     with claimed(path), writing(path):
         missing = set()
         if (path / MANIFEST).exists():
-            if not (earlier := RunFolder.read(path)).study.pooled_from:
+            if (path / CONFIG).exists():
                 raise occupied
-            missing = set(map(_mark, earlier.games()))
+            missing = set(map(_mark, RunFolder.read(path).games()))
         draft = path / f".{JOURNAL}.new"  # the old journal may be one of those being read
         with draft.open("wb") as file:
             for game in source.games():

@@ -27,8 +27,11 @@ class InUseError(HexlabError):
 def default_folder(study: Study) -> Path:
     """`results/NAME-HASH`, which is the same for the same games under the same labels."""
     shown = {"condition", "games", "sprt", "keep", "on_crash", "key"}
-    rows = [[row.a.label, row.b.label, row.model_dump(include=shown)] for row in study.pairings]
-    return folder_named(study.name, [rows, study.ranks_players])
+    rows = [
+        [row.a.label, row.b.label, study.line_up(row), row.model_dump(include=shown)]
+        for row in study.pairings
+    ]
+    return folder_named(study.name, rows)
 
 
 def folder_named(name: str, facts: object) -> Path:

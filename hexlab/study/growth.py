@@ -28,6 +28,8 @@ def grown(
     id, how that player has changed although its settings and its code are the same. With
     `may_leave_out`, the new study need not have all the stored conditions.
     """
+    if before.pooled_from:
+        raise OtherRunError("it is pooled from other runs")
     retired = {}
     for old in before.all_pairings:
         if old.key not in stored_games:

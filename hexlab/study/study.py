@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -27,6 +27,7 @@ class Study(Data):
     #: The value that a swept key has when it is left alone, where there is one.
     defaults: Condition = {}
     #: Whether it ranks a list of players. Otherwise each condition has one pairing, `a` and `b`.
+    #: Other packages ask for a pairing's `line_up`.
     ranks_players: bool = False
     #: The label of the player that is `a` in all pairings of a gauntlet.
     gauntlet: str | None = None
@@ -64,6 +65,20 @@ class Study(Data):
     def players(self) -> dict[str, Entrant]:
         """By id, each under the first label that it has."""
         return {each.id: each for pairing in self.pairings[::-1] for each in pairing.players[::-1]}
+
+    def line_up(self, pairing: Pairing) -> tuple[str, ...]:
+        """The labels that name the pairing's row, beside its condition.
+
+        Rows with a line-up are rated together. A row without one is a match of its own.
+        """
+        return (pairing.a.label, pairing.b.label) if self.ranks_players else ()
+
+    @property
+    def shared_terms(self) -> dict[str, Any]:
+        """The terms that all pairings have in common. Pooled games have no common seed."""
+        names = ["size", "swap", "openings", *([] if self.pooled_from else ["seed"])]
+        values = {name: {getattr(each, name) for each in self.pairings} for name in names}
+        return {name: each.pop() for name, each in values.items() if len(each) == 1}
 
     def view(self, games: Iterable[Game]) -> Iterator[Game]:
         """Each of the games that this study needs, once for each pairing that needs it."""

@@ -19,7 +19,7 @@ from hexlab.playing import interruptible, play, pool_for, report
 from hexlab.run import Run
 from hexlab.store.folder import MANIFEST
 from hexlab.store.games import GameStore
-from hexlab.store.library import Library
+from hexlab.store.other_runs import OtherRuns
 from hexlab.store.places import RESULTS, claimed
 from hexlab.tuning.plan import TuningPlan
 from hexlab.tuning.search import Tuner
@@ -42,11 +42,13 @@ def tune(ranges: Mapping[str, Any], /, *, progress: bool = True, **settings: Any
 def execute_tuning(plan: TuningPlan, *, as_command: bool = False, progress: bool = True) -> Run:
     """Without `out`, a command gets a folder under `results`. Python then plays in memory."""
     out = plan.base.execution.out
-    library = Library(RESULTS, without=plan.default_folder.name) if as_command and not out else None
+    others = (
+        OtherRuns(RESULTS, without=plan.default_folder.name) if as_command and not out else None
+    )
     with pool_for(plan.base, as_command=as_command) as pool, ExitStack() as stack:
         prepare(plan.base.study, pool)
-        trials = Trials(plan, pool, library)
-        if library:
+        trials = Trials(plan, pool, others)
+        if others:
             folder: Path | None = stack.enter_context(
                 first_fit(plan.default_folder, partial(_opened, trials))
             )
@@ -62,7 +64,7 @@ def execute_tuning(plan: TuningPlan, *, as_command: bool = False, progress: bool
         else:
             store = stack.enter_context(open_store(retest.study, retest.config, None, pool))
         with interruptible(store):
-            play(store, pool, library, progress=progress)
+            play(store, pool, others, progress=progress)
         if folder:
             _write_findings(plan, trials.tuner, best, folder)
         return report(store)

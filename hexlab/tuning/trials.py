@@ -10,7 +10,7 @@ from hexlab.errors import HexlabError
 from hexlab.playing import interruptible, play
 from hexlab.store.folder import MANIFEST, RunFolder
 from hexlab.store.games import GameStore
-from hexlab.store.library import Library
+from hexlab.store.other_runs import OtherRuns
 from hexlab.store.places import claimed
 from hexlab.study.pairing import COLOURS, Pairing
 from hexlab.tuning.plan import TuningPlan
@@ -26,8 +26,8 @@ class Trials:
     plays only the games that its store lacks.
     """
 
-    def __init__(self, plan: TuningPlan, pool: Pool, library: Library | None) -> None:
-        self._plan, self._pool, self._library = plan, pool, library
+    def __init__(self, plan: TuningPlan, pool: Pool, others: OtherRuns | None) -> None:
+        self._plan, self._pool, self._others = plan, pool, others
         self._sizes = trial_sizes(plan.games - plan.retest_games)
         self.tuner = Tuner(plan.ranges, len(self._sizes), plan.seed)
         self._pairings: list[Pairing] = []
@@ -66,7 +66,7 @@ class Trials:
         store.study = study.changed(retired=[p for p in later if p.key not in study.rows_by_key])
         store.save()
         with interruptible(store):
-            play(store, self._pool, self._library, progress=False)
+            play(store, self._pool, self._others, progress=False)
         for trial, pairing in zip(self._round, self._pairings[-len(self._round) :], strict=True):
             places = [(pair, colour) for pair in range(pairing.games // 2) for colour in COLOURS]
             winners = [store.outcomes[pairing.game_id(*place)].winner for place in places]

@@ -77,7 +77,9 @@ class Forge:
 
     @staticmethod
     def store(folder, study, games):
-        (store := RunFolder(folder, study)).save()
+        store = RunFolder(folder, study)
+        store.config = {}
+        store.save()
         store.append(list(games))
 
 

@@ -6,7 +6,9 @@ import pytest
 
 import hexlab
 from hexlab import HexlabError, load_run
+from hexlab.analysis.comparison import Comparison
 from hexlab.cli.main import main
+from hexlab.report.commands import repeat_command
 from hexlab.report.verdicts import verdicts
 
 pytestmark = pytest.mark.usefixtures("no_report")
@@ -80,6 +82,7 @@ def test_a_pooled_folder_opens_and_pools_again_without_counting_twice(capsys):
         assert main(["report", "one", "two", "-o", "both"]) == 0
     pd.testing.assert_frame_equal(load_run("both").games, load_run(["one", "two"]).games)
     assert len(load_run(["both", "two"]).games) == 20
+    assert repeat_command(Path("one")) and not repeat_command(Path("both"))
     assert main(["report", "one", "both", "-o", "two"]) == 2
     assert "holds a run already" in capsys.readouterr().err and len(load_run("two").games) == 10
 
@@ -132,6 +135,14 @@ def test_compare_takes_matches_and_the_common_pairings_of_tournaments():
     assert (row.a, row.baseline_win_rate) == ("random", pytest.approx(1 - one.summary.win_rate[0]))
 
 
+def test_a_comparison_names_the_players_whichever_run_is_the_tournament():
+    alone = match(None)
+    among = hexlab.tournament(["greedy", "random", "alphabeta"], **SMALL)
+    for runs in [alone, among], [among, alone]:
+        (difference,) = Comparison(runs).differences
+        assert difference.line_up == ("greedy", "random")
+
+
 def test_sweeps_are_one_curve_only_if_all_else_is_equal_and_keep_their_sides():
     def sweep(depths, **more):
         return hexlab.sweep({"a.depth": depths}, **{"a": "alphabeta", "b": "random"} | SMALL | more)
@@ -139,7 +150,7 @@ def test_sweeps_are_one_curve_only_if_all_else_is_equal_and_keep_their_sides():
     first = sweep([1, 2])
     with pytest.raises(HexlabError, match="cannot be pooled"):
         load_run([first, sweep([3, 4], size=4)])
-    assert load_run([first, sweep([3, 4], b="greedy")]).study.ranks_players
+    assert load_run([first, sweep([3, 4], b="greedy")]).ranking.scores
     turned = match(None, "random", {"player": "alphabeta", "depth": 2}, seed=1)
     summary = load_run([turned, first]).summary
     assert set(summary.a) == {"alphabeta"} and sorted(summary.games) == [10, 20]

@@ -48,7 +48,7 @@ def test_a_report_stands_alone_keeps_labels_as_text_and_runs_nothing(forge, tmp_
     assert dict(matplotlib.rcParams.copy()) == settings
     pictures = {f"{name}.{kind}" for name in ("win_rate", "phases") for kind in ("png", "pdf")}
     assert {path.name for path in tmp_path.iterdir()} == pictures | {
-        *("planted.py", "run.json", "games.jsonl", ".written.json", ".row.json"),
+        *("planted.py", "config.yaml", "run.json", "games.jsonl", ".written.json", ".row.json"),
         *("summary.csv", "table.md", "table.tex", "report.html"),
     }
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
@@ -177,5 +177,5 @@ def test_a_line_joins_the_budgets_of_one_player(no_report):
     players = [{"player": "uct", "playouts": count} for count in (5, 50)]
     players += [{"player": "uct", "playouts": 5, "exploration": 2}, "random"]
     run = hexlab.tournament(players, size=3, games=2, jobs=1)
-    families = Counter(player.family for player in run.standings[0].players)
+    families = Counter(player.family for player in run.ranking.standings[0].players)
     assert sorted(families.values()) == [1, 1, 2] and len(run.ratings) == 4

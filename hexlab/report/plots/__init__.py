@@ -23,16 +23,12 @@ def plots(run: Results) -> Iterator[Plot]:
     """To be drawn and saved inside `plot_style()`."""
     if not any(score.games for score in run.scores):
         return
-    if run.is_one_match:
-        yield match.win_rates(run.scores[0])
-        yield match.phases(run.scores[0])
-    elif run.study.ranks_players:
-        if not run.why_unrated:
-            about = circumstances(run.scores, tr("pairing"))
-            yield ratings.ranking(run.standings, about)
-            yield ratings.against_time(run.standings, about)
-    else:
-        yield from _of_sweep(run)
+    if run.matches:
+        yield from _of_matches(run)
+    if standings := run.ranking.standings:
+        about = circumstances(run.ranking.scores, tr("pairing"))
+        yield ratings.ranking(standings, about)
+        yield ratings.against_time(standings, about)
     if comparison := own_comparison(run):
         yield differences(comparison)
 
@@ -48,15 +44,18 @@ def named_plot(run: Results, name: str | None) -> Figure:
     raise HexlabError(f"this run has no plot {name!r}; its plots are: {', '.join(names) or 'none'}")
 
 
-def _of_sweep(run: Results) -> Iterator[Plot]:
+def _of_matches(run: Results) -> Iterator[Plot]:
+    """Which plots these are follows from the number of keys that vary."""
     values = {key: swept_values(run.study, key) for key in run.study.swept}
     keys = [key for key in values if len(values[key]) > 1] or list(values)[:1]
+    if not keys:
+        yield match.win_rates(run.matches[0])
+        yield match.phases(run.matches[0])
+        return
     if len(keys) == 1:
         yield curve.curves(run.study, keys[0], {"": run.scores})
         return
-    along, across = sorted(keys, key=lambda key: (-len(values[key]), not is_numeric(values[key])))[
-        :2
-    ]
+    along, across, *_ = sorted(keys, key=lambda k: (-len(values[k]), not is_numeric(values[k])))
     as_curves = len(keys) == 2 and len(values[across]) <= _MOST_CURVES
     if as_curves:
         mark = marked_value(run.study, across)

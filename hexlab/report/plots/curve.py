@@ -73,9 +73,7 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
     rows = {}
     for name, own in series.items():
         by_value = {score.pairing.condition[key]: score for score in own}
-        rows[name] = [
-            by_value.get(value) or Score(own[0].pairing, profiled=False) for value in values
-        ]
+        rows[name] = [by_value.get(value) or Score(own[0].pairing) for value in values]
     a, b = formatting.side_names(scores)
     found = best_value(scores) if len(series) == 1 else None
     side = found.side if found else "a"

@@ -20,8 +20,8 @@ def differences(comparison: Comparison) -> Plot:
     for each in shown:
         words = [each.run] * (len(comparison.runs) > 2 or len(shown) == 1)
         words.append(layout.condition_in_words(each.condition))
-        if comparison.runs[0].study.ranks_players:
-            words.append(formatting.against(each.score.a.label, each.score.b.label))
+        if each.line_up:
+            words.append(formatting.against(*each.line_up))
         labels.append(layout.wrapped(formatting.commas(filter(None, words)), 24, at_most=5))
     width, height = layout.text_size(labels)
     figure = Figure(figsize=(max(layout.COLUMN, 2.5 + width), 1.5 + (height + 0.15) * len(shown)))

@@ -15,7 +15,6 @@ from hexlab.report import formatting
 from hexlab.report.fonts import drawable
 from hexlab.report.language import tr
 from hexlab.report.style import BLUE, MUTED, ORANGE
-from hexlab.report.verdicts import about
 from hexlab.study.pairing import Condition
 from hexlab.study.study import Study
 from hexlab.study.values import as_typed
@@ -76,7 +75,7 @@ def phase_colours(phases: Sequence[str]) -> dict[str, str]:
 
 def condition_in_words(condition: Condition, scores: Sequence[Score] = ()) -> str:
     named = ((formatting.setting_name(key, list(scores)), each) for key, each in condition.items())
-    return formatting.commas(about(name, as_typed(value)) for name, value in named)
+    return formatting.commas(formatting.about(name, as_typed(value)) for name, value in named)
 
 
 def tick(value: object) -> str:

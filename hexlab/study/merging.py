@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from hexlab.analysis.results import Results
 from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.study.labels import distinct_labels
@@ -40,7 +39,7 @@ _Row = tuple[Source, Condition]
 
 
 def merged_study(
-    runs: Sequence[Results], names: list[str], sources: list[Source], pairs: Mapping[str, int]
+    studies: Sequence[Study], names: list[str], sources: list[Source], pairs: Mapping[str, int]
 ) -> Study:
     """`pairs` has each group's number of pairs of games."""
     groups: dict[str, list[Source]] = defaultdict(list)
@@ -49,7 +48,7 @@ def merged_study(
     # A swept key says which player is `a`, so the run with the most keys speaks for a group.
     speaker = {k: max(each, key=lambda s: len(s.pairing.condition)) for k, each in groups.items()}
     shown = _one_for_each_side(each for each in sources if each.run == speaker[each.group].run)
-    conditions, ranks_players = _shape(runs, [source.pairing.condition for source in shown])
+    conditions, ranks_players = _shape(studies, [source.pairing.condition for source in shown])
     distinct: dict[tuple[str, str], _Row] = {}
     for source, condition in zip(shown, conditions, strict=True):
         distinct.setdefault((source.group, digest(condition)), (source, condition))
@@ -70,12 +69,12 @@ def merged_study(
         description=f"Pooled from {', '.join(names[:20])}{' and more' * (len(names) > 20)}.",
         pairings=pairings,
         swept=swept,
-        defaults={k: v for run in runs for k, v in run.study.defaults.items() if k in swept},
+        defaults={k: v for each in studies for k, v in each.defaults.items() if k in swept},
         ranks_players=ranks_players,
-        anchor=next((run.study.anchor for run in runs if run.study.anchor in labels), None),
-        language=runs[0].study.language,
+        anchor=next((each.anchor for each in studies if each.anchor in labels), None),
+        language=studies[0].language,
         pooled_from=tuple(names),
-        caveats=tuple(dict.fromkeys(note for run in runs for note in run.study.caveats)),
+        caveats=tuple(dict.fromkeys(note for each in studies for note in each.caveats)),
     )
 
 
@@ -88,13 +87,12 @@ def _one_for_each_side(sources: Iterable[Source]) -> list[Source]:
     return list(found.values())
 
 
-def _shape(runs: Sequence[Results], conditions: list[Condition]) -> tuple[list[Condition], bool]:
+def _shape(studies: Sequence[Study], conditions: list[Condition]) -> tuple[list[Condition], bool]:
     """The conditions that the pooled pairings keep, and whether the study ranks its players."""
-    ranking = [run.study.ranks_players for run in runs]
+    ranking = [each.ranks_players for each in studies]
     swept = conditions[0].keys()
-    is_grid = all(each.keys() == swept for each in conditions) and _agree_on_the_rest(
-        runs, {*swept}
-    )
+    has_same_keys = all(each.keys() == swept for each in conditions)
+    is_grid = has_same_keys and _agree_on_the_rest(studies, set(swept))
     if not (is_grid and (all(ranking) or (not any(ranking) and _are_distinct(conditions)))):
         conditions = [{k: v for k, v in each.items() if k == "machine"} for each in conditions]
     return conditions, any(ranking) or not _are_distinct(conditions)
@@ -104,12 +102,12 @@ def _are_distinct(conditions: list[Condition]) -> bool:
     return len(set(map(digest, conditions))) == len(conditions)
 
 
-def _agree_on_the_rest(runs: Sequence[Results], swept: set[str]) -> bool:
+def _agree_on_the_rest(studies: Sequence[Study], swept: set[str]) -> bool:
     """Whether what each sweep holds fixed is the same in all, as one curve needs."""
     varied = {each for key in swept for each in key.split("+")}
     agreed: dict[str, object] = {}
     # A run that sweeps nothing has a pairing that is merged with one of a sweep.
-    for study in (run.study for run in runs if set(run.study.swept) - {"seed"}):
+    for study in (each for each in studies if set(each.swept) - {"seed"}):
         first, *others = (_facts(each, not study.ranks_players) for each in study.pairings)
         for key, value in first.items():
             is_fixed = all(each.get(key) == value for each in others)

@@ -14,7 +14,7 @@ from hexlab.store.places import is_reference
 MAX_DEPTH = 4  # of the folders that are searched
 
 
-class Library:
+class OtherRuns:
     def __init__(self, root: Path, *, without: str | None = None) -> None:
         """Folders whose name starts with `without` have been looked at already."""
         self._root, self._without = root, without
