@@ -25,8 +25,8 @@ SECONDS = 3.0  # for all the quick games, without the time that compiling and st
 _ROUNDS = 6
 _SMALL_TIME = 0.003
 _SMALL_PLAYOUTS = {
-    "uct": 3000,
-    "phased": 3000,
+    "uct": 10_000,
+    "phased": 10_000,
     "rave": 500,
     "phased_plus": 500,
     "zero": 4,

@@ -25,7 +25,7 @@ MixAt = Literal["selection", "choice"]
 TREE_PARTS = "selection", "prior", "reply", "playout"
 
 _TIMED_CAPACITY = 5_000_000  # a tree of 330 MB at the very most, however long the search
-_PLAYOUTS_A_SECOND = 5_000_000  # more than any machine does
+_PLAYOUTS_A_SECOND = 15_000_000  # more than any machine does
 
 
 class UctSearch:
