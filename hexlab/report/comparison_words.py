@@ -122,7 +122,9 @@ def _between_runs(comparison: Comparison) -> Iterator[str]:
     if len(machines) > 1 and any(
         new.depends_on_speed and old.depends_on_speed for new, old in pairs
     ):
-        yield tr("The compared games depend on speed, and were played on different machines.")
+        yield tr(
+            "The compared games depend on speed, which differs between their machines or versions."
+        )
 
 
 def _players(pairing: Pairing) -> set[str]:

@@ -16,6 +16,9 @@ _LIBRARIES = (
     *("numpy", "numba", "scipy", "pandas", "matplotlib", "joblib", "hydra-core", "onnxruntime"),
 )
 
+#: Increase this when a search changes its speed clearly, so that older timed games stay apart.
+SPEED_VERSION = 2
+
 
 def provenance() -> dict[str, Any]:
     libraries = {"python": platform.python_version()}
@@ -37,6 +40,7 @@ def this_machine() -> dict[str, Any]:
         "processor": _processor(),
         "cores": psutil.cpu_count(),
         "memory_gb": round(psutil.virtual_memory().total / 2**30, 1),
+        "speed_version": SPEED_VERSION,
     }
 
 
@@ -44,7 +48,8 @@ def machine_name(machine: object) -> str:
     """Timed games can be pooled only if their machines have the same name."""
     if not isinstance(machine, dict):
         return "an unknown machine"
-    return f"{machine.get('processor')}, {machine.get('cores')} cores, {machine.get('system')}"
+    name = f"{machine.get('processor')}, {machine.get('cores')} cores, {machine.get('system')}"
+    return f"{name}, speed version {machine.get('speed_version', 1)}"
 
 
 def _processor() -> str:

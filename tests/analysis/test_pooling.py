@@ -218,6 +218,17 @@ def test_each_timed_game_counts_and_machines_stay_apart(monkeypatch):
     assert list(load_run([match(None), match(None, seed=1)]).summary.games) == [20]
 
 
+def test_timed_games_of_a_slower_hexlab_stay_apart_and_are_not_extended(monkeypatch):
+    timed = {"player": "uct", "time": 0.0005}
+    with monkeypatch.context() as earlier:
+        earlier.setattr("hexlab.store.provenance.SPEED_VERSION", 1)
+        match("old", timed)
+    match("new", timed)
+    assert list(load_run(["old", "new"]).summary.games) == [10, 10]
+    with pytest.raises(HexlabError, match="speed version 1"):
+        match("old", timed, games=12)
+
+
 def test_a_copy_of_one_run_can_be_extended():
     match("one")
     assert main(["report", "one", "-o", "copy"]) == 0

@@ -5,14 +5,19 @@ games: 400
 size: 11
 swap: false
 openings: even
-openings_order: file
 seed: 35
 sprt:
   elo0: 0
   elo1: 35
-clock: 1
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: 1
+log_engines: false
+language: en
+jobs: null
+backend: local
+scheduler: null
 sweep:
   search:
     rave:
@@ -77,6 +82,3 @@ sweep:
         solver_below: 362
         threads: 1
         weights: null
-jobs: null
-backend: local
-scheduler: null
