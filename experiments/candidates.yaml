@@ -1,4 +1,4 @@
-description: "Does another number of candidates help? How do cutoff and threshold interact? (5 min)"
+description: "Does another number of candidates help? How do cutoff and threshold interact? (3 min)"
 seed: 4
 games: 200
 sweep:

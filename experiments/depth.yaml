@@ -1,4 +1,4 @@
-description: "Does deeper alpha-beta help? (3 min)"
+description: "Does deeper alpha-beta help? (2 min)"
 seed: 3
 games: 200
 sweep:

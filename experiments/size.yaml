@@ -1,4 +1,4 @@
-description: "Does the claim hold on other boards? (3 min)"
+description: "Does the claim hold on other boards? (1 min)"
 seed: 18
 games: 200
 sweep:

@@ -1,4 +1,4 @@
-description: "Is 30 special? From pure UCT on candidates to pure alpha-beta (5 min)"
+description: "Is 30 special? From pure UCT on candidates to pure alpha-beta (3 min)"
 seed: 2
 games: 400
 sweep:

@@ -32,12 +32,14 @@ games: 600
 size: 11
 swap: false
 openings: even
-openings_order: file
 seed: 44
 sprt: null
-clock: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null

@@ -10,6 +10,8 @@ openings_order: shuffled
 keep: moves
 on_crash: lose
 clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null
@@ -23,9 +25,14 @@ sweep:
         cutoff: 0.25
         max_candidates: null
         evaluation: resistance
+        transpositions: true
         playouts: 10000
         exploration: 0.35
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
         threshold: 30
         alphabeta_when: few
         mix: 0.25
@@ -37,6 +44,10 @@ sweep:
         time: null
         exploration: 0.35
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
     many against uct:
       a:
         player: phased
@@ -46,9 +57,14 @@ sweep:
         cutoff: 0.25
         max_candidates: null
         evaluation: resistance
+        transpositions: true
         playouts: 10000
         exploration: 0.35
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
         threshold: 30
         alphabeta_when: many
         mix: 0.25
@@ -60,6 +76,10 @@ sweep:
         time: null
         exploration: 0.35
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
     few against many:
       a:
         player: phased
@@ -68,9 +88,14 @@ sweep:
         cutoff: 0.25
         max_candidates: null
         evaluation: resistance
+        transpositions: true
         playouts: 10000
         exploration: 0.35
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
         threshold: 30
         alphabeta_when: few
         mix: 0.25
@@ -84,9 +109,14 @@ sweep:
         cutoff: 0.25
         max_candidates: null
         evaluation: resistance
+        transpositions: true
         playouts: 10000
         exploration: 0.35
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
         threshold: 30
         alphabeta_when: many
         mix: 0.25

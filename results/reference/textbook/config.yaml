@@ -42,7 +42,9 @@ openings_order: shuffled
 keep: moves
 on_crash: lose
 clock: null
-jobs: 1
+log_engines: false
+language: en
+jobs: null
 backend: local
 scheduler: null
 sweep:
