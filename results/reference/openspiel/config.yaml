@@ -5,6 +5,11 @@ a:
   playouts: 2000
   time: null
   exploration: 0.35
+  playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
 b:
   _target_: hexlab.bench.openspiel.OpenSpielMcts
   label: OpenSpiel
@@ -16,6 +21,12 @@ swap: false
 openings: balanced
 seed: 15
 sprt: null
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null

@@ -6,13 +6,18 @@ a:
   label: tuned
   depth: 3
   time: 0.005
-  cutoff: 0.3
+  cutoff: 0.22
   max_candidates: 8
   evaluation: resistance
+  transpositions: true
   playouts: 10000
   exploration: 0.661
   playout: random
-  threshold: 122
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
+  threshold: 104
   alphabeta_when: few
   mix: 0
   mix_at: selection
@@ -25,9 +30,14 @@ b:
   cutoff: 0.25
   max_candidates: null
   evaluation: resistance
+  transpositions: true
   playouts: 10000
   exploration: 0.661
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
   threshold: 30
   alphabeta_when: few
   mix: 0
@@ -37,11 +47,14 @@ games: 600
 size: 11
 swap: false
 openings: balanced
-openings_order: file
 seed: 1003
 sprt: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null

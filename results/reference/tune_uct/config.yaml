@@ -8,6 +8,10 @@ a:
   time: 0.005
   exploration: 0.426
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
 b:
   player: uct
   label: start
@@ -15,15 +19,22 @@ b:
   time: 0.005
   exploration: 0.35
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
 games: 400
 size: 11
 swap: false
 openings: balanced
-openings_order: file
-seed: 1002
+seed: 56
 sprt: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null
