@@ -1,4 +1,4 @@
-description: "Does each part of rave pay for its time? rave against itself without that part (5 min)"
+description: "Does each part of rave pay for its time? rave against itself without that part (7 min)"
 a: {player: rave, time: 0.01}
 b: {player: rave, time: 0.01, label: without}
 seed: 10

@@ -1,4 +1,4 @@
-description: "Does zero beat rave at equal time on other boards than 11x11? (4 min)"
+description: "Does zero beat rave at equal time on other boards than 11x11? (3 min)"
 a: {player: zero, time: 0.03}
 b: {player: rave, time: 0.03}
 seed: 27

@@ -1,6 +1,6 @@
 name: ablation
 description: Does each part of rave pay for its time? rave against itself without
-  that part
+  that part (5 min)
 a:
   player: rave
   playouts: 10000
@@ -11,6 +11,11 @@ a:
   expand_after: 32
   replies: true
   keep_tree: true
+  must_play: false
+  solver: 0.0
+  solver_below: 362
+  threads: 1
+  weights: null
 b:
   player: rave
   label: without
@@ -22,6 +27,11 @@ b:
   expand_after: 32
   replies: true
   keep_tree: true
+  must_play: false
+  solver: 0.0
+  solver_below: 362
+  threads: 1
+  weights: null
 games: 1000
 size: 11
 swap: false
@@ -30,6 +40,15 @@ seed: 10
 sprt:
   elo0: 0
   elo1: 35
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
+log_engines: false
+language: en
+jobs: null
+backend: local
+scheduler: null
 sweep:
   without:
     the prior's bonus:
@@ -46,6 +65,3 @@ sweep:
       b.replies: false
     the kept tree:
       b.keep_tree: false
-jobs: null
-backend: local
-scheduler: null

@@ -1,7 +1,6 @@
 name: thinking_time
-anchor: rave 4 ms
-description: What does more time buy? Ratings of zero and rave at three times a move
-  (8 min)
+description: What does more time buy? Ratings of zero and rave at 4, 16 and 64 ms
+  a move (8 min)
 players:
 - player: rave
   label: rave 4 ms
@@ -87,18 +86,19 @@ players:
   solver_below: 362
   threads: 1
   weights: null
-gauntlet: null
-opponents: null
 games: 40
 size: 11
 swap: false
 openings: even
-openings_order: file
 seed: 26
 sprt: null
-clock: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
+log_engines: false
+anchor: rave 4 ms
+language: en
 jobs: null
 backend: local
 scheduler: null

@@ -31,16 +31,18 @@ b:
 games: 100
 swap: false
 openings: balanced
-openings_order: file
 seed: 27
 sprt: null
-clock: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
+log_engines: false
+language: en
+jobs: null
+backend: local
+scheduler: null
 sweep:
   size:
   - 9
   - 13
-jobs: null
-backend: local
-scheduler: null
