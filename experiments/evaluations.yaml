@@ -1,4 +1,4 @@
-description: "The circuit against two distances, and against itself with connections (10 min)"
+description: "The circuit against two distances, and against itself with connections (6 min)"
 a: {player: alphabeta, label: resistance}
 b: {player: alphabeta, label: other}
 seed: 17

@@ -9,6 +9,7 @@ a:
   cutoff: 0.25
   max_candidates: null
   evaluation: resistance
+  transpositions: true
 b:
   player: alphabeta
   label: other
@@ -17,16 +18,22 @@ b:
   cutoff: 0.25
   max_candidates: null
   evaluation: resistance
+  transpositions: true
 games: 200
 size: 11
 swap: false
 openings: balanced
-openings_order: file
 seed: 17
 sprt: null
-clock: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
+log_engines: false
+language: en
+jobs: null
+backend: local
+scheduler: null
 sweep:
   against:
     distance, depth 1:
@@ -76,6 +83,3 @@ sweep:
       a.time: 0.1
       b.time: 0.1
       games: 50
-jobs: 1
-backend: local
-scheduler: null

@@ -33,14 +33,19 @@ games: 300
 size: 11
 swap: false
 openings: even
-openings_order: file
 seed: 18
 sprt:
   elo0: 0
   elo1: 35
-clock: null
+openings_order: shuffled
 keep: moves
-on_crash: replay
+on_crash: lose
+clock: null
+log_engines: false
+language: en
+jobs: null
+backend: local
+scheduler: null
 sweep:
   part:
     zero, connections:
@@ -146,6 +151,3 @@ sweep:
         threads: 1
         weights: null
       games: 200
-jobs: null
-backend: local
-scheduler: null
