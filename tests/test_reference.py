@@ -16,7 +16,7 @@ from hexlab.store.games import GameStore
 from hexlab.yaml_files import read_yaml
 
 REFERENCE = Path(__file__).parents[1] / "results" / "reference"
-WITH_JOURNAL = sorted(path.parent.name for path in REFERENCE.glob("*/games.jsonl*"))
+RUNS = sorted(path.name for path in REFERENCE.iterdir() if path.is_dir())
 
 
 def described(study):
@@ -40,7 +40,7 @@ def test_the_findings_are_all_the_other_studies():
     assert sorted([*listed, "findings"]) == sorted(study_files())
 
 
-@pytest.mark.parametrize("name", WITH_JOURNAL)
+@pytest.mark.parametrize("name", RUNS)
 def test_a_stored_run_opens_and_gives_its_summary(name):
     columns = ["games", "a_wins", "ci_low", "ci_high", "p_value", "a_seconds_per_move"]
     stored = pd.read_csv(REFERENCE / name / "summary.csv", encoding="utf-8-sig")
