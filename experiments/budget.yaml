@@ -1,4 +1,4 @@
-description: "Where does the claim hold, from 1,000 to 1,000,000 playouts, and at equal time? (25 min)"
+description: "Where does the claim hold, from 1,000 to 1,000,000 playouts, and at equal time? (20 min)"
 seed: 7
 games: 200
 sweep:
