@@ -1,4 +1,4 @@
-description: "Ratings of the built-in players, against their CPU time (9 min)"
+description: "Ratings of the built-in players, against their CPU time (7 min)"
 seed: 8
 games: 50
 players:
