@@ -10,8 +10,9 @@ from random import Random
 from statistics import fmean
 from threading import Event, Thread
 from time import perf_counter
+from typing import Any
 
-from numpy.random import default_rng
+from numpy.random import Generator, default_rng
 
 from hexlab.arena.openings import OpeningBook
 from hexlab.errors import HexlabError, PlayerError
@@ -23,6 +24,8 @@ from hexlab.study.player import Entrant
 
 SECONDS = 3.0  # for all the quick games, without the time that compiling and starting take
 _ROUNDS = 6
+#: The first round may take this many times as long, so that it reaches every pairing.
+_FIRST_ROUND = 2
 _SMALL_TIME = 0.003
 _SMALL_PLAYOUTS = {
     "uct": 10_000,
@@ -34,6 +37,8 @@ _SMALL_PLAYOUTS = {
 }
 #: The share of its clock that a player uses, and the share of the board that a game fills.
 _CLOCK_SHARE, _BOARD_SHARE = 0.55, 0.35
+#: Alpha-beta's first moves take up to ten times its mean. It takes the mean at about this share.
+_TYPICAL_SHARE = 0.09
 
 
 @dataclass
@@ -42,6 +47,8 @@ class _Sample:
 
     moves: tuple[list[float], list[float]] = field(default_factory=lambda: ([], []))
     lengths: list[int] = field(default_factory=list)
+    #: Whether a game at the players' depth is too slow, so that only typical moves are timed.
+    skips_opening: bool = False
 
 
 class Pace:
@@ -80,14 +87,26 @@ class Pace:
         return total
 
     def _play_all(self, pairings: list[Pairing]) -> None:
+        share = SECONDS / len(pairings)
         try:
             for number in range(_ROUNDS):
+                limit = SECONDS if number else _FIRST_ROUND * SECONDS
                 for pairing in pairings:
-                    if self._played_seconds > SECONDS or self._time_is_up.is_set():
+                    if self._played_seconds > limit or self._time_is_up.is_set():
                         return
-                    self._play(pairing, number, SECONDS / len(pairings) if number else SECONDS / 2)
+                    if number == 0 and any(map(_has_fixed_depth, pairing.players)):
+                        self._try_typical_moves(pairing)
+                    if not self._samples[pairing.key].skips_opening:
+                        self._play(pairing, number, share if number else SECONDS / 2)
         except (HexlabError, PlayerError) as error:
             self._failure = error
+
+    def _try_typical_moves(self, pairing: Pairing) -> None:
+        """Time one typical move of each player. Keep them if a whole game would be too slow."""
+        before, self._samples[pairing.key] = self._played_seconds, _Sample(skips_opening=True)
+        self._play(pairing, 0, 0.0)
+        if (self._played_seconds - before) * _BOARD_SHARE * pairing.size**2 / 2 < SECONDS:
+            self._samples[pairing.key] = _Sample()
 
     def _play(self, pairing: Pairing, number: int, allowed: float) -> None:
         """Other games than the run's own, so that no plan gives its result away."""
@@ -100,8 +119,12 @@ class Pace:
             seats = [stack.enter_context(Seat(each, pairing.size, rng)) for each in quick]
             for seat in seats:
                 seat.check_rules(board, None)
+            if sample.skips_opening:
+                board = _typical_position(board, quick, pairing, rng)
+            start = len(board.moves)
             while not board.winner:
-                if self._played_seconds - first > allowed or self._time_is_up.is_set():
+                is_spent = self._played_seconds - first > allowed
+                if (is_spent and len(board.moves) >= start + 2) or self._time_is_up.is_set():
                     return
                 side = (len(board.moves) + number) % 2
                 self._thinking = sample.moves[side], perf_counter()
@@ -121,6 +144,26 @@ def _plans_its_time(player: Entrant) -> bool:
     return player.is_engine or (player.is_builtin and "time" in player.settings)
 
 
+def _has_fixed_depth(player: Entrant) -> bool:
+    return player.is_builtin and "depth" in player.settings and not player.settings["time"]
+
+
+def _typical_position(
+    board: Board, players: list[Entrant], pairing: Pairing, rng: Generator
+) -> Board:
+    """The game after its opening, which a player of fixed depth makes at depth 1."""
+    shallow = _with(next(filter(_has_fixed_depth, players)), {"depth": 1})
+    with Seat(shallow, pairing.size, rng) as seat:
+        while len(board.moves) < _TYPICAL_SHARE * pairing.size**2 and not board.winner:
+            board = seat.play(board).after
+    return board
+
+
+def _with(player: Entrant, changes: dict[str, Any]) -> Entrant:
+    arguments = player.recipe.arguments | changes
+    return player.changed(recipe=replace(player.recipe, arguments=arguments))
+
+
 def _quicker(player: Entrant, pairing: Pairing) -> Entrant:
     given = player.recipe.arguments if player.is_builtin else {}
     small = {}
@@ -128,7 +171,7 @@ def _quicker(player: Entrant, pairing: Pairing) -> Entrant:
         small["time"] = min(given["time"] or _SMALL_TIME, _SMALL_TIME)
     elif player.player in _SMALL_PLAYOUTS:
         small["playouts"] = min(given["playouts"], _SMALL_PLAYOUTS[player.player])
-    return player.changed(recipe=replace(player.recipe, arguments=player.recipe.arguments | small))
+    return _with(player, small)
 
 
 def _scale(turn: Turn, quick: Entrant, player: Entrant) -> float:

@@ -119,6 +119,21 @@ def test_a_plan_does_not_spend_a_large_budget_but_counts_it(capsys, monkeypatch,
     assert float(re.search(r"about ([\d,.]+) h", told)[1].replace(",", "")) > least
 
 
+def test_a_plan_does_not_take_a_deep_search_of_the_opening_for_typical(capsys, monkeypatch):
+    stones, play = [], Seat.play
+
+    def recorded(seat, board, *others):
+        turn = play(seat, board, *others)
+        if turn.notes.get("depth", 0) > 1:
+            stones.append(len(board.moves))
+        return turn
+
+    monkeypatch.setattr(Seat, "play", recorded)
+    monkeypatch.setattr(pace, "_BOARD_SHARE", 1e9)  # so that a whole game seems too slow
+    plan(capsys, "match", "a=alphabeta", "b=alphabeta", "b.depth=2", "openings=none")
+    assert stones == [11, 12]
+
+
 def test_runs_are_listed_with_their_state(capsys):
     assert main(["run", "all.yaml", "out=results/all"]) == 0
     assert main(["run", "one.yaml", "size=3,4", "a.label=甲", "out=results/swept"]) == 0
