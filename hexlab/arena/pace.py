@@ -87,7 +87,6 @@ class Pace:
         return total
 
     def _play_all(self, pairings: list[Pairing]) -> None:
-        share = SECONDS / len(pairings)
         try:
             for number in range(_ROUNDS):
                 limit = SECONDS if number else _FIRST_ROUND * SECONDS
@@ -97,7 +96,7 @@ class Pace:
                     if number == 0 and any(map(_has_fixed_depth, pairing.players)):
                         self._try_typical_moves(pairing)
                     if not self._samples[pairing.key].skips_opening:
-                        self._play(pairing, number, share if number else SECONDS / 2)
+                        self._play(pairing, number, SECONDS / (len(pairings) if number else 2))
         except (HexlabError, PlayerError) as error:
             self._failure = error
 

@@ -119,6 +119,13 @@ def test_a_plan_does_not_spend_a_large_budget_but_counts_it(capsys, monkeypatch,
     assert float(re.search(r"about ([\d,.]+) h", told)[1].replace(",", "")) > least
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_plan_of_a_finished_run_has_no_games_to_time(capsys):
+    command = "match", "a=random", "b=greedy", "size=4", "games=2", "jobs=1", "out=done"
+    assert main(list(command)) == 0
+    assert "0 games to play, and 2 to reuse." in plan(capsys, *command)
+
+
 def test_a_plan_does_not_take_a_deep_search_of_the_opening_for_typical(capsys, monkeypatch):
     stones, play = [], Seat.play
 
