@@ -22,7 +22,7 @@ from hexlab.players.seat import Seat, Turn
 from hexlab.study.pairing import Pairing
 from hexlab.study.player import Entrant
 
-SECONDS = 3.0  # for all the quick games, without the time that compiling and starting take
+SECONDS = 3.0  # for the quick games, without the time that compiling and starting take
 _ROUNDS = 6
 #: The first round may take this many times as long, so that it reaches every pairing.
 _FIRST_ROUND = 2
@@ -37,8 +37,8 @@ _SMALL_PLAYOUTS = {
 }
 #: The share of its clock that a player uses, and the share of the board that a game fills.
 _CLOCK_SHARE, _BOARD_SHARE = 0.55, 0.35
-#: Alpha-beta's first moves take up to ten times its mean. It takes the mean at about this share.
-_TYPICAL_SHARE = 0.09
+#: Alpha-beta is slow in the opening. Once this share of the cells is taken, its time is typical.
+_OPENING_SHARE = 0.09
 
 
 @dataclass
@@ -151,14 +151,14 @@ def _typical_position(
     board: Board, players: list[Entrant], pairing: Pairing, rng: Generator
 ) -> Board:
     """The game after its opening, which a player of fixed depth makes at depth 1."""
-    shallow = _with(next(filter(_has_fixed_depth, players)), {"depth": 1})
+    shallow = _with_arguments(next(filter(_has_fixed_depth, players)), {"depth": 1})
     with Seat(shallow, pairing.size, rng) as seat:
-        while len(board.moves) < _TYPICAL_SHARE * pairing.size**2 and not board.winner:
+        while len(board.moves) < _OPENING_SHARE * pairing.size**2 and not board.winner:
             board = seat.play(board).after
     return board
 
 
-def _with(player: Entrant, changes: dict[str, Any]) -> Entrant:
+def _with_arguments(player: Entrant, changes: dict[str, Any]) -> Entrant:
     arguments = player.recipe.arguments | changes
     return player.changed(recipe=replace(player.recipe, arguments=arguments))
 
@@ -170,7 +170,7 @@ def _quicker(player: Entrant, pairing: Pairing) -> Entrant:
         small["time"] = min(given["time"] or _SMALL_TIME, _SMALL_TIME)
     elif player.player in _SMALL_PLAYOUTS:
         small["playouts"] = min(given["playouts"], _SMALL_PLAYOUTS[player.player])
-    return _with(player, small)
+    return _with_arguments(player, small)
 
 
 def _scale(turn: Turn, quick: Entrant, player: Entrant) -> float:
