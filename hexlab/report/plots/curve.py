@@ -212,7 +212,7 @@ def _along_names(
         row = figure.subplots(count, sharey=True)
     else:
         figure = Figure(figsize=(1.2 + 1.7 * count + width, min(1.9 + rows, _MAX_HEIGHT)))
-        row = figure.subplots(1, count, sharey=True, width_ratios=[1.7, 1.2, 1][:count])
+        row = figure.subplots(1, count, sharey=True, width_ratios=[1.7, 1.45, 1][:count])
     places = [float(place) for place in range(len(values))]
     step = 1 + len(values) // 200
     row[0].set_yticks(places[::step], labels[::step])
