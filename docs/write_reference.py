@@ -15,9 +15,9 @@ from hexlab.cli.main import build_parser
 from hexlab.cli.run_settings import MEANINGS
 from hexlab.config.catalogue import CONFIGS, compose_player, player_files
 from hexlab.config.settings import Execution
+from hexlab.support.yaml_files import read_yaml
 from hexlab.training.rave.settings import RaveTraining
 from hexlab.training.zero.settings import TrainingSettings
-from hexlab.yaml_files import read_yaml
 
 PAGE = Path(__file__).with_name("reference.md")
 _INTRODUCTION = """\

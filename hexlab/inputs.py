@@ -19,8 +19,8 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from hexlab.digests import digest, file_digest
-from hexlab.paths import absolute, short_path
+from hexlab.support.digests import digest, file_digest
+from hexlab.support.paths import absolute, short_path
 
 #: From a file's name to the digest of its content. A name that ends with "/" is a folder's listing.
 Inputs = dict[str, str]

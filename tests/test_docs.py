@@ -18,7 +18,7 @@ from hexlab.cli.run_settings import MEANINGS
 from hexlab.config import studies
 from hexlab.config.catalogue import CONFIGS
 from hexlab.search.limit import Limit
-from hexlab.yaml_files import read_yaml
+from hexlab.support.yaml_files import read_yaml
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("results/*/*.md")])
@@ -51,7 +51,7 @@ def small(monkeypatch, tmp_path):
         )
 
     monkeypatch.setattr(Limit, "__init__", shorter)
-    monkeypatch.setattr("hexlab.playing.open_pool", lambda *_, **__: local_pool(1))
+    monkeypatch.setattr("hexlab.runs.playing.open_pool", lambda *_, **__: local_pool(1))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
     matplotlib.use("agg")

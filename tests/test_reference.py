@@ -13,7 +13,7 @@ from hexlab.config.studies import plan_study
 from hexlab.config.study_files import read_study
 from hexlab.store.folder import RunFolder
 from hexlab.store.games import GameStore
-from hexlab.yaml_files import read_yaml
+from hexlab.support.yaml_files import read_yaml
 
 REFERENCE = Path(__file__).parents[1] / "results" / "reference"
 RUNS = sorted(path.name for path in REFERENCE.iterdir() if path.is_dir())

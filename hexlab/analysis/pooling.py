@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import Literal
 
 from hexlab.analysis.results import Results
-from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.inputs import Inputs, conflict
 from hexlab.store.games import GameStore
@@ -15,6 +14,7 @@ from hexlab.store.provenance import machine_name
 from hexlab.study.game import Crash, Game, Origin, key_of
 from hexlab.study.merging import Source, merged_study
 from hexlab.study.pairing import Pairing
+from hexlab.support.digests import digest
 
 
 class PooledGames(GameStore):

@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from time import monotonic
 
-from hexlab.digests import file_digest, start_digest
 from hexlab.inputs import OUTPUT, files_under
-from hexlab.paths import short_path
 from hexlab.store.games import GameStore, changed_in_play
 from hexlab.study.player import Entrant
+from hexlab.support.digests import file_digest, start_digest
+from hexlab.support.paths import short_path
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 

@@ -10,7 +10,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from hexlab.arena.schedule import Schedule
 from hexlab.arena.workers import Pool
-from hexlab.progress import SECONDS_BETWEEN_LINES, status_line
+from hexlab.support.progress import SECONDS_BETWEEN_LINES, status_line
 
 _TICK_SECONDS = 0.5
 

@@ -11,13 +11,13 @@ from hexlab.game.board import Board
 from hexlab.game.cells import Colour, opponent
 from hexlab.game.clock import Clock
 from hexlab.inputs import Inputs
-from hexlab.paths import without_long_paths
 from hexlab.players.protocol import EngineCrashError, ForfeitError
 from hexlab.players.remote import RemoteSeat
 from hexlab.players.seat import Seat
 from hexlab.study.game import Crash, Elapsed, Game, MoveNotes
 from hexlab.study.pairing import COLOURS, Fixture
 from hexlab.study.values import without_secrets
+from hexlab.support.paths import without_long_paths
 
 _MAX_DETAIL = 2_000
 

@@ -10,10 +10,8 @@ from typing import Any, TypeVar
 from hexlab.arena.checks import StoredPlayers
 from hexlab.arena.schedule import Schedule
 from hexlab.arena.workers import Pool
-from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.inputs import UNSEEN
-from hexlab.paths import short_path
 from hexlab.store.folder import MANIFEST, RunFolder
 from hexlab.store.games import GameStore
 from hexlab.store.other_runs import tell_of_skipped
@@ -21,6 +19,8 @@ from hexlab.store.places import InUseError, claimed
 from hexlab.store.provenance import machine_name, provenance
 from hexlab.study.growth import OtherRunError, grown, player_difference
 from hexlab.study.study import Study
+from hexlab.support.digests import digest
+from hexlab.support.paths import short_path
 
 Config = dict[str, Any] | None
 Item = TypeVar("Item")

@@ -12,7 +12,7 @@ from hexlab.game.cells import STONE
 from hexlab.kernels.planes import planes_of, seen_by
 from hexlab.players.zero import Zero
 from hexlab.search.limit import Limit
-from hexlab.timing import Stopwatch
+from hexlab.support.timing import Stopwatch
 
 _TURN_SECONDS = 0.025
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from hexlab.timing import Stopwatch
+from hexlab.support.timing import Stopwatch
 
 
 def calls_a_second(function: Callable[[], object], seconds: float) -> float:

@@ -20,8 +20,8 @@ def register(commands: Commands) -> None:
 
 def _export(arguments: Namespace) -> None:
     from hexlab.analysis.export import export_arrays
-    from hexlab.files import writing
-    from hexlab.run import load_run
+    from hexlab.runs.run import load_run
+    from hexlab.support.files import writing
 
     destination = arguments.destination.expanduser()
     if destination.suffix != ".npz":

@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from hexlab.forecast import Forecast, forecast
-from hexlab.playing_lists import destination_in
 from hexlab.report.formatting import counted, percent
 from hexlab.report.terminal import print_rows
+from hexlab.runs.forecast import Forecast, forecast
+from hexlab.runs.playing_lists import destination_in
 from hexlab.stats.power import POWER
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
 def _list(arguments: Namespace) -> None:
     from hexlab.config.catalogue import compose_player, player_files, study_files
     from hexlab.config.definitions import as_folder
-    from hexlab.yaml_files import read_yaml
+    from hexlab.support.yaml_files import read_yaml
 
     folder = as_folder(arguments.config_dir)
     players = {}

@@ -11,7 +11,7 @@ from importlib import import_module
 
 from hexlab import __version__
 from hexlab.errors import HexlabError, PlayerError
-from hexlab.guard import set_up_process
+from hexlab.support.guard import set_up_process
 
 # Each module has `register(commands)`, and imports heavy libraries only inside its handlers.
 _COMMAND_MODULES: tuple[str, ...] = (

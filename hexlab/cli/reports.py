@@ -45,7 +45,7 @@ def print_run(run: "Results") -> None:
 
 def _report(arguments: Namespace) -> None:
     from hexlab.report.files import write_report
-    from hexlab.run import load_run
+    from hexlab.runs.run import load_run
     from hexlab.store.places import folder_named
 
     anchors = [word for word in arguments.words if word.startswith("anchor=")]
@@ -72,7 +72,7 @@ def _compare(arguments: Namespace) -> None:
     from hexlab.report.language import speaking
     from hexlab.report.terminal import print_findings
     from hexlab.report.verdicts import heading
-    from hexlab.run import load_run
+    from hexlab.runs.run import load_run
     from hexlab.store.places import folder_named
 
     runs = [load_run(word) for word in arguments.words]

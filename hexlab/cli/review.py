@@ -16,7 +16,7 @@ from hexlab.cli.options import (
 )
 from hexlab.cli.stopping import hear_ctrl_c_in_compiled_code
 from hexlab.errors import HexlabError
-from hexlab.outputs import Outputs
+from hexlab.support.outputs import Outputs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -50,7 +50,7 @@ def _review(arguments: Namespace) -> None:
     from hexlab.records import read_records
     from hexlab.report.language import speaking
     from hexlab.reviewing.games import games_of, judge_moves, mistakes_in
-    from hexlab.run import load_run
+    from hexlab.runs.run import load_run
     from hexlab.store.folder import MANIFEST
     from hexlab.store.places import folder_named
 
@@ -119,11 +119,11 @@ def _write(moves: "DataFrame", sizes: str, outputs: Outputs) -> None:
 def _puzzles(arguments: Namespace) -> None:
     from hexlab.config.players import resolve_player
     from hexlab.players.outside.pool import stop_idle_engines
-    from hexlab.progress import status_line
     from hexlab.report.formatting import percent, percent_range
     from hexlab.report.table import Column, Table
     from hexlab.report.terminal import print_findings
     from hexlab.reviewing.puzzles import SHIPPED, Attempt, attempts, read_puzzles, share_interval
+    from hexlab.support.progress import status_line
 
     check_seed(arguments.seed)
     spec = resolve_player(*named_player(arguments.words), arguments.config_dir)

@@ -5,7 +5,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from hexlab.paths import short_path
+from hexlab.support.paths import short_path
 
 
 def hear_ctrl_c_in_compiled_code() -> None:

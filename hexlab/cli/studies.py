@@ -51,7 +51,7 @@ def _play(arguments: Namespace) -> None:
     from hexlab.config.studies import plan_study
     from hexlab.config.study_files import read_study
     from hexlab.config.study_lists import read_study_list
-    from hexlab.yaml_files import to_yaml
+    from hexlab.support.yaml_files import to_yaml
 
     words = list(arguments.words)
     file = None if arguments.expect else _take_study(words)
@@ -70,12 +70,12 @@ def _play(arguments: Namespace) -> None:
         return
     if arguments.plan:
         from hexlab.cli.forecasts import print_forecast
-        from hexlab.forecast import forecast
+        from hexlab.runs.forecast import forecast
 
         print_forecast(forecast(plan))
         return
 
-    from hexlab.playing import execute
+    from hexlab.runs.playing import execute
 
     repeats = Path(file).parent if file and Path(file).name == "config.yaml" else None
     with resumable():
@@ -85,9 +85,9 @@ def _play(arguments: Namespace) -> None:
 
 def _play_list(listed: "StudyList", arguments: Namespace) -> None:
     from hexlab.cli.forecasts import print_forecasts
-    from hexlab.playing_lists import execute_list
     from hexlab.report.index import INDEX
-    from hexlab.yaml_files import to_yaml
+    from hexlab.runs.playing_lists import execute_list
+    from hexlab.support.yaml_files import to_yaml
 
     if arguments.cfg:
         print(to_yaml({s.name: s.plan().config for s in listed.studies}), end="")

@@ -41,8 +41,8 @@ def register(commands: Commands) -> None:
 def _train(arguments: Namespace) -> None:
     from hexlab.config.overrides import parse_overrides
     from hexlab.config.study_files import read_with_defaults
+    from hexlab.support.yaml_files import to_yaml
     from hexlab.training.zero.settings import training_settings
-    from hexlab.yaml_files import to_yaml
 
     words = list(arguments.words)
     if words[:1] == ["rave"]:
@@ -89,9 +89,9 @@ def _about_best(best: int, rows: list[dict[str, Any]], start_from: str | None) -
 
 
 def _train_rave(overrides: dict[str, Any], *, only_print: bool) -> None:
+    from hexlab.support.yaml_files import to_yaml
     from hexlab.training.rave.loop import train_rave
     from hexlab.training.rave.settings import rave_settings
-    from hexlab.yaml_files import to_yaml
 
     settings = rave_settings(overrides)
     if only_print:

@@ -10,7 +10,7 @@ from hexlab.config.interpolation import resolved
 from hexlab.config.messages import unknown
 from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
-from hexlab.yaml_files import read_yaml
+from hexlab.support.yaml_files import read_yaml
 
 # A wheel has these folders inside the package; a clone has them beside it.
 _PACKAGE = Path(__file__).resolve().parents[1]

@@ -15,12 +15,12 @@ from hexlab.config.interpolation import first_line, unresolved
 from hexlab.config.messages import invalid, unknown
 from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
-from hexlab.nested import map_values
 from hexlab.parts.part import KINDS
 from hexlab.study.labels import IDENTITY, Definition
 from hexlab.study.time_control import TimeControl
 from hexlab.study.values import by_name
-from hexlab.user_functions import name_of
+from hexlab.support.nested import map_values
+from hexlab.support.user_functions import name_of
 
 
 def as_folder(config_dir: object) -> Path | None:

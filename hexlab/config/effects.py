@@ -4,12 +4,12 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.players.base import BuiltinPlayer, Unused
 from hexlab.players.settings import has_functions
 from hexlab.study.pairing import BUILT_IN_OPENINGS, Pairing
 from hexlab.study.player import Entrant
+from hexlab.support.digests import digest
 
 
 def check_effects(pairings: Sequence[Pairing], keys: Sequence[str]) -> None:

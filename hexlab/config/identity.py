@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from hexlab.config.imports import is_from
 from hexlab.config.loaded_code import fingerprint
 from hexlab.config.source_files import SourceFiles, find_module
-from hexlab.digests import digest, file_digest
-from hexlab.files import LoadedFile
-from hexlab.nested import texts_in, values_in
-from hexlab.paths import absolute
 from hexlab.players.htp import find_program
+from hexlab.support.digests import digest, file_digest
+from hexlab.support.files import LoadedFile
+from hexlab.support.nested import texts_in, values_in
+from hexlab.support.paths import absolute
 
 _LONGEST_PATH = 1000
 

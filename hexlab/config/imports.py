@@ -13,10 +13,10 @@ from typing import Any
 import hexlab.inputs as inputs
 from hexlab.config.messages import unknown
 from hexlab.config.source_files import SourceFiles, find_module
-from hexlab.digests import file_digest
 from hexlab.errors import HexlabError
 from hexlab.players.blame import blamed_on
-from hexlab.user_functions import Function
+from hexlab.support.digests import file_digest
+from hexlab.support.user_functions import Function
 
 #: The config folder whose modules are loaded: each module's file, with its digest at that time.
 _loaded: dict[Path, dict[str, tuple[Path, str]]] = {}

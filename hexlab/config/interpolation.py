@@ -9,8 +9,8 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from hexlab.errors import HexlabError
-from hexlab.nested import map_text, map_values, texts_in
 from hexlab.study.values import Resolved, without_secrets
+from hexlab.support.nested import map_text, map_values, texts_in
 
 # In these, text that only looks like an interpolation, such as a shell's ${HOME}, stays text.
 _TEXT_SETTINGS = {"label", "name", "description", "command", "setup", "out"}

@@ -18,7 +18,7 @@ import numpy as np
 from hexlab.config.imports import is_from
 from hexlab.config.source_files import SourceFiles, find_module, own_folders
 from hexlab.inputs import is_library_file
-from hexlab.user_functions import global_names
+from hexlab.support.user_functions import global_names
 
 
 def fingerprint(value: object, sources: SourceFiles, folder: Path | None) -> str:

@@ -13,7 +13,7 @@ from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
 
 from hexlab.errors import HexlabError
-from hexlab.nested import map_values
+from hexlab.support.nested import map_values
 
 MAX_CONDITIONS = 1_000
 MAX_NESTING = 20

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from hexlab.config.interpolation import is_interpolation
-from hexlab.paths import absolute
 from hexlab.study.pairing import BUILT_IN_OPENINGS
 from hexlab.study.values import Resolved
+from hexlab.support.paths import absolute
 
 #: The settings that always name a file or folder, each with the words that do not.
 _PATHS = {

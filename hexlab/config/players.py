@@ -24,7 +24,6 @@ from hexlab.config.messages import invalid, unknown
 from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
 from hexlab.inputs import Watch
-from hexlab.nested import map_text, texts_in, values_in
 from hexlab.parts.part import KINDS
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.htp import Htp
@@ -32,7 +31,8 @@ from hexlab.players.protocol import Player
 from hexlab.study.labels import IDENTITY, MAX_LABEL, Definition
 from hexlab.study.player import VOUCHED, Entrant, Recipe
 from hexlab.study.values import Resolved, shown
-from hexlab.user_functions import name_of
+from hexlab.support.nested import map_text, texts_in, values_in
+from hexlab.support.user_functions import name_of
 
 VERSION = "_version_"
 #: Keys that tell Hydra's `instantiate` how to build a user's class.

@@ -13,8 +13,6 @@ from hexlab.config.messages import invalid, unknown
 from hexlab.config.overrides import Sweep, parse_value
 from hexlab.errors import HexlabError
 from hexlab.game.cells import MAX_SIZE, MIN_SIZE
-from hexlab.nested import map_text
-from hexlab.paths import absolute, short_path
 from hexlab.study.labels import IDENTITY
 from hexlab.study.pairing import (
     BUILT_IN_OPENINGS,
@@ -25,7 +23,9 @@ from hexlab.study.pairing import (
 )
 from hexlab.study.study import Language
 from hexlab.study.time_control import TimeControl
-from hexlab.yaml_files import read_yaml
+from hexlab.support.nested import map_text
+from hexlab.support.paths import absolute, short_path
+from hexlab.support.yaml_files import read_yaml
 
 MAX_GAMES = 1_000_000
 MAX_JOBS = 256

@@ -10,8 +10,8 @@ from functools import lru_cache
 from importlib.machinery import all_suffixes
 from pathlib import Path
 
-from hexlab.digests import file_digest
 from hexlab.inputs import is_library_file
+from hexlab.support.digests import file_digest
 
 #: Libraries that read files only through Python, where hexlab sees it.
 _TRANSPARENT = {"hexlab", "numba", "numpy", "scipy", *sys.stdlib_module_names} - {

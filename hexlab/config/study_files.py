@@ -10,8 +10,8 @@ from hexlab.config.messages import unknown
 from hexlab.config.paths import with_absolute_paths
 from hexlab.config.settings import SIDES, Settings, overridden
 from hexlab.errors import HexlabError
-from hexlab.paths import absolute
-from hexlab.yaml_files import read_yaml
+from hexlab.support.paths import absolute
+from hexlab.support.yaml_files import read_yaml
 
 
 def study_path(study: str) -> Path:

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hexlab.errors import HexlabError
-from hexlab.files import LoadedFile
 from hexlab.game.cells import STONE, check_size
 from hexlab.game.chains import shortest_chain
 from hexlab.kernels.planes import PLANES, planes_of, seen_by
+from hexlab.support.files import LoadedFile
 
 SHIPPED = Path(__file__).with_name("zero.onnx")
 INPUT, OUTPUTS = "planes", ["policy", "value"]

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from hexlab.errors import HexlabError
-from hexlab.files import MAX_BYTES, LoadedFile
-from hexlab.paths import absolute
-from hexlab.text import read_bytes
+from hexlab.support.files import MAX_BYTES, LoadedFile
+from hexlab.support.paths import absolute
+from hexlab.support.text import read_bytes
 
 # The protobuf of a tensor's entry {key: "location", value: FILE}, up to the length of FILE.
 _LOCATION = re.compile(rb"\x0a\x08location\x12([\x01-\x7f]|[\x80-\xff][\x01-\x7f])")

@@ -9,7 +9,7 @@ from typing import Any
 import numba
 
 from hexlab.inputs import is_library_file
-from hexlab.user_functions import declared_types, global_names, is_jitted
+from hexlab.support.user_functions import declared_types, global_names, is_jitted
 
 
 def with_bounds_checks(function: Any, suffix: str, **options: Any) -> Any:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from hexlab.inputs import is_library_file
-from hexlab.user_functions import declared_types, global_names, is_jitted
+from hexlab.support.user_functions import declared_types, global_names, is_jitted
 
 _MOST_FROZEN_BYTES = 10**6  # Numba refers to a larger array by its address
 _TOOLKIT = Path(__file__).parents[1] / "jit.py"

@@ -18,8 +18,8 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from hexlab.errors import HexlabError
-from hexlab.guard import is_first_to_say
 from hexlab.kernels.layout import WIDTHS
+from hexlab.support.guard import is_first_to_say
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

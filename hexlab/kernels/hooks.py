@@ -24,7 +24,7 @@ from hexlab.kernels.compilation import compile_part, inlined
 from hexlab.kernels.layout import Struct, struct_layout, unsigned
 from hexlab.kernels.simd import instruction
 from hexlab.parts.part import KINDS, Part
-from hexlab.user_functions import Function, is_jitted, named_in_errors, numba_cause
+from hexlab.support.user_functions import Function, is_jitted, named_in_errors, numba_cause
 
 # So many numeric settings are passed at run time, so that a sweep of them compiles only once.
 _NUMBERS = 16

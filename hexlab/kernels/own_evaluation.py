@@ -11,7 +11,7 @@ from hexlab.kernels.hooks import CELLS_TYPE, HOOK, Step, call_hook, call_part, s
 from hexlab.kernels.layout import CELLS, Struct, struct_layout
 from hexlab.parts.answers import as_number
 from hexlab.parts.part import Part
-from hexlab.user_functions import Function
+from hexlab.support.user_functions import Function
 
 BATCH = struct_layout(
     shown=(np.int8, CELLS),  # a copy of one position, which the function may overwrite

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from hexlab.errors import HexlabError, suggestion
 from hexlab.parts import replies, selection
-from hexlab.user_functions import Function, fault, plain_python
+from hexlab.support.user_functions import Function, fault, plain_python
 
 #: What a selection rule may ask for.
 STATISTICS = (

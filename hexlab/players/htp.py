@@ -12,11 +12,11 @@ from hexlab.errors import HexlabError
 from hexlab.game.board import Board
 from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
-from hexlab.paths import absolute
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.outside import pool
 from hexlab.players.outside.engine import Engine, Launch
 from hexlab.players.outside.rules import Rule
+from hexlab.support.paths import absolute
 
 # From Python, the 4 of ["engine", "--threads", 4] may come as a number.
 _Argument = Annotated[str, Field(strict=False, coerce_numbers_to_str=True)]

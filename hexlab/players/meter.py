@@ -10,8 +10,8 @@ from typing import Any
 
 import psutil
 
-from hexlab.guard import guarded_processes
-from hexlab.timing import Stopwatch
+from hexlab.support.guard import guarded_processes
+from hexlab.support.timing import Stopwatch
 
 #: Listing the children is slow. It is done after a move that has waited at least this long.
 _WAIT_SECONDS = 0.001

@@ -16,12 +16,12 @@ import cloudpickle
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.board import Board
 from hexlab.game.clock import Clock
-from hexlab.guard import APART, Guard, put_under_guard, set_up_process, stop_guarded
 from hexlab.inputs import Inputs, Watch, watching
 from hexlab.players.meter import compiling
 from hexlab.players.protocol import EngineCrashError, ForfeitError
 from hexlab.players.seat import Seat, Turn
 from hexlab.players.silence import waiting_for
+from hexlab.support.guard import APART, Guard, put_under_guard, set_up_process, stop_guarded
 
 _GRACE_SECONDS = 0.5  # for the answer to arrive; the move itself is timed where it is made
 _idle: list["_Host"] = []

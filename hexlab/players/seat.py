@@ -19,7 +19,7 @@ from hexlab.players.meter import Meter
 from hexlab.players.silence import waiting_for
 from hexlab.study.game import MoveNotes
 from hexlab.study.player import Entrant
-from hexlab.timing import Stopwatch
+from hexlab.support.timing import Stopwatch
 
 #: The players that have been tried out in this process, each with the size of the board.
 _tried: set[tuple[str, int]] = set()

@@ -7,16 +7,16 @@ from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from hexlab.evaluation.candidates import named_candidates, new_evaluation
 from hexlab.evaluation.onnx_data import with_external_data
-from hexlab.files import LoadedFile
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE
-from hexlab.nested import values_in
 from hexlab.parts.part import KINDS, read_part
 from hexlab.search.alphabeta import LONGEST_GAME
 from hexlab.search.limit import Limit
 from hexlab.search.phase_rules import CountRule, new_phase_rule
 from hexlab.search.uct import TREE_PARTS, UctSearch
 from hexlab.study.values import by_name
+from hexlab.support.files import LoadedFile
+from hexlab.support.nested import values_in
 
 MAX_PLAYOUTS = 20_000_000  # a tree of 1.3 GB at the very most
 

@@ -13,7 +13,7 @@ from struct import Struct
 from threading import get_ident
 from time import time
 
-from hexlab.guard import owners_folder
+from hexlab.support.guard import owners_folder
 
 LONG_SECONDS = 10.0
 #: The time at which the waiting began, or 0; and the player's label.

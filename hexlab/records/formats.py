@@ -14,7 +14,7 @@ from hexlab.errors import HexlabError
 from hexlab.records import ccgc, links, move_lists, sgf, sgf_trees
 from hexlab.records.ccgc import Rows
 from hexlab.records.record import Record, Variation, excerpt
-from hexlab.text import ENCODINGS, decode, read_bytes
+from hexlab.support.text import ENCODINGS, decode, read_bytes
 
 Format = Literal["sgf", "ccgc"]
 

@@ -9,7 +9,7 @@ from hexlab.errors import HexlabError
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP
 from hexlab.records.record import Record
-from hexlab.text import read_text
+from hexlab.support.text import read_text
 
 MAX_BYTES = 20_000_000
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from hexlab.analysis.best_value import best_value
 from hexlab.analysis.results import Results
-from hexlab.paths import short_path
 from hexlab.store.folder import CONFIG
 from hexlab.study.values import as_typed
+from hexlab.support.paths import short_path
 
 
 def repeat_command(folder: Path) -> str | None:

@@ -6,7 +6,6 @@ from pathlib import Path
 from hexlab.analysis.comparison import Comparison
 from hexlab.analysis.summary import as_csv
 from hexlab.errors import HexlabError
-from hexlab.outputs import Outputs
 from hexlab.report import pages
 from hexlab.report.comparison_words import (
     comparison_caveats,
@@ -20,6 +19,7 @@ from hexlab.report.plots.differences import differences
 from hexlab.report.plots.layout import Plot
 from hexlab.report.verdicts import heading
 from hexlab.store.folder import MANIFEST
+from hexlab.support.outputs import Outputs
 
 
 def write_comparison(comparison: Comparison, folder: Path) -> None:

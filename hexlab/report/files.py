@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from hexlab.analysis.comparison import own_comparison
 from hexlab.analysis.results import Results
 from hexlab.analysis.summary import SUMMARY, as_csv, summary_rows
-from hexlab.outputs import Outputs
 from hexlab.report import commands, markup, pages
 from hexlab.report.findings import findings
 from hexlab.report.language import speaking, tr
@@ -24,6 +23,7 @@ from hexlab.store.folder import FORMAT_VERSION, read_manifest
 from hexlab.study.labels import flat_settings
 from hexlab.study.study import Study
 from hexlab.study.values import as_typed
+from hexlab.support.outputs import Outputs
 
 
 def write_report(run: Results, folder: Path) -> None:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hexlab.analysis.results import Results
-from hexlab.outputs import Outputs
 from hexlab.report import pages
 from hexlab.report.findings import Findings, findings
 from hexlab.report.language import speaking
 from hexlab.study.study import Language
+from hexlab.support.outputs import Outputs
 
 INDEX = "index.html"
 _MAIN_PLOTS = "differences.png", "win_rate.png", "ratings.png"

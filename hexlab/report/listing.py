@@ -12,13 +12,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hexlab.digests import digest, file_digest
 from hexlab.errors import HexlabError
-from hexlab.files import replace_file
-from hexlab.paths import short_path, without_long_paths
 from hexlab.store.folder import CRASHES, JOURNAL, MANIFEST, PACKED_JOURNAL
 from hexlab.store.other_runs import run_folders
 from hexlab.store.places import RESULTS, is_reference
+from hexlab.support.digests import digest, file_digest
+from hexlab.support.files import replace_file
+from hexlab.support.paths import short_path, without_long_paths
 
 if TYPE_CHECKING:  # these are slow to import
     from pandas import DataFrame

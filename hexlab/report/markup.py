@@ -2,9 +2,9 @@
 
 import re
 
-from hexlab.digests import digest
 from hexlab.report.language import tr
 from hexlab.report.table import Table
+from hexlab.support.digests import digest
 
 _LATEX = {
     **{char: "\\" + char for char in "#$%&_{}"},

@@ -12,12 +12,12 @@ from hexlab.arena.workers import local_pool
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
 from hexlab.game.cells import Colour, opponent
-from hexlab.progress import status_line
 from hexlab.records import Record, read_records
 from hexlab.reviewing.judge import MISTAKE, judge_game
-from hexlab.run import Run, load_run
+from hexlab.runs.run import Run, load_run
 from hexlab.study.game import Game
 from hexlab.study.pairing import Condition
+from hexlab.support.progress import status_line
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -6,7 +6,7 @@ from math import inf
 from threading import Event
 from time import perf_counter
 
-from hexlab.timing import Stopwatch
+from hexlab.support.timing import Stopwatch
 
 _LONGEST_SLICE = 10_000  # playouts between looks at the clock and at Ctrl-C
 _MOST_PLAYOUTS = 2**31 - 2 * _LONGEST_SLICE  # visits are 32-bit

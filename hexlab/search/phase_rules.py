@@ -8,7 +8,7 @@ from typing import Any, Literal
 from hexlab.game.board import Board
 from hexlab.game.decision import Candidate
 from hexlab.parts.part import Part, read_part
-from hexlab.user_functions import plain_python
+from hexlab.support.user_functions import plain_python
 
 Phase = Literal["alphabeta", "uct"]
 PhaseRule = Callable[[Board, Sequence[Candidate]], Phase]

@@ -9,9 +9,9 @@ from numbers import Real
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP, Colour
-from hexlab.progress import status_line
 from hexlab.search.limit import Limit
 from hexlab.search.solver import Solver
+from hexlab.support.progress import status_line
 
 MAX_MEGABYTES = 64_000
 

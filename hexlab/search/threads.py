@@ -7,7 +7,7 @@ from threading import Event
 from typing import TypeVar
 
 from hexlab.search.limit import Limit
-from hexlab.timing import Stopwatch
+from hexlab.support.timing import Stopwatch
 
 Result = TypeVar("Result")
 

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from hexlab.errors import HexlabError
-from hexlab.files import replace_file, writing
 from hexlab.store import journal
 from hexlab.store.folder import CONFIG, CRASHES, JOURNAL, MANIFEST, RunFolder
 from hexlab.store.games import GameStore
 from hexlab.store.places import claimed
 from hexlab.store.provenance import provenance
 from hexlab.study.game import Game
-from hexlab.yaml_files import read_yaml
+from hexlab.support.files import replace_file, writing
+from hexlab.support.yaml_files import read_yaml
 
 
 def write_run(source: GameStore, path: Path) -> None:

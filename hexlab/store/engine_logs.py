@@ -3,8 +3,8 @@
 import logging
 from pathlib import Path
 
-from hexlab.files import writing
 from hexlab.store import journal
+from hexlab.support.files import writing
 
 MAX_BYTES = 200_000_000
 

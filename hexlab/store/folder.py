@@ -8,7 +8,6 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from hexlab.errors import HexlabError
-from hexlab.files import replace_file, writing
 from hexlab.inputs import Inputs
 from hexlab.store import journal
 from hexlab.store.games import GameStore
@@ -16,8 +15,9 @@ from hexlab.store.journal import Journal
 from hexlab.store.migrate import Migration
 from hexlab.study.game import Crash, Game, key_of
 from hexlab.study.study import Study
-from hexlab.text import read_text
-from hexlab.yaml_files import to_yaml
+from hexlab.support.files import replace_file, writing
+from hexlab.support.text import read_text
+from hexlab.support.yaml_files import to_yaml
 
 FORMAT_VERSION = 3
 CONFIG, MANIFEST, JOURNAL, CRASHES = "config.yaml", "run.json", "games.jsonl", "crashes.jsonl"

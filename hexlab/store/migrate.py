@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from hexlab.digests import digest
 from hexlab.study.game import Crash, Game, Origin, key_of
 from hexlab.study.pairing import Pairing
 from hexlab.study.player import Entrant, with_twins_numbered
 from hexlab.study.study import Study
+from hexlab.support.digests import digest
 
 Json = dict[str, Any]
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from hexlab.errors import HexlabError
-from hexlab.paths import without_long_paths
 from hexlab.store.folder import FORMAT_VERSION, JOURNAL, MANIFEST, read_manifest
 from hexlab.store.places import is_reference
+from hexlab.support.paths import without_long_paths
 
 MAX_DEPTH = 4  # of the folders that are searched
 

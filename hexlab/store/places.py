@@ -8,11 +8,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from hexlab.digests import digest
 from hexlab.errors import HexlabError
-from hexlab.files import writing
 from hexlab.store.folder import CONFIG, CRASHES, JOURNAL, MANIFEST
 from hexlab.study.study import Study
+from hexlab.support.digests import digest
+from hexlab.support.files import writing
 
 RESULTS = Path("results")
 _LOCK = ".lock"

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.study.labels import distinct_labels
 from hexlab.study.pairing import Condition, Pairing
 from hexlab.study.player import Entrant
 from hexlab.study.study import Study
+from hexlab.support.digests import digest
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from hexlab.digests import digest
 from hexlab.game.cells import Colour, opponent
 from hexlab.study.data import Data
 from hexlab.study.player import Entrant
 from hexlab.study.time_control import TimeControl
+from hexlab.support.digests import digest
 
 COLOURS: tuple[Colour, Colour] = ("black", "white")
 BUILT_IN_OPENINGS = ("none", "random", "balanced", "even")

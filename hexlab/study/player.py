@@ -9,12 +9,12 @@ from typing import Any, Self
 import cloudpickle
 from pydantic import Field, SkipValidation, model_validator
 
-from hexlab.digests import digest
 from hexlab.inputs import Watch
-from hexlab.nested import values_in
 from hexlab.study.data import Data
 from hexlab.study.time_control import TimeControl
-from hexlab.user_functions import is_jitted
+from hexlab.support.digests import digest
+from hexlab.support.nested import values_in
+from hexlab.support.user_functions import is_jitted
 
 #: `PlayerSpec.code` starts with this if the user's `_version_` stands for the code.
 VOUCHED = "_version_ "

@@ -4,10 +4,10 @@ import json
 import re
 from typing import Any, Self
 
-from hexlab.files import LoadedFile
-from hexlab.nested import map_text, map_values
-from hexlab.paths import with_short_paths
-from hexlab.user_functions import name_of
+from hexlab.support.files import LoadedFile
+from hexlab.support.nested import map_text, map_values
+from hexlab.support.paths import with_short_paths
+from hexlab.support.user_functions import name_of
 
 
 class Resolved(str):

@@ -7,7 +7,7 @@ from pathlib import Path
 from numpy.random import default_rng
 
 from hexlab.errors import HexlabError
-from hexlab.forecast import Forecast, forecast
+from hexlab.runs.forecast import Forecast, forecast
 from hexlab.stats.power import detectable_rate
 from hexlab.store.folder import RunFolder
 from hexlab.tuning.plan import TuningPlan

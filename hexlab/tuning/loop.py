@@ -12,19 +12,19 @@ from hexlab.arena.resuming import first_fit, open_folder, open_store
 from hexlab.config.definitions import plain
 from hexlab.config.settings import overridden
 from hexlab.errors import HexlabError
-from hexlab.nested import map_text
-from hexlab.outputs import Outputs
-from hexlab.paths import with_short_paths
-from hexlab.playing import interruptible, play, pool_for, report
-from hexlab.run import Run
+from hexlab.runs.playing import interruptible, play, pool_for, report
+from hexlab.runs.run import Run
 from hexlab.store.folder import MANIFEST
 from hexlab.store.games import GameStore
 from hexlab.store.other_runs import OtherRuns
 from hexlab.store.places import RESULTS, claimed
+from hexlab.support.nested import map_text
+from hexlab.support.outputs import Outputs
+from hexlab.support.paths import with_short_paths
+from hexlab.support.yaml_files import to_yaml
 from hexlab.tuning.plan import TuningPlan
 from hexlab.tuning.search import Tuner
 from hexlab.tuning.trials import TRIALS, Trials
-from hexlab.yaml_files import to_yaml
 
 BEST = "best.yaml"
 

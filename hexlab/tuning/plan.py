@@ -11,13 +11,13 @@ from hexlab.config.effects import check_effects
 from hexlab.config.grid import as_condition
 from hexlab.config.settings import Settings, check_key, default_settings, parts_of
 from hexlab.config.studies import Plan, plan_study
-from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.store.places import folder_named
 from hexlab.study.labels import IDENTITY, Definition, flat_settings
 from hexlab.study.pairing import BUILT_IN_OPENINGS, Condition, Pairing
 from hexlab.study.study import Study
 from hexlab.study.values import shown
+from hexlab.support.digests import digest
 from hexlab.tuning.ranges import Numbers, Range, as_range
 from hexlab.tuning.search import Values
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from hexlab.arena.resuming import check_extensible, open_folder
 from hexlab.arena.workers import Pool
 from hexlab.errors import HexlabError
-from hexlab.playing import interruptible, play
+from hexlab.runs.playing import interruptible, play
 from hexlab.store.folder import MANIFEST, RunFolder
 from hexlab.store.games import GameStore
 from hexlab.store.other_runs import OtherRuns

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from hexlab.analysis.results import Results
-from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.game.cells import opponent
 from hexlab.records.ccgc import Rows
@@ -18,6 +17,7 @@ from hexlab.store import journal
 from hexlab.study.game import Game
 from hexlab.study.pairing import Pairing
 from hexlab.study.player import Entrant
+from hexlab.support.digests import digest
 from hexlab.web.game_state import Line
 from hexlab.web.roster import rule_of
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-from hexlab.files import writing
+from hexlab.support.files import writing
 
 
 def own_token() -> str:

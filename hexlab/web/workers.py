@@ -15,8 +15,8 @@ from numpy.random import default_rng
 
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError
-from hexlab.guard import Guard, start_worker
 from hexlab.players.seat import Seat
+from hexlab.support.guard import Guard, start_worker
 from hexlab.web.roster import ADVISER
 from hexlab.web.thinking import MoveRequest, close_kept_players, think
 

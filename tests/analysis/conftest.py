@@ -2,7 +2,7 @@
 
 import pytest
 
-from hexlab.run import Run
+from hexlab.runs.run import Run
 from hexlab.store.folder import RunFolder
 from hexlab.store.games import GameStore
 from hexlab.study.game import Game

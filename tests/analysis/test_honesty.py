@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import hexlab
-from hexlab import Board, timing
+from hexlab import Board
 from hexlab.arena.openings import OpeningBook
 from hexlab.config.studies import plan_study
 from hexlab.players import meter
@@ -21,6 +21,7 @@ from hexlab.report.plots.layout import marked_value
 from hexlab.report.verdicts import verdicts
 from hexlab.search.limit import Limit
 from hexlab.study.game import Crash
+from hexlab.support import timing
 
 SMALL = {"size": 5, "jobs": 1}
 

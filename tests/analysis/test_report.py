@@ -12,7 +12,7 @@ from hexlab.report.files import write_report
 from hexlab.report.plots import plots
 from hexlab.report.style import plot_style
 from hexlab.report.table import Column, Table
-from hexlab.run import load_run
+from hexlab.runs.run import load_run
 from hexlab.study.player import Entrant
 
 AWKWARD = r"_<script>$\frac$ 分阶段 a|b & 100%"
@@ -65,7 +65,7 @@ def test_a_file_that_is_open_elsewhere_is_named_and_the_rest_is_written(
             raise PermissionError(13, "Permission denied")
         path.write_bytes(content)
 
-    monkeypatch.setattr("hexlab.outputs.replace_file", replace)
+    monkeypatch.setattr("hexlab.support.outputs.replace_file", replace)
     write_report(forge.match("WL"), tmp_path)
     assert "cannot replace" in caplog.text and "summary.csv" in caplog.text
     assert (tmp_path / "report.html").exists()

@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 
 from hexlab import HexlabError
 from hexlab.analysis.summary import as_csv, summary_rows
-from hexlab.run import load_run
+from hexlab.runs.run import load_run
 from hexlab.store.journal import append, encode
 from hexlab.study.pairing import SprtSettings
 

@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 from hexlab.report.findings import print_results
-from hexlab.run import load_run
+from hexlab.runs.run import load_run
 from hexlab.study.pairing import SprtSettings
 
 

@@ -31,7 +31,7 @@ def test_a_player_that_never_returns_loses_on_time(mine):
 
 
 def test_a_slow_move_loses_even_if_it_wins_on_the_board(monkeypatch):
-    monkeypatch.setattr("hexlab.timing.Stopwatch.wall_seconds", 4.0)
+    monkeypatch.setattr("hexlab.support.timing.Stopwatch.wall_seconds", 4.0)
     games = hexlab.match("random", "random", clock=10, **SMALL).games
     assert list(games.winner) == ["white"] * 2
     assert set(games.detail) == {"move 5 took 4.000 s, with 2.000 s left"}

@@ -11,7 +11,7 @@ from hexlab.arena.runner import play_missing
 from hexlab.arena.workers import WorkerPool
 from hexlab.config.studies import plan_study
 from hexlab.evaluation.network import SHIPPED
-from hexlab.playing import execute
+from hexlab.runs.playing import execute
 from hexlab.store.games import GameStore
 
 distributed = pytest.importorskip("distributed")

@@ -37,8 +37,8 @@ class Lazy:
 SCRIPT = """
 import sys, hexlab
 {imports}
-import hexlab.playing
-hexlab.playing.report = hexlab.Run
+import hexlab.runs.playing
+hexlab.runs.playing.report = hexlab.Run
 NAMES = {{"a", "b", "c", "d"}}
 
 def helper(board):

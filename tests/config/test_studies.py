@@ -7,7 +7,7 @@ from hexlab.config.settings import overridden
 from hexlab.config.studies import plan_study
 from hexlab.config.study_files import read_study
 from hexlab.store.places import default_folder
-from hexlab.yaml_files import to_yaml
+from hexlab.support.yaml_files import to_yaml
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from hexlab.config.study_files import read_study
 from hexlab.players.htp import Htp
 from hexlab.players.outside import pool
 from hexlab.players.protocol import EngineCrashError, ForfeitError
-from hexlab.yaml_files import to_yaml
+from hexlab.support.yaml_files import to_yaml
 from tests.processes import eventually, is_alive
 
 FAKE = str(Path(__file__).with_name("fake_engine.py"))

@@ -84,7 +84,7 @@ def test_the_literal_mix_searches_unmixed_and_plays_the_best_blend(mix):
 
 def test_time_replaces_playouts_and_depth(monkeypatch):
     ticks = iter(range(10**6))
-    monkeypatch.setattr("hexlab.timing.Stopwatch.seconds", property(lambda _: next(ticks)))
+    monkeypatch.setattr("hexlab.support.timing.Stopwatch.seconds", property(lambda _: next(ticks)))
     assert decide(OPENING, threshold=0, playouts=1, time=8).playouts > 100
     assert decide(OPENING, threshold=122, depth=1, time=500).depth > 1
 

@@ -1,7 +1,7 @@
 import pytest
 from numpy.random import default_rng
 
-import hexlab.api
+import hexlab.runs.api
 from hexlab import Board
 from hexlab.config.players import resolve_player
 from hexlab.game.cells import cell_index
@@ -61,10 +61,10 @@ def test_a_fault_in_one_thread_stops_the_others():
 
 
 def test_the_default_jobs_allow_for_threads(monkeypatch):
-    asked, open_pool = [], hexlab.playing.open_pool
-    monkeypatch.setattr("hexlab.playing.cpu_count", lambda: 7)
+    asked, open_pool = [], hexlab.runs.playing.open_pool
+    monkeypatch.setattr("hexlab.runs.playing.cpu_count", lambda: 7)
     monkeypatch.setattr(
-        "hexlab.playing.open_pool", lambda n, *a, **k: asked.append(n) or open_pool(1, *a, **k)
+        "hexlab.runs.playing.open_pool", lambda n, *a, **k: asked.append(n) or open_pool(1, *a, **k)
     )
     hexlab.match({"player": "rave", "threads": 3, "playouts": 9}, "random", size=3, games=8)
     assert asked == [2]

@@ -16,10 +16,10 @@ import hexlab
 from hexlab import HexlabError
 from hexlab.cli.main import main
 from hexlab.evaluation.network import Network, load_network, shipped_file
-from hexlab.files import LoadedFile
 from hexlab.game.cells import STONE
 from hexlab.kernels.planes import new_planes, planes_of, seen_by
 from hexlab.stats.sample import Tally
+from hexlab.support.files import LoadedFile
 from hexlab.training.zero.history import Generation, best_generation
 from hexlab.training.zero.replay import Replay
 from hexlab.training.zero.selfplay import Task, blend_with_later, example_layout, play_games

@@ -8,9 +8,9 @@ from numpy.random import Generator, default_rng
 
 from hexlab.arena.openings import drawn
 from hexlab.arena.openings.files import read_openings
-from hexlab.digests import digest
 from hexlab.game.cells import cell_names
 from hexlab.study.pairing import BUILT_IN_OPENINGS, Opening, OpeningsOrder
+from hexlab.support.digests import digest
 
 #: On this board the even openings are a fixed list, which a later network does not change.
 LISTED_SIZE, EVEN_LIST = 11, Path(__file__).with_name("even-11.txt")

@@ -11,7 +11,7 @@ from hexlab.records import parse_records
 from hexlab.records.formats import format_of
 from hexlab.records.links import LINK, SITE
 from hexlab.study.pairing import Opening
-from hexlab.text import decode, read_bytes
+from hexlab.support.text import decode, read_bytes
 
 MAX_FILE_BYTES = 10_000_000
 _COMMENT = re.compile(rf"({SITE}#)|#.*", re.I)  # the # of a link starts none

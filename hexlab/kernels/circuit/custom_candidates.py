@@ -18,7 +18,7 @@ from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, WHITE, Stones, Stru
 from hexlab.kernels.moves import MOVE
 from hexlab.parts.answers import as_array, as_square
 from hexlab.parts.part import Part
-from hexlab.user_functions import Function
+from hexlab.support.user_functions import Function
 
 #: In place of a number of candidates: which part gave an answer that cannot be used.
 BAD_RESISTANCE, BAD_LINK = -1, -2

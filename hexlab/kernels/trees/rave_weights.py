@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hexlab.errors import HexlabError
-from hexlab.files import LoadedFile
 from hexlab.kernels.compilation import new_struct
 from hexlab.kernels.layout import EMPTY, Struct
 from hexlab.kernels.playouts.grid import PATTERNS
 from hexlab.kernels.playouts.replies import AROUND_LAST, REPLIES
 from hexlab.kernels.trees.rave_prior import NETWORK
+from hexlab.support.files import LoadedFile
 
 SHIPPED = Path(__file__).with_name("rave_weights.npz")
 _LARGEST = 1e6

@@ -21,7 +21,7 @@ from hexlab.kernels.trees.parts_tree import (
 )
 from hexlab.parts.answers import as_cell, as_number, as_square
 from hexlab.parts.part import Part
-from hexlab.user_functions import Function, plain_python
+from hexlab.support.user_functions import Function, plain_python
 
 #: The statistics that have a row in a block.
 ROW_OF = {

@@ -15,9 +15,9 @@ from typing import IO, NamedTuple, cast
 import psutil
 
 from hexlab.errors import HexlabError
-from hexlab.guard import APART, Guard, put_under_guard, stop_guarded
 from hexlab.players.outside.transcript import LOGGED, REPLIED, SENT, Transcript
 from hexlab.players.protocol import EngineCrashError
+from hexlab.support.guard import APART, Guard, put_under_guard, stop_guarded
 
 _MAX_REPLY_BYTES = 1_000_000
 _MAX_UNREAD_REPLIES = 10

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 
 from hexlab.config.messages import invalid
-from hexlab.digests import digest
+from hexlab.support.digests import digest
 
 
 class RaveTraining(BaseModel):

@@ -10,12 +10,12 @@ import torch
 
 from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
-from hexlab.files import LoadedFile, replace_file
-from hexlab.paths import with_short_paths
+from hexlab.support.files import LoadedFile, replace_file
+from hexlab.support.paths import with_short_paths
+from hexlab.support.yaml_files import to_yaml
 from hexlab.training.zero.curves import write_curves
 from hexlab.training.zero.history import Generation, best_generation, table
 from hexlab.training.zero.settings import FIXED, TrainingSettings
-from hexlab.yaml_files import to_yaml
 
 FORMAT_VERSION = 1
 BEST = "best.onnx"

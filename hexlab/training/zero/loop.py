@@ -17,7 +17,6 @@ from hexlab.arena.runner import play_missing
 from hexlab.arena.workers import Pool, open_pool
 from hexlab.config.studies import plan_study
 from hexlab.errors import HexlabError
-from hexlab.files import LoadedFile, replace_file, writing
 from hexlab.kernels.circuit.candidates import Circuits
 from hexlab.kernels.compilation import compile_kernels
 from hexlab.kernels.planes import planes_of
@@ -25,6 +24,7 @@ from hexlab.kernels.trees.descents import descend
 from hexlab.kernels.trees.gumbel import GumbelGames
 from hexlab.kernels.trees.rave import RaveTree
 from hexlab.store.places import claimed
+from hexlab.support.files import LoadedFile, replace_file, writing
 from hexlab.training.zero.folder import TrainingFolder
 from hexlab.training.zero.gpu import GpuPlayers
 from hexlab.training.zero.history import (

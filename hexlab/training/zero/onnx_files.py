@@ -15,7 +15,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from hexlab.errors import HexlabError
 from hexlab.evaluation.network import INPUT, OUTPUTS
-from hexlab.files import LoadedFile
+from hexlab.support.files import LoadedFile
 from hexlab.training.zero.model import Model
 
 _STORED = "model."

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from hexlab.config.players import load_player
 from hexlab.evaluation.network import IMPROPER_NUMBERS, load_network
-from hexlab.files import LoadedFile
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, cell_index, cell_names
 from hexlab.game.decision import Decision
@@ -25,7 +24,8 @@ from hexlab.kernels.trees.gumbel import (
     Targets,
 )
 from hexlab.players.rave import Rave
-from hexlab.timing import Stopwatch
+from hexlab.support.files import LoadedFile
+from hexlab.support.timing import Stopwatch
 
 _RAVE_VARIED_MOVES = 10  # are drawn by their visits
 

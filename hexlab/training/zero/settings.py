@@ -12,14 +12,14 @@ from hexlab.config.interpolation import resolved
 from hexlab.config.messages import invalid, unknown
 from hexlab.config.overrides import Sweep
 from hexlab.config.settings import Execution, checked_execution
-from hexlab.digests import digest
 from hexlab.errors import HexlabError
 from hexlab.game.cells import MAX_SIZE, MIN_SIZE
 from hexlab.kernels.planes import PLANES, PLANES_WITHOUT_CIRCUIT
 from hexlab.kernels.trees.descents import NODE
 from hexlab.kernels.trees.gumbel import nodes_a_game
-from hexlab.nested import map_text
-from hexlab.yaml_files import read_yaml
+from hexlab.support.digests import digest
+from hexlab.support.nested import map_text
+from hexlab.support.yaml_files import read_yaml
 
 RAVE = "rave"
 #: These make a training what it is. Any other may change when it goes on.

@@ -5,8 +5,8 @@ from typing import Any
 
 from hexlab.config.settings import overridden
 from hexlab.config.studies import Kind, plan_study
-from hexlab.playing import Interrupted, execute
-from hexlab.run import Run
+from hexlab.runs.playing import Interrupted, execute
+from hexlab.runs.run import Run
 
 _interrupted: list[Run] = []
 

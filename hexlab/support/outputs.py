@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hexlab.errors import HexlabError
-from hexlab.files import replace_file, writing
+from hexlab.support.files import replace_file, writing
 
 #: Lists the files that hexlab has written into the folder, with the digests of their content.
 LEDGER = ".written.json"

@@ -8,9 +8,9 @@ from typing import Any
 import yaml
 
 from hexlab.errors import HexlabError
-from hexlab.nested import map_text
-from hexlab.paths import with_marks, without_marks
-from hexlab.text import read_text
+from hexlab.support.nested import map_text
+from hexlab.support.paths import with_marks, without_marks
+from hexlab.support.text import read_text
 
 MAX_BYTES, MAX_DEPTH, MAX_VALUES = 1_000_000, 20, 100_000
 

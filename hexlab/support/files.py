@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from hexlab.errors import HexlabError
-from hexlab.paths import absolute
-from hexlab.text import read_bytes
+from hexlab.support.paths import absolute
+from hexlab.support.text import read_bytes
 
 MAX_BYTES = 500_000_000
 

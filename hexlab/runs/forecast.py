@@ -11,7 +11,7 @@ from hexlab.arena.resuming import preview
 from hexlab.arena.schedule import Schedule
 from hexlab.arena.workers import local_pool
 from hexlab.config.studies import Plan
-from hexlab.playing import Destination, destination_of, jobs_for
+from hexlab.runs.playing import Destination, destination_of, jobs_for
 from hexlab.stats.power import detectable_rate
 from hexlab.study.pairing import Pairing
 

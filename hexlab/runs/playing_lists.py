@@ -5,15 +5,15 @@ from collections.abc import Callable
 
 from hexlab.config.study_lists import ListedStudy, StudyList
 from hexlab.errors import HexlabError, PlayerError
-from hexlab.outputs import Outputs
-from hexlab.paths import without_long_paths
-from hexlab.playing import Destination, execute
 from hexlab.report.index import INDEX, Entry, write_index
-from hexlab.run import Run
+from hexlab.runs.playing import Destination, execute
+from hexlab.runs.run import Run
 from hexlab.store.folder import MANIFEST
 from hexlab.store.other_runs import OtherRuns
 from hexlab.store.places import RESULTS, claimed
 from hexlab.study.values import without_secrets
+from hexlab.support.outputs import Outputs
+from hexlab.support.paths import without_long_paths
 
 
 def destination_in(listed: StudyList, study: ListedStudy) -> Destination:

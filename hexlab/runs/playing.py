@@ -20,7 +20,7 @@ from hexlab.store.other_runs import OtherRuns
 from hexlab.store.places import RESULTS, default_folder
 
 if TYPE_CHECKING:
-    from hexlab.run import Run
+    from hexlab.runs.run import Run
 
 
 class Interrupted(KeyboardInterrupt):
@@ -90,7 +90,7 @@ def play(store: GameStore, pool: Pool, others: OtherRuns | None, *, progress: bo
 
 
 def report(store: GameStore) -> "Run":
-    from hexlab.run import Run  # SciPy and Matplotlib are slow to import
+    from hexlab.runs.run import Run  # SciPy and Matplotlib are slow to import
 
     run = Run(store)
     if store.path:

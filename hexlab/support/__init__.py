@@ -1,0 +1,1 @@
+"""Plumbing that is not about Hex: files, paths, text, digests, timing and processes."""
