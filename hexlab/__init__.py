@@ -3,7 +3,9 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+import hexlab.identity.source  # noqa: F401 (it notes the source that this process runs)
+
+__version__ = "0.3.0"
 
 # Loaded on first use, so that `hexlab --help` does not wait for Numba or pandas.
 _HOMES = {

@@ -1,6 +1,7 @@
-"""`released/` holds run folders as commits c3614ac (format 1) and e1191e4 (format 2) wrote them.
+"""`released/` holds run folders as commits c3614ac, e1191e4 and 10c5b09 wrote them.
 
-Never rewrite them. `games.csv` is what that commit's `Run.games` gave.
+Those are formats 1, 2 and 3. Never rewrite them. `games.csv` is what that commit's
+`Run.games` gave.
 """
 
 import re
@@ -13,16 +14,21 @@ import pytest
 
 import hexlab
 from hexlab.cli.main import main
+from hexlab.report.caveats import caveats_of
 from hexlab.report.files import write_report
+from hexlab.report.language import speaking
 from hexlab.report.markup import markdown
 from hexlab.report.tables import tables
 
 pytestmark = pytest.mark.usefixtures("no_report")
 RELEASED = Path(__file__).with_name("released")
-RUNS = sorted(path.parent.relative_to(RELEASED).as_posix() for path in RELEASED.rglob("run.json"))
+RUNS = sorted(
+    path.parent.relative_to(RELEASED).as_posix() for path in RELEASED.rglob("summary.csv")
+)
 RANK = r"\| \d+\. "
 FORMAT_1 = [name for name in RUNS if "/" not in name]
-FORMAT_2 = [name for name in RUNS if "/" in name]
+FORMAT_2 = [name for name in RUNS if name.startswith("format-2")]
+FORMAT_3 = [name for name in RUNS if name.startswith("format-3")]
 
 
 @pytest.fixture(autouse=True)
@@ -111,3 +117,40 @@ def test_its_own_report_is_replaced_but_no_file_beside_its_copy(monkeypatch):
     assert Path("paper/win_rate.pdf").read_text() == "mine"
     assert main(["report", "old/format-2/match"]) == 0
     assert not list(Path("old").rglob("*.new.*"))
+
+
+@pytest.mark.parametrize("name", FORMAT_3)
+def test_format_3_gives_the_same_games_and_tables(name):
+    run, folder = hexlab.load_run(f"old/{name}"), Path("old", name)
+    games = run.games.to_csv(index=False)
+    assert games.splitlines() == (folder / "games.csv").read_text().splitlines()
+    assert table_rows(markdown(tables(run))) == table_rows((folder / "table.md").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", ["match", "sweep", "tournament"])
+def test_format_3_with_built_in_players_goes_on_with_resume(name, capsys):
+    folder = Path("old/format-3", name)
+    before, words = contents(), ["run", f"{folder}/config.yaml", f"out={folder}", "games=6"]
+    assert main(words) == 2 and "--resume" in capsys.readouterr().err and contents() == before
+    assert main([*words, "--resume"]) == 0
+    journal = folder / "games.jsonl"
+    assert journal.read_bytes().startswith(before[journal])
+    assert set(hexlab.load_run(folder).summary.games) == {6}
+
+
+def test_format_3_goes_on_in_its_default_folder_and_as_a_tuning(monkeypatch):
+    monkeypatch.chdir("old/format-3")
+    monkeypatch.setattr("hexlab.arena.batches.play", None)
+    small = ["a=uct", "size=4", "jobs=1", "--resume"]
+    assert main(["match", "b=random", "a.playouts=20", "games=4", *small]) == 0
+    ranges = ["a.playouts=range(2,30)", "games=40", "openings=openings.txt"]
+    assert main(["tune", *ranges, "out=tuning", *small]) == 0
+
+
+def test_format_3_keeps_its_caveats_and_its_players_that_read_other_files():
+    books = [f"old/format-3/{name}" for name in ("first-book", "second-book", "both-books")]
+    pooled = hexlab.load_run(books[:2]).summary
+    pd.testing.assert_frame_equal(pooled, hexlab.load_run(books[2]).summary)
+    with speaking("zh"):
+        assert caveats_of(hexlab.load_run("old/format-3/pooled"))[0].startswith("有 4 局重复")
+        assert caveats_of(hexlab.load_run("old/format-3/tuning"))[0].startswith("试验与复测")

@@ -109,7 +109,7 @@ class Comparison:
             yield from (Difference(self.names[0], score, first) for score in played)
 
     def _between_runs(self) -> Iterator[Difference]:
-        (first, *others), (first_ids, *other_ids) = self.runs, player_ids(self.runs)[0]
+        (first, *others), (first_ids, *other_ids) = self.runs, player_ids(self.runs)
         rows = defaultdict(list, {"": list(range(len(first.scores)))})  # all, and by player
         for row, score in enumerate(first.scores):
             for player in _players(score, first_ids):

@@ -8,12 +8,12 @@ from typing import Literal
 
 from hexlab.analysis.results import Results
 from hexlab.errors import HexlabError
-from hexlab.inputs import Inputs, conflict
 from hexlab.store.games import GameStore
 from hexlab.store.provenance import machine_name
 from hexlab.study.game import Crash, Game, Origin, key_of
 from hexlab.study.merging import Source, merged_study
 from hexlab.study.pairing import Pairing
+from hexlab.study.study import Caveat
 from hexlab.support.digests import digest
 
 
@@ -22,7 +22,7 @@ class PooledGames(GameStore):
 
     def __init__(self, runs: Sequence[Results], anchor: str | None = None) -> None:
         self._runs, names = runs, run_names(runs)
-        self._sources, inputs = _sources(runs)
+        self._sources = _sources(runs)
         #: For each game that counts, by its run, row and id: its origin and its pair's new number.
         self._kept: dict[tuple[int, int, str], tuple[Origin, int]] = {}
         pairs = self._choose_games(names)
@@ -30,13 +30,15 @@ class PooledGames(GameStore):
             raise HexlabError("these runs have no finished games yet")
         played = [source for source in self._sources.values() if pairs[source.group]]
         study = merged_study([run.study for run in runs], names, played, pairs)
+        caveats = list(study.caveats)
         if repeats := sum(score.games for run in runs for score in run.scores) - len(self._kept):
-            note = (
-                f"{repeats:,} games were there twice and count once. Another seed gives new games."
-            )
-            study = study.changed(caveats=(*study.caveats, note))
-        super().__init__(study.with_anchor(anchor))
-        self.inputs, self.crashes = inputs, list(self._crashes())
+            caveats.append(Caveat(code="repeats", values={"count": f"{repeats:,}"}))
+        if labels := _taken_for_the_same(runs):
+            caveats.append(Caveat(code="taken_for_the_same", values={"players": ", ".join(labels)}))
+        super().__init__(study.changed(caveats=caveats).with_anchor(anchor))
+        self.crashes = list(self._crashes())
+        sources = {run.store.provenance.get("source") for run in runs}
+        self.provenance["source"] = sources.pop() if len(sources) == 1 else None
 
     def games(self) -> Iterator[Game]:
         for number, run in enumerate(self._runs):
@@ -117,29 +119,42 @@ def run_names(runs: Sequence[Results]) -> list[str]:
     return [name if counts[name] == 1 else f"{name} ({n})" for n, name in enumerate(names, start=1)]
 
 
-def player_ids(runs: Sequence[Results]) -> tuple[list[dict[str, str]], dict[str, Inputs]]:
-    """For each run, the ids that tell its players from those of the others; and their inputs.
+def player_ids(runs: Sequence[Results]) -> list[dict[str, str]]:
+    """For each run, the ids that tell its players from those of the others.
 
-    Two runs can have one id for players that read different files.
+    In format 3, players that read different files have the same id.
     """
-    inputs: dict[str, Inputs] = {}
+    files: dict[str, dict[str, str]] = {}
     all_ids = []
     for run in runs:
         ids = {}
-        for stored_id in run.study.players:
-            read, new_id = run.store.inputs.get(stored_id, {}), stored_id
-            while conflict(inputs.get(new_id, {}), read):
+        for stored_id, player in run.study.players.items():
+            new_id, own = stored_id, player.files
+            while any(own.get(name, was) != was for name, was in files.get(new_id, {}).items()):
                 new_id = digest([new_id, "other inputs"])
-            ids[stored_id], inputs[new_id] = new_id, inputs.get(new_id, {}) | read
+            ids[stored_id], files[new_id] = new_id, files.get(new_id, {}) | own
         all_ids.append(ids)
-    return all_ids, {key: read for key, read in inputs.items() if read}
+    return all_ids
 
 
-def _sources(runs: Sequence[Results]) -> tuple[dict[tuple[int, int], Source], dict[str, Inputs]]:
+def _taken_for_the_same(runs: Sequence[Results]) -> list[str]:
+    """The labels of the players that are in several runs, and that hexlab does not know."""
+    found = defaultdict(list)
+    for run, ids in zip(runs, player_ids(runs), strict=True):
+        for player in run.study.players.values():
+            found[ids[player.id]].append((player, run.store.provenance.get("source")))
+    labels = []
+    for (player, source), *others in found.values():
+        is_one_source = source is not None and all(other == source for _, other in others)
+        if others and not (player.is_known and is_one_source):
+            labels.append(player.label)
+    return list(dict.fromkeys(labels))
+
+
+def _sources(runs: Sequence[Results]) -> dict[tuple[int, int], Source]:
     """Each pairing of each run, by the run's number and the pairing's row."""
-    all_ids, inputs = player_ids(runs)
     pairings = {}
-    for number, (run, ids) in enumerate(zip(runs, all_ids, strict=True)):
+    for number, (run, ids) in enumerate(zip(runs, player_ids(runs), strict=True)):
         machine = machine_name(run.store.provenance.get("machine"))
         for row, each in enumerate(run.study.pairings):
             a, b = (player.changed(id=ids[player.id]) for player in each.players)
@@ -159,4 +174,4 @@ def _sources(runs: Sequence[Results]) -> tuple[dict[tuple[int, int], Source], di
     counts = {
         len({(each.run, each.group) for each in found.values()}) for found in (sources, apart)
     }
-    return apart if len(counts) > 1 else sources, inputs
+    return apart if len(counts) > 1 else sources

@@ -38,19 +38,29 @@ class Standings:
     unrated: list[str]
 
 
+class NotConnectedError(HexlabError):
+    def __init__(self, first: str, second: str) -> None:
+        super().__init__(
+            f"the players cannot be rated together: no games connect {first} with {second}. "
+            "Play a pairing between these groups, or name an anchor to rate its group."
+        )
+        self.groups = first, second
+
+
 class Ranking(NamedTuple):
-    """Scores that are rated together. If they cannot be, `obstacle` says why."""
+    """Scores that are rated together. If they cannot be, `obstacle` names two groups of players
+    that no games connect."""
 
     scores: list[Score]
     standings: list[Standings]
-    obstacle: str | None = None
+    obstacle: tuple[str, str] | None = None
 
 
 def rank(scores: list[Score], anchor: str | None) -> Ranking:
     try:
         return Ranking(scores, standings_by_condition(scores, anchor))
-    except HexlabError as error:
-        return Ranking(scores, [], str(error))
+    except NotConnectedError as error:
+        return Ranking(scores, [], error.groups)
 
 
 def standings_by_condition(scores: list[Score], anchor: str | None) -> list[Standings]:
@@ -67,11 +77,7 @@ def _standings(scores: list[Score], anchor: str | None) -> Standings:
     groups = sorted(connected_groups(tallies), key=lambda group: anchor not in group)
     anchor = anchor if anchor in groups[0] else None
     if len(groups) > 1 and anchor is None:
-        first, second = (", ".join(group[:5]) + ", ..." * (len(group) > 5) for group in groups[:2])
-        raise HexlabError(
-            f"the players cannot be rated together: no games connect {first} with {second}. "
-            "Play a pairing between these groups, or name an anchor to rate its group."
-        )
+        raise NotConnectedError(*map(_first_names, groups[:2]))
     scores = [score for score in scores if score.a.label in groups[0]]
     tallies = {pair: each for pair, each in tallies.items() if pair[0] in groups[0]}
     ratings = fit_ratings(tallies, paired=scores[0].paired, anchor=anchor)
@@ -91,6 +97,10 @@ def _standings(scores: list[Score], anchor: str | None) -> Standings:
     return Standings(
         condition, players, ratings.leads, ratings.first_move, results, anchor, unrated
     )
+
+
+def _first_names(labels: list[str]) -> str:
+    return ", ".join(labels if len(labels) <= 5 else [*labels[:5], "..."])
 
 
 def _family(spec: PlayerSpec) -> str:

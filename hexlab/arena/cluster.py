@@ -2,18 +2,20 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from time import monotonic
 from typing import Any
+from uuid import uuid4
 from weakref import WeakSet
 
 import cloudpickle
 
 from hexlab import __version__
-from hexlab.arena.batches import check_version
-from hexlab.arena.workers import Pool, WorkerPool
+from hexlab.arena.workers import Pool, WorkerPool, run_task
 from hexlab.errors import HexlabError
+from hexlab.identity.snapshot import Snapshot
 from hexlab.players.silence import Silence, silences
 from hexlab.store.provenance import this_machine
 
@@ -22,8 +24,8 @@ _LOCAL_SETTINGS = {"distributed.scheduler.allowed-failures": 0}  # the runner do
 
 
 class _Cluster(WorkerPool):
-    def __init__(self, client: Any, death: type[Exception]) -> None:
-        self._client, self.deaths = client, (death,)
+    def __init__(self, client: Any, death: type[Exception], snapshot: Snapshot) -> None:
+        self._client, self.deaths, self._snapshot = client, (death,), snapshot
         self.has_threads = max(client.nthreads().values(), default=1) > 1
         self._futures: WeakSet[Any] = WeakSet()
         self._size, self._counted = 1, -_RECOUNT_SECONDS
@@ -45,7 +47,9 @@ class _Cluster(WorkerPool):
         return []
 
     def submit(self, task: Callable[[], object]) -> Any:
-        future = self._client.submit(_run, cloudpickle.dumps(task), pure=False)
+        future = self._client.submit(
+            partial(run_task, self._snapshot), cloudpickle.dumps(task), key=uuid4().hex
+        )
         self._futures.add(future)
         return future
 
@@ -53,12 +57,8 @@ class _Cluster(WorkerPool):
         self._client.cancel(list(self._futures))
 
 
-def _run(task: bytes) -> object:
-    return cloudpickle.loads(task)()
-
-
 @contextmanager
-def dask_pool(modules: Iterable[str], jobs: int, scheduler: str | None) -> Iterator[Pool]:
+def dask_pool(snapshot: Snapshot, jobs: int, scheduler: str | None) -> Iterator[Pool]:
     """The cluster at `scheduler`, or a new one of `jobs` workers on this machine."""
     try:
         import dask.config
@@ -88,12 +88,16 @@ def dask_pool(modules: Iterable[str], jobs: int, scheduler: str | None) -> Itera
             logging.getLogger("hexlab").warning(f"waiting for a worker to join {scheduler}")
             client.wait_for_workers(1)
         for address, version in client.run(_version_probe()).items():
-            check_version(version, __version__, f"the worker at {address}")
+            if version != __version__:
+                has = f"hexlab {version}" if version else "no hexlab"
+                raise HexlabError(
+                    f"the worker at {address} has {has}, but this run needs hexlab {__version__}"
+                )
         # The user's modules travel with each batch, so workers need no shared folder.
-        for module in (sys.modules[name] for name in set(modules) & sys.modules.keys()):
+        for module in (sys.modules[name] for name in snapshot.modules & sys.modules.keys()):
             cloudpickle.register_pickle_by_value(module)
             stack.callback(cloudpickle.unregister_pickle_by_value, module)
-        yield _Cluster(client, library.KilledWorker)
+        yield _Cluster(client, library.KilledWorker, snapshot)
 
 
 @contextmanager

@@ -1,19 +1,20 @@
-"""Putting played games into the store, with their crashes and what their players have read."""
+"""Putting played games into the store, with their crashes."""
 
 import logging
 from collections import Counter, defaultdict
-from typing import Self
 
-from hexlab.arena.named_files import NamedFiles
 from hexlab.arena.referee import Played
 from hexlab.arena.schedule import Schedule
-from hexlab.errors import PlayerError
+from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.cells import opponent
+from hexlab.identity.named_files import OUTPUTS
 from hexlab.players.protocol import EngineCrashError
 from hexlab.store.engine_logs import EngineLogs
 from hexlab.store.games import GameStore
 from hexlab.study.game import key_of
 from hexlab.study.pairing import COLOURS, Fixture
+from hexlab.study.player import Entrant
+from hexlab.support.paths import short_path
 
 #: A player that crashes in so many games, before it has finished any, is not set up properly.
 FIRST_GAMES = 10
@@ -32,23 +33,12 @@ class Recorder:
         #: The players that have got through a game, and the crashes of those that have not yet.
         self._working = self._players_with_games()
         self._waiting: dict[str, dict[str, _Result]] = defaultdict(dict)
-        self._named = [NamedFiles(p, store) for p in store.study.players.values() if p.code]
         self._logs = store.path and EngineLogs(store.path)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        for files in self._named:
-            files.look()
 
     def record(self, results: list[_Result]) -> list[Fixture]:
         """Returns the games that are to be played again."""
-        for files in self._named:
-            files.before_storing(p.id for fixture, _ in results for p in fixture.pairing.players)
-        for fixture, played in results:
-            for colour, inputs in played.inputs.items():
-                self._store.note_inputs(fixture.player(colour), inputs)
+        for player in {p.id: p for fixture, _ in results for p in fixture.pairing.players}.values():
+            _check_files(player)
         ready = [each for result in results for each in self._released(result)]
         again = [f for f, played in ready if played.crash and f.pairing.on_crash == "replay"]
         games = [played.game for fixture, played in ready if fixture not in again]
@@ -115,3 +105,13 @@ class Recorder:
         keys = {key_of(game) for game in self._store.outcomes if game not in crashed}
         pairings = (each for each in study.all_pairings if each.key in keys)
         return {player.id for each in pairings for player in each.players}
+
+
+def _check_files(player: Entrant) -> None:
+    """It is called before games are stored, so no stored game was played with a changed file."""
+    if path := player.recipe.named_files.first_changed():
+        raise HexlabError(
+            f"{short_path(path)} changed while {player.label} was playing. "
+            "The games from before the change are kept.\n"
+            f"If the player writes it, say so in its settings: `{OUTPUTS}: [{path.name}]`."
+        )

@@ -10,7 +10,6 @@ from hexlab.errors import PlayerError
 from hexlab.game.board import Board
 from hexlab.game.cells import Colour, opponent
 from hexlab.game.clock import Clock
-from hexlab.inputs import Inputs
 from hexlab.players.protocol import EngineCrashError, ForfeitError
 from hexlab.players.remote import RemoteSeat
 from hexlab.players.seat import Seat
@@ -26,8 +25,6 @@ class Played(NamedTuple):
     """After a `crash`, `game` is lost by the side that crashed, and `error` is the cause."""
 
     game: Game
-    #: What the players have read, by colour.
-    inputs: dict[Colour, Inputs]
     #: With `log_engines`, what the engines have heard and said.
     transcripts: dict[Colour, str]
     crash: Crash | None = None
@@ -38,7 +35,7 @@ def play(fixture: Fixture, *, isolated: bool = False) -> Played:
     """With `isolated`, a user's player has a process of its own, so its death is its own crash."""
     game, crash, failure = _GameInPlay(fixture), None, None
     with ExitStack() as stack:
-        seats = {c: stack.enter_context(seat_for(fixture, c, isolated=isolated)) for c in COLOURS}
+        seats = {c: stack.enter_context(_seat_for(fixture, c, isolated=isolated)) for c in COLOURS}
         try:
             while game.board.winner is None:
                 game.move(seats[game.board.to_move])
@@ -51,10 +48,10 @@ def play(fixture: Fixture, *, isolated: bool = False) -> Played:
             crash, failure = Crash(fixture.id, side, ended.detail or "", colour), error
         logged = COLOURS if fixture.pairing.log_engines else ()
         transcripts = {c: game.fit_to_publish(seats[c].transcript()) for c in logged}
-    return Played(ended, {c: seats[c].inputs() for c in COLOURS}, transcripts, crash, failure)
+    return Played(ended, transcripts, crash, failure)
 
 
-def seat_for(fixture: Fixture, colour: Colour, *, isolated: bool = False) -> Seat:
+def _seat_for(fixture: Fixture, colour: Colour, *, isolated: bool = False) -> Seat:
     """Only hexlab's own players can be trusted to return before their clock runs out."""
     player, pairing = fixture.player(colour), fixture.pairing
     kind = RemoteSeat if player.runs_users_code and (isolated or pairing.clock_of(player)) else Seat

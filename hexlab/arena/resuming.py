@@ -1,34 +1,39 @@
-"""Opening the store of a run: a new one, or a folder whose games the study goes on with."""
+"""Opening the store of a run: a new one, or a folder whose games the study goes on with.
+
+The stored games of a known player count again by themselves. Those of an unknown player count only
+if the user says so with `resume`. Those of a changed player never count.
+"""
 
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from itertools import count, takewhile
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from hexlab.arena.checks import StoredPlayers
 from hexlab.arena.schedule import Schedule
 from hexlab.arena.workers import Pool
 from hexlab.errors import HexlabError
-from hexlab.inputs import UNSEEN
+from hexlab.identity.source import SOURCE
 from hexlab.store.folder import MANIFEST, RunFolder
 from hexlab.store.games import GameStore
-from hexlab.store.other_runs import tell_of_skipped
-from hexlab.store.places import InUseError, claimed
+from hexlab.store.places import check_place, claimed, numbered_folders
 from hexlab.store.provenance import machine_name, provenance
-from hexlab.study.growth import OtherRunError, grown, player_difference
+from hexlab.study.game import key_of, pair_of
+from hexlab.study.growth import OtherRunError, grown, with_stored_ids
+from hexlab.study.player import Entrant
 from hexlab.study.study import Study
-from hexlab.support.digests import digest
-from hexlab.support.paths import short_path
+from hexlab.support.paths import short_path, without_long_paths
 
 Config = dict[str, Any] | None
-Item = TypeVar("Item")
+Machine = dict[str, Any] | None
 log = logging.getLogger("hexlab")
 
 
 @contextmanager
-def open_store(study: Study, config: Config, path: Path | None, pool: Pool) -> Iterator[GameStore]:
+def open_store(
+    study: Study, config: Config, path: Path | None, pool: Pool, *, resume: bool = False
+) -> Iterator[GameStore]:
     """The folder at `path`, claimed and ready for the study's games; or else a store in memory."""
     if path is None:
         if study.pairings[0].log_engines:
@@ -38,104 +43,57 @@ def open_store(study: Study, config: Config, path: Path | None, pool: Pool) -> I
         yield store
         return
     with claimed(path):
-        yield open_folder(study, config, path, pool)
-
-
-def open_first_fit(
-    study: Study, config: Config, path: Path, pool: Pool
-) -> AbstractContextManager[GameStore]:
-    """Like `open_store`, but a folder that the study cannot go on with is skipped."""
-
-    @contextmanager
-    def opened(candidate: Path) -> Iterator[GameStore]:
-        with claimed(candidate):
-            yield open_folder(study, config, candidate, pool, must_be_sure=True)
-
-    return first_fit(path, opened)
-
-
-@contextmanager
-def first_fit(path: Path, opened: Callable[[Path], AbstractContextManager[Item]]) -> Iterator[Item]:
-    """Enter the first of the folders PATH, PATH-2, PATH-3, ... that `opened` does not refuse."""
-    with ExitStack() as stack:
-        for candidate in _numbered(path):
-            was_there = candidate.exists()
-            try:
-                item = stack.enter_context(opened(candidate))
-                break
-            except HexlabError as error:
-                if isinstance(error, InUseError) or not was_there:
-                    raise
-                tell_of_skipped(error)
-        yield item
-
-
-def _numbered(path: Path) -> Iterator[Path]:
-    yield path
-    yield from (path.with_name(f"{path.name}-{number}") for number in count(2))
+        yield open_folder(study, config, path, pool, resume=resume)
 
 
 def open_folder(
-    study: Study,
-    config: Config,
-    path: Path,
-    pool: Pool,
-    *,
-    must_be_sure: bool = False,
-    may_leave_out: bool = False,
+    study: Study, config: Config, path: Path, pool: Pool, *, resume: bool, is_part: bool = False
 ) -> RunFolder:
     """Make the study that of the claimed folder. Refuse unless all its games can stay there.
 
-    With `must_be_sure`, also refuse a finished run whose players cannot be shown to be the same.
+    With `is_part`, the study is only the first part of what the folder may hold, as in a tuning.
     """
-    folder = RunFolder.read(path) if (path / MANIFEST).exists() else RunFolder(path, study)
-    schedule = _take_over(
-        folder, study, pool, must_be_sure=must_be_sure, may_leave_out=may_leave_out
-    )
+    folder = taken_over(path, study, pool.machine(), resume=resume, is_part=is_part)
     if not folder.outcomes:
-        folder.provenance, folder.inputs = _provenance(pool), {}
-    elif not may_leave_out:
-        _announce(folder, schedule)
-    folder.config = config
+        folder.provenance = _provenance(pool)
+    elif not is_part:
+        _announce(folder)
+    with_code = (each for each in study.players.values() if each.code)
+    code = {each.code: each.recipe.code_parts for each in with_code}
+    folder.provenance["code"] = folder.provenance.get("code", {}) | code
+    folder.provenance["source"], folder.config = SOURCE, config
     folder.save()
     return folder
 
 
-def preview(study: Study, path: Path, pool: Pool, *, is_default: bool) -> GameStore:
-    """A store in memory with the games that the run would find in its folder. Nothing is written.
+def taken_over(
+    path: Path, study: Study, machine: Machine, *, resume: bool, is_part: bool = False
+) -> RunFolder:
+    """The folder with the study as its own, in memory only. Each reason to refuse is checked here.
 
-    With `is_default`, that is the folder that `open_first_fit` would take.
+    `machine` is where the missing games will be played, if that is known.
     """
-    store = GameStore(study)
-    for candidate in takewhile(Path.exists, _numbered(path) if is_default else [path]):
-        try:
-            if (candidate / MANIFEST).exists():
-                folder = RunFolder.read(candidate)
-                _take_over(folder, study, pool, must_be_sure=is_default)
-                store.study, store.outcomes = folder.study, folder.outcomes
-            break
-        except HexlabError:
-            if not is_default:
-                raise
-    return store
-
-
-def with_stored_ids(study: Study, stored: StoredPlayers) -> tuple[Study, dict[str, str]]:
-    """Give each unchanged player its stored id, and each changed one a new id.
-
-    Also returns, by stored id, how a player has changed that has the same settings and code.
-    """
-    ids, changes = {}, {}
-    for player in (each for each in study.players.values() if each.code):
-        for old in stored.players.values():
-            if old.twin == player.twin and not player_difference(old, player, ""):
-                if not (change := stored.change(old.id, player)):
-                    ids[player.id] = old.id
-                    break
-                changes[old.id] = change
-        if player.id not in ids and player.id in stored.players:
-            ids[player.id] = digest([player.id, sorted(stored.players)])
-    return study.with_player_ids({new: old for new, old in ids.items() if new != old}), changes
+    check_place(path)
+    folder = RunFolder.read(path) if (path / MANIFEST).exists() else RunFolder(path, study)
+    before, reach = folder.study, _reach(folder)
+    check_extensible(folder)
+    played = {p.id: p for each in before.all_pairings if each.key in reach for p in each.players}
+    try:
+        if folder.is_packed:
+            raise OtherRunError("its games are packed. `hexlab report RUN -o COPY` unpacks them")
+        study = with_stored_ids(study, played.values())
+        code = folder.provenance.get("code", {})
+        folder.study = grown(before, study, reach, code, may_leave_out=is_part)
+        _check_machine(folder, machine)
+    except OtherRunError as error:
+        raise OtherRunError(
+            f"{short_path(folder.path)} holds another run: {error}.\n"
+            "Choose another out for this one."
+        ) from None
+    if played and not resume:
+        counted = (each for each in played.values() if is_part or each.id in study.players)
+        _check_known(folder, counted)
+    return folder
 
 
 def check_extensible(folder: RunFolder) -> None:
@@ -146,47 +104,71 @@ def check_extensible(folder: RunFolder) -> None:
         )
 
 
-def _take_over(
-    folder: RunFolder, study: Study, pool: Pool, *, must_be_sure: bool, may_leave_out: bool = False
-) -> Schedule:
-    """Give the folder the study, in memory only. Every reason to refuse that is checked here."""
-    before = folder.study
-    check_extensible(folder)
-    try:
-        if folder.is_packed:
-            raise OtherRunError("its games are packed. `hexlab report RUN -o COPY` unpacks them")
-        stored = StoredPlayers(folder, pool)
-        study, changes = with_stored_ids(study, stored)
-        folder.study = grown(before, study, stored.reach, changes, may_leave_out=may_leave_out)
-        folder.inputs = {key: each for key, each in folder.inputs.items() if key in stored.players}
-        schedule = Schedule(folder)
-        _check_machine(folder, schedule, pool)
-        if must_be_sure and not schedule.remaining:
-            _check_sure(folder, stored)
-    except OtherRunError as error:
-        raise OtherRunError(
-            f"{folder.path} holds another run: {error}.\nChoose another out for this one."
-        ) from None
-    return schedule
+def check_goes_on(
+    path: Path, study: Study, machine: Machine, *, resume: bool, is_part: bool = False
+) -> None:
+    """Raise `HexlabError` unless the study can go on in a folder that the same command has made."""
+    if not resume and (path / MANIFEST).exists() and (folder := RunFolder.read(path)).has_games:
+        _check_known(folder, study.players.values())  # this spares reading its games
+    taken_over(path, study, machine, resume=resume, is_part=is_part)
 
 
-def _check_machine(folder: RunFolder, schedule: Schedule, pool: Pool) -> None:
-    keys = schedule.first_missing_pairs()
-    if folder.outcomes and any(p.depends_on_speed and p.key in keys for p in folder.study.pairings):
-        was, now = machine_name(folder.provenance.get("machine")), machine_name(pool.machine())
+def chosen_folder(first: Path, check: Callable[[Path], object], *, resume: bool) -> Path:
+    """Of FIRST, FIRST-2 and so on, the latest folder that `check` accepts; or else a new one.
+
+    With `resume`, the user expects stored games, so a refusal is an error.
+    """
+    folders, refusals = numbered_folders(first), []
+    for number in sorted(folders, reverse=True):
+        try:
+            check(folders[number])
+        except HexlabError as error:
+            refusals.append(error)
+        else:
+            return folders[number]
+    if not refusals:
+        return first
+    cause = without_long_paths(str(refusals[0]).partition("\n")[0])
+    if resume:
+        raise HexlabError(f"{cause}\nLeave out --resume to play in a new folder.")
+    new = first.with_name(f"{first.name}-{max(folders) + 1}")
+    log.warning(f"{cause} This run plays in {new.as_posix()}.")
+    return new
+
+
+def _reach(folder: RunFolder) -> dict[str, int]:
+    """How far the stored games of each pairing reach, by its key."""
+    reach: dict[str, int] = defaultdict(int)
+    for game in folder.outcomes:
+        reach[key_of(game)] = max(reach[key_of(game)], 2 * pair_of(game) + 2)
+    return reach
+
+
+def _check_known(folder: RunFolder, players: Iterable[Entrant]) -> None:
+    if unknown := next((each for each in players if not each.is_known), None):
+        kind = "another program" if unknown.is_engine else "plain Python"
+        doubt = f"{unknown.label} runs {kind}, so hexlab cannot know that it still plays the same"
+    elif folder.provenance.get("source") != SOURCE:
+        doubt = "hexlab's source has changed since, so its players may not play the same"
+    else:
+        return
+    raise HexlabError(
+        f"{short_path(folder.path)} has stored games, but {doubt}.\n"
+        "To count them, add --resume (in Python, resume=True). To play anew, choose another out."
+    )
+
+
+def _check_machine(folder: RunFolder, machine: Machine) -> None:
+    missing = Schedule(folder).missing_games()
+    is_timed = any(each.depends_on_speed and missing[each.key] for each in folder.study.pairings)
+    if machine and folder.outcomes and is_timed:
+        was, now = machine_name(folder.provenance.get("machine")), machine_name(machine)
         if was != now:
             raise OtherRunError(f"its games depend on speed, and it ran on {was}, not on {now}")
 
 
-def _check_sure(folder: RunFolder, stored: StoredPlayers) -> None:
-    for player in folder.study.players.values():
-        is_opaque = player.is_opaque or UNSEEN in folder.inputs.get(player.id, {})
-        if is_opaque and stored.replay(player.id, player) != "same":
-            raise OtherRunError(f"hexlab cannot tell whether {player.label} has changed since")
-
-
-def _announce(folder: RunFolder, schedule: Schedule) -> None:
-    name = short_path(folder.path)
+def _announce(folder: RunFolder) -> None:
+    name, schedule = short_path(folder.path), Schedule(folder)
     log.warning(f"{name} has {schedule.done:,} games; {schedule.remaining:,} more to play")
     if retired := folder.study.retired:
         log.warning(

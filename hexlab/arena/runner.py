@@ -4,7 +4,9 @@ import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from hexlab.arena.batches import Returns, play_batch, task
+from joblib import delayed
+
+from hexlab.arena.batches import Returns, play_batch
 from hexlab.arena.progress import progress_line
 from hexlab.arena.recorder import Recorder
 from hexlab.arena.schedule import Schedule
@@ -20,7 +22,8 @@ MAX_DEATHS = 3
 def play_missing(store: GameStore, pool: Pool, *, progress: bool = True) -> None:
     """Play the games that the store's study needs and the store lacks."""
     schedule = Schedule(store)
-    with progress_line(schedule, pool, shown=progress), Recorder(store, schedule) as recorder:
+    recorder = Recorder(store, schedule)
+    with progress_line(schedule, pool, shown=progress):
         runner = _Runner(store, schedule, pool, recorder)
         while schedule.remaining:
             if lost := runner.play(schedule.batches()):
@@ -36,10 +39,10 @@ class _Runner:
         self, store: GameStore, schedule: Schedule, pool: Pool, recorder: Recorder
     ) -> None:
         self._store, self._schedule, self._pool, self._recorder = store, schedule, pool, recorder
-        self._has_users_code = any(each.runs_users_code for each in store.study.players.values())
         # Nobody saw whose move it was when a worker died. From then on, each of the user's players
         # gets a process of its own, so that it cannot escape a loss by dying.
-        self._isolated = pool.has_threads or any(crash.side is None for crash in store.crashes)
+        had_deaths = any(crash.side is None for crash in store.crashes)
+        self._isolated = pool.has_threads or (had_deaths and not pool.is_this_process)
 
     def play(self, batches: Iterable[list[Fixture]]) -> list[Fixture]:
         """Returns the games that were being played when a worker died, if one did.
@@ -54,7 +57,7 @@ class _Runner:
             fresh = iter(batches)
             while not has_grown and (batch := [again.popleft()] if again else next(fresh, None)):
                 in_flight[batch[0].id] = batch
-                yield task(play_batch, batch, self._isolated, has_users_code=self._has_users_code)
+                yield delayed(play_batch)(batch, self._isolated)
 
         try:
             with self._pool.stream(tasks()) as stream:

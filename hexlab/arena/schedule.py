@@ -67,12 +67,6 @@ class Schedule:
     def is_missing(self, game_id: str) -> bool:
         return game_id not in self._outcomes and bool(self._rows_that_need(game_id))
 
-    def first_missing_pairs(self) -> dict[str, int]:
-        """By the key of each pairing that lacks games."""
-        places = ((each, self._missing(row)) for row, each in enumerate(self.study.pairings))
-        firsts = ((each.key, next(missing, None)) for each, missing in places)
-        return {key: first[0] for key, first in firsts if first}
-
     def missing_games(self) -> Counter[str]:
         """By the key of each pairing."""
         rows = self.study.rows_by_key.items()

@@ -2,13 +2,15 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
+import cloudpickle
 from joblib import Parallel, ParallelBackendBase, cpu_count
 
+from hexlab.identity.snapshot import Snapshot, install
 from hexlab.players.outside.pool import stop_idle_engines
 from hexlab.players.remote import stop_idle_hosts
 from hexlab.players.silence import Silence, silences
@@ -16,6 +18,8 @@ from hexlab.store.provenance import this_machine
 from hexlab.support.guard import Guard, start_worker
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+#: In a worker, what its owner has sent at the start.
+_snapshot = Snapshot()
 
 
 class Pool:
@@ -110,8 +114,8 @@ class _Processes(WorkerPool):
 
     deaths = (BrokenExecutor,)
 
-    def __init__(self, count: int) -> None:
-        self._count = count
+    def __init__(self, count: int, snapshot: Snapshot) -> None:
+        self._count, self._snapshot = count, snapshot
         self._running: tuple[Any, Guard] | None = None
 
     def size(self) -> int:
@@ -127,9 +131,13 @@ class _Processes(WorkerPool):
         if self._running is None:
             guard, threads = Guard(), str(max(cpu_count() // self._count, 1))
             limits = {name: os.environ.get(name, threads) for name in _THREAD_LIMITS}
-            options = {"initializer": start_worker, "initargs": (guard.folder,), "env": limits}
+            options = {
+                "initializer": _start,
+                "initargs": (guard.folder, self._snapshot),
+                "env": limits,
+            }
             self._running = ProcessPoolExecutor(self._count, **options), guard
-        return self._running[0].submit(task)
+        return self._running[0].submit(_run, cloudpickle.dumps(task))
 
     def give_up_tasks(self) -> None:
         if self._running:
@@ -141,8 +149,26 @@ class _Processes(WorkerPool):
     release = give_up_tasks
 
 
+def _start(guard_folder: str, snapshot: Snapshot) -> None:
+    global _snapshot
+    start_worker(guard_folder)
+    _snapshot = snapshot  # an error in installing it would be lost here, so the first task does it
+
+
+def _run(task: bytes) -> object:
+    return run_task(_snapshot, task)
+
+
+def run_task(snapshot: Snapshot, task: bytes) -> object:
+    """A task travels as bytes, since its players may be unpickled only after the snapshot."""
+    install(snapshot)
+    return cloudpickle.loads(task)()
+
+
 @contextmanager
-def local_pool(jobs: int, *, isolated: bool = False) -> Iterator[Pool]:
+def local_pool(
+    jobs: int, snapshot: Snapshot | None = None, *, isolated: bool = False
+) -> Iterator[Pool]:
     """Processes that end with the run. One job is this process, unless it is `isolated`."""
     with ExitStack() as stack:
         stack.callback(stop_idle_engines)
@@ -150,21 +176,5 @@ def local_pool(jobs: int, *, isolated: bool = False) -> Iterator[Pool]:
         if jobs == 1 and not isolated:
             yield Pool()
         else:
-            stack.callback((pool := _Processes(jobs)).give_up_tasks)
+            stack.callback((pool := _Processes(jobs, snapshot or Snapshot())).give_up_tasks)
             yield pool
-
-
-def open_pool(
-    workers: int,
-    backend: str,
-    scheduler: str | None,
-    modules: Iterable[str] = (),
-    *,
-    isolated: bool = False,
-) -> AbstractContextManager[Pool]:
-    """`modules` are those of the user's that a cluster's workers need."""
-    if backend == "dask":
-        from hexlab.arena.cluster import dask_pool
-
-        return dask_pool(modules, workers, scheduler)
-    return local_pool(workers, isolated=isolated)

@@ -1,12 +1,11 @@
 """What `--plan` prints."""
 
-from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hexlab.report.formatting import counted, percent
 from hexlab.report.terminal import print_rows
 from hexlab.runs.forecast import Forecast, forecast
-from hexlab.runs.playing_lists import destination_in
 from hexlab.stats.power import POWER
 
 if TYPE_CHECKING:
@@ -26,11 +25,10 @@ def print_forecast(found: Forecast) -> None:
             )
 
 
-def print_forecasts(listed: "StudyList") -> None:
-    earlier = Counter[str]()
+def print_forecasts(listed: "StudyList", folder: Path, *, resume: bool) -> None:
     rows, all_found = [("study", "to play", "to reuse", "time", "can detect a win rate of")], []
     for study in listed.studies:
-        all_found.append(found := forecast(study.plan(), destination_in(listed, study), earlier))
+        all_found.append(found := forecast(study.plan(), folder / study.folder, resume=resume))
         rates = (percent(rate) if rate else "none" for _, rate in sorted(found.detectable.items()))
         counts = f"{found.to_play:,}", f"{found.to_reuse:,}"
         rows.append((study.name, *counts, _time([found]), ", ".join(rates)))

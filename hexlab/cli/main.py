@@ -51,6 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if rest and (not hasattr(arguments, "words") or any(word.startswith("-") for word in rest)):
         parser.exit(2, f"hexlab: unknown arguments: {' '.join(rest)}; see --help\n")
     arguments.words = [*getattr(arguments, "words", []), *rest]
+    arguments.typed = list(sys.argv[1:] if argv is None else argv)
     try:
         arguments.handler(arguments)
         sys.stdout.flush()

@@ -40,6 +40,14 @@ def add_plan(command: ArgumentParser) -> None:
     )
 
 
+def add_resume(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--resume",
+        action="store_true",
+        help="count the stored games of your own players and engines: they play as they did",
+    )
+
+
 def check_seed(seed: int | None) -> None:
     if seed is not None and seed < 0:
         raise HexlabError(f"--seed must be 0 or more, not {seed}")

@@ -2,10 +2,14 @@
 
 import logging
 import signal
+import sys
+from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 
 from hexlab.support.paths import short_path
+from hexlab.support.shell import quoted
 
 
 def hear_ctrl_c_in_compiled_code() -> None:
@@ -15,16 +19,29 @@ def hear_ctrl_c_in_compiled_code() -> None:
 
 
 @contextmanager
-def resumable(kept: str | None = None) -> Iterator[None]:
-    """SIGTERM acts like Ctrl-C, and both say what is `kept`. A stopped run tells that itself."""
+def resumable(kept: str, arguments: Namespace, *more_words: str) -> Iterator[None]:
+    """SIGTERM acts like Ctrl-C. Both say what is `kept`, and print the command that goes on."""
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
-    except KeyboardInterrupt as stop:
-        if store := getattr(stop, "store", None):
-            kept = f"The finished games are in {short_path(store.path)}"
-        told = f" {kept}, and the same command goes on from there." if kept else ""
-        logging.getLogger("hexlab").warning(f"stopped.{told}")
+    except KeyboardInterrupt:
+        is_module = Path(sys.argv[0]).name == "__main__.py"
+        program = [sys.executable, "-m", "hexlab"] if is_module else ["hexlab"]
+        command = " ".join(map(quoted, [*program, *arguments.typed, *more_words]))
+        logging.getLogger("hexlab").warning(f"stopped. {kept}. To go on:\n{command}")
         raise
     finally:
         signal.signal(signal.SIGTERM, usual)
+
+
+def resumable_games(
+    folder: Path, arguments: Namespace, *, is_known: bool
+) -> AbstractContextManager[None]:
+    """`is_known` says whether the stored games of all players count again by themselves."""
+    name, more_words = short_path(folder.absolute()), []
+    if not is_known:
+        if not any(word.lstrip("+").startswith("out=") for word in arguments.words):
+            more_words.append(f"out={name}")  # the same command may be given again meanwhile
+        if not arguments.resume:
+            more_words.append("--resume")
+    return resumable(f"The finished games are in {name}", arguments, *more_words)

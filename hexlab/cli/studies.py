@@ -1,5 +1,6 @@
 """`hexlab run`, `match`, `sweep` and `tournament`."""
 
+import logging
 import re
 import sys
 from argparse import Namespace, RawDescriptionHelpFormatter
@@ -7,13 +8,14 @@ from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hexlab.cli.options import Commands, add_config_dir, add_plan
+from hexlab.cli.options import Commands, add_config_dir, add_plan, add_resume
 from hexlab.cli.reports import print_run
 from hexlab.cli.run_settings import settings_help
-from hexlab.cli.stopping import resumable
+from hexlab.cli.stopping import resumable_games
 from hexlab.errors import HexlabError
 
 if TYPE_CHECKING:
+    from hexlab.config.studies import Plan
     from hexlab.config.study_lists import StudyList
 
 _DEFAULT_STUDY = "paper"
@@ -38,6 +40,7 @@ def register(commands: Commands) -> None:
         command.add_argument("words", nargs="*", metavar=words, help="the run's settings")
         add_config_dir(command)
         add_plan(command)
+        add_resume(command)
         command.add_argument("--cfg", action="store_true", help="print the settings, play nothing")
         command.add_argument(
             "-m", "--multirun", action="store_true", help="as in Hydra: lists of values are swept"
@@ -68,37 +71,47 @@ def _play(arguments: Namespace) -> None:
     if arguments.cfg:
         print(to_yaml(plan.config), end="")
         return
+    _play_one(plan, file, arguments)
+
+
+def _play_one(plan: "Plan", file: str | None, arguments: Namespace) -> None:
+    from hexlab.runs.playing import execute, folder_for
+    from hexlab.runs.repeating import changes_since
+
+    folder = folder_for(plan, resume=arguments.resume)
     if arguments.plan:
         from hexlab.cli.forecasts import print_forecast
         from hexlab.runs.forecast import forecast
 
-        print_forecast(forecast(plan))
+        print_forecast(forecast(plan, folder, resume=arguments.resume))
         return
-
-    from hexlab.runs.playing import execute
-
-    repeats = Path(file).parent if file and Path(file).name == "config.yaml" else None
-    with resumable():
-        run = execute(plan, as_command=True, repeats=repeats)
+    if file and Path(file).name == "config.yaml":
+        earlier = Path(file).parent
+        for change in dict.fromkeys(changes_since(earlier, plan.study)):
+            logging.getLogger("hexlab").warning(f"these are not the games of {earlier}: {change}")
+    with resumable_games(folder, arguments, is_known=plan.study.is_known):
+        run = execute(plan, folder, resume=arguments.resume, as_command=True)
     print_run(run)
 
 
 def _play_list(listed: "StudyList", arguments: Namespace) -> None:
     from hexlab.cli.forecasts import print_forecasts
     from hexlab.report.index import INDEX
-    from hexlab.runs.playing_lists import execute_list
+    from hexlab.runs.playing_lists import execute_list, list_folder
     from hexlab.support.yaml_files import to_yaml
 
     if arguments.cfg:
         print(to_yaml({s.name: s.plan().config for s in listed.studies}), end="")
-    elif arguments.plan:
-        print_forecasts(listed)
-    else:
-        with resumable():
-            failed = execute_list(listed, print_run)
-        print(f"\n{listed.folder / INDEX}")
-        if failed:
-            raise HexlabError(f"these studies failed, and {INDEX} says why: {', '.join(failed)}")
+        return
+    folder = list_folder(listed, resume=arguments.resume)
+    if arguments.plan:
+        print_forecasts(listed, folder, resume=arguments.resume)
+        return
+    with resumable_games(folder, arguments, is_known=all(s.is_known for s in listed.studies)):
+        failed = execute_list(listed, folder, print_run, resume=arguments.resume)
+    print(f"\n{folder / INDEX}")
+    if failed:
+        raise HexlabError(f"these studies failed, and {INDEX} says why: {', '.join(failed)}")
 
 
 def _take_study(words: list[str]) -> str:

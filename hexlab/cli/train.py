@@ -35,6 +35,11 @@ def register(commands: Commands) -> None:
     )
     command.add_argument("words", nargs="*", metavar="[FILE | rave] KEY=VALUE", help="settings")
     command.add_argument("--cfg", action="store_true", help="print the settings, train nothing")
+    command.add_argument(
+        "--resume",
+        action="store_true",
+        help="for rave: keep generations that another source of hexlab has learned",
+    )
     command.set_defaults(handler=_train)
 
 
@@ -46,7 +51,7 @@ def _train(arguments: Namespace) -> None:
 
     words = list(arguments.words)
     if words[:1] == ["rave"]:
-        _train_rave(parse_overrides(words[1:]), only_print=arguments.cfg)
+        _train_rave(parse_overrides(words[1:]), arguments)
         return
     from_file = {}
     if words and "=" not in words[0]:
@@ -74,7 +79,7 @@ def _train(arguments: Namespace) -> None:
         left = "" if is_last else f"; at most {max(minutes_left, 0):.1f} minutes left"
         print(line + left, file=sys.stderr)
 
-    with resumable(f"The finished generations are in {settings.folder}"):
+    with resumable(f"The finished generations are in {settings.folder}", arguments):
         rows, best = train(settings, announce_start, announce_generation)
     print(f"finished at {_described(rows[-1])}")
     print(f"{BEST} is generation {best}{_about_best(best, rows, settings.start_from)}")
@@ -88,17 +93,17 @@ def _about_best(best: int, rows: list[dict[str, Any]], start_from: str | None) -
     return "." if best == rows[-1]["generation"] else ", since the later ones are weaker."
 
 
-def _train_rave(overrides: dict[str, Any], *, only_print: bool) -> None:
+def _train_rave(overrides: dict[str, Any], arguments: Namespace) -> None:
     from hexlab.support.yaml_files import to_yaml
     from hexlab.training.rave.loop import train_rave
     from hexlab.training.rave.settings import rave_settings
 
     settings = rave_settings(overrides)
-    if only_print:
+    if arguments.cfg:
         print(to_yaml(settings.model_dump()), end="")
         return
-    with resumable(f"The finished generations are in {settings.folder}"):
-        print(train_rave(settings))
+    with resumable(f"The finished generations are in {settings.folder}", arguments):
+        print(train_rave(settings, resume=arguments.resume))
 
 
 def _described(row: dict[str, Any]) -> str:

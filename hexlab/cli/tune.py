@@ -3,9 +3,9 @@
 import sys
 from argparse import Namespace, RawDescriptionHelpFormatter
 
-from hexlab.cli.options import Commands, add_config_dir, add_plan
+from hexlab.cli.options import Commands, add_config_dir, add_plan, add_resume
 from hexlab.cli.reports import print_run
-from hexlab.cli.stopping import resumable
+from hexlab.cli.stopping import resumable_games
 
 _RANGES = """ranges, for settings of a:
   "a.mix=interval(0,1)"                  any number in between
@@ -32,13 +32,14 @@ def register(commands: Commands) -> None:
     )
     add_config_dir(command)
     add_plan(command)
+    add_resume(command)
     command.set_defaults(handler=_tune)
 
 
 def _tune(arguments: Namespace) -> None:
     from hexlab.config.overrides import parse_overrides
     from hexlab.config.settings import overridden
-    from hexlab.tuning.loop import execute_tuning
+    from hexlab.tuning.loop import execute_tuning, tuning_folder
     from hexlab.tuning.plan import TuningPlan
     from hexlab.tuning.ranges import split_ranges
 
@@ -48,12 +49,13 @@ def _tune(arguments: Namespace) -> None:
         overrides["config_dir"] = arguments.config_dir
     sys.dont_write_bytecode |= arguments.plan  # or the user's modules would leave files behind
     plan = TuningPlan(ranges, overridden({"sweep": {}}, overrides))
+    folder = tuning_folder(plan, resume=arguments.resume)
     if arguments.plan:
         from hexlab.cli.forecasts import print_forecast
         from hexlab.tuning.forecast import tuning_forecast
 
-        print_forecast(tuning_forecast(plan))
+        print_forecast(tuning_forecast(plan, folder, resume=arguments.resume))
         return
-    with resumable():
-        run = execute_tuning(plan, as_command=True)
+    with resumable_games(folder, arguments, is_known=plan.is_known):
+        run = execute_tuning(plan, folder, resume=arguments.resume, as_command=True)
     print_run(run)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from hexlab.config.catalogue import builtin_classes, compose_player
 from hexlab.config.interpolation import first_line, unresolved
 from hexlab.config.messages import invalid, unknown
-from hexlab.config.paths import with_absolute_paths
+from hexlab.config.paths import with_absolute_paths, with_found_paths
 from hexlab.errors import HexlabError
 from hexlab.parts.part import KINDS
 from hexlab.study.labels import IDENTITY, Definition
@@ -134,7 +134,7 @@ def storable(definition: Definition) -> Definition:
         stored["_object_"] = name_of(type(definition["_object_"]))
     if stored["label"] == stored.get("player"):
         del stored["label"]
-    stored = unresolved(by_name(stored))
+    stored = with_found_paths(unresolved(by_name(stored)))
     return dict(with_absolute_paths(stored, [Path.cwd()]) if "player" in stored else stored)
 
 

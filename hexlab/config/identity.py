@@ -1,89 +1,133 @@
-"""What a player takes from outside hexlab: the user's code, an engine, weights, and secrets."""
+"""What a player takes from outside hexlab: the user's code, an engine, files, and secrets."""
 
 import hashlib
 import re
-from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hexlab.config.imports import is_from
-from hexlab.config.loaded_code import fingerprint
-from hexlab.config.source_files import SourceFiles, find_module
+from hexlab.errors import HexlabError
+from hexlab.identity.inspector import Inspector
+from hexlab.identity.named_files import HIDDEN, NOT_COUNTED, OUTPUTS, NamedFiles, named_files
 from hexlab.players.htp import find_program
+from hexlab.study.labels import Definition
+from hexlab.study.player import VERSION, VOUCHED, Recipe
+from hexlab.study.values import shown
 from hexlab.support.digests import digest, file_digest
 from hexlab.support.files import LoadedFile
 from hexlab.support.nested import texts_in, values_in
 from hexlab.support.paths import absolute
 
-_LONGEST_PATH = 1000
+
+class Makeup(NamedTuple):
+    """What a player is made of."""
+
+    #: A built-in player's name, or `module.Class`.
+    player: str
+    #: As they were given: with whole paths, and with the text that came from the environment.
+    settings: dict[str, Any]
+    recipe: Recipe
+    #: The user's classes, functions and objects.
+    code: list[object]
+    version: str = ""
+
+    @property
+    def is_engine(self) -> bool:
+        return "." not in self.player and "command" in self.settings
 
 
-class Code(NamedTuple):
-    fingerprint: str
-    modules: tuple[str, ...]
-    is_opaque: bool
-
-
-def users_code(parts: list[Any], folder: Path | None) -> Code | None:
-    """Of the classes, functions and objects that a player is made of. None if there are none."""
-    if not parts:
-        return None
-    sources = SourceFiles()
-    for module in set(map(_module_of, parts)) - {"__main__"}:
-        if not module.startswith("hexlab."):
-            sources.add_module(module, folder)
-    loaded = fingerprint(parts, sources, folder)
-    # What a module read before hexlab imported it, nobody saw.
-    is_opaque = sources.is_opaque or not all(is_from(folder, _module_of(part)) for part in parts)
-    packages = (name.rpartition(".")[0] for name in sources.files if "." in name)
-    modules = tuple(sorted({*sources.files, *packages}))
-    return Code(digest([loaded, sources.digests]), modules, is_opaque)
-
-
-def engines_code(command: list[str], working_dir: str | None) -> Code:
-    """The program; and for a Python engine, its script and the modules that the script imports."""
-    program = find_program(command[0], working_dir) if command else None
-    folder, sources = absolute(working_dir or ""), SourceFiles()
-    for script in (
-        folder / word for word in (program, *command[1:]) if word and word.endswith(".py")
-    ):
-        sources.add(script.stem, script, [script.parent])
-    for option, module in pairwise(command):
-        if option == "-m" and (file := find_module(module, [folder])):
-            sources.add(module, file, [folder])
-    return Code(digest([program and file_digest(Path(program)), sources.digests]), (), True)
-
-
-def data_digest(arguments: dict[str, Any], secrets: Iterable[str], held: object) -> str | None:
-    """Of the weights, the text from the environment, and the attributes of the object `held`."""
-    files = [each.digest for each in values_in(arguments) if isinstance(each, LoadedFile)]
-    if held is not None:
-        files.append(fingerprint(held.__getstate__(), SourceFiles(), None))
+def spec_fields(
+    makeup: Makeup, definition: Definition, folder: Path | None, inspector: Inspector, prefix: str
+) -> dict[str, Any]:
+    """The fields of the player's spec, with the digests of its code and its data."""
+    vouched, outputs = _version(definition, makeup, prefix), _outputs(definition, prefix)
+    secrets = _secrets(definition)
+    recipe, fields = replace(makeup.recipe, secrets=secrets), dict[str, Any]()
+    data = [each.digest for each in values_in(recipe.arguments) if isinstance(each, LoadedFile)]
+    if makeup.code or makeup.is_engine:
+        found = inspector.fingerprint(*makeup.code)
+        is_jitted = found.is_all_jitted and not makeup.is_engine
+        # Jitted code cannot open a file.
+        named = NamedFiles() if is_jitted else _named_files(makeup, folder, outputs, inspector)
+        files = named.digests()
+        scripts = {name: files[name] for name in files if name.endswith(".py")}
+        parts = found.parts | scripts | _program(makeup)
+        fields = {
+            "code": digest(parts) if vouched is None else f"{VOUCHED}{vouched}",
+            "is_jitted": is_jitted,
+            "files": {name: NOT_COUNTED if name in parts else files[name] for name in files},
+            "portable": digest(shown(named.without_folders(makeup.settings))) if files else None,
+        }
+        recipe = replace(recipe, code_parts=parts, named_files=named)
+        if vouched is not None and "_object_" in definition:
+            # A `_version_` stands for code, and never for the data that an object holds.
+            data.append(inspector.fingerprint(definition["_object_"].__getstate__()).root.digest)
     hidden = sorted(map(_slow_digest, secrets))
-    return digest([files, hidden]) if files or hidden else None
+    return fields | {
+        "player": makeup.player,
+        "settings": shown(makeup.settings),
+        "version": makeup.version,
+        "data": digest([data, hidden]) if data or hidden else None,
+        "recipe": recipe,
+    }
 
 
-def named_paths(
-    settings: dict[str, Any], folder: Path | None, *, by_word: bool
-) -> tuple[Path, ...]:
-    """The files and folders that the settings may name. An engine's lines are read word by word."""
-    texts = texts_in(settings)
-    words = [word for text in texts for word in re.split(r"[\s=]", text)] if by_word else []
-    starts = [None] if by_word else [None, folder]
-    paths = (
-        absolute(text, start)
-        for text in (*texts, *words)
-        for start in starts
-        if 0 < len(text) < _LONGEST_PATH and "\0" not in text
-    )
-    # The current folder holds the results too, and so it always changes.
-    return tuple(dict.fromkeys(path for path in paths if not Path.cwd().is_relative_to(path)))
+def _version(definition: Definition, makeup: Makeup, prefix: str) -> object:
+    """A class or an object may carry its `_version_` itself."""
+    source = definition.get("_object_", makeup.recipe.source)
+    version = definition.get(VERSION, getattr(source, VERSION, None))
+    if not isinstance(version, str | int | float | None):
+        raise HexlabError(f"{prefix}{VERSION} must be a number or text, not {version!r}")
+    return version
 
 
-def _module_of(part: object) -> str:
-    return str(getattr(part, "__module__", None) or type(part).__module__)
+def _outputs(definition: Definition, prefix: str) -> tuple[str, ...]:
+    given = definition.get(OUTPUTS, getattr(definition.get("_object_"), OUTPUTS, None)) or []
+    outputs = [given] if isinstance(given, str) else given
+    if not isinstance(outputs, list) or not all(
+        isinstance(e, str) and Path(e).name for e in outputs
+    ):
+        raise HexlabError(
+            f'list the paths that the player writes, as in "{prefix}{OUTPUTS}=[a.log]"'
+        )
+    return tuple(outputs)
+
+
+def _secrets(settings: object) -> dict[str, str]:
+    found = (getattr(text, "secrets", {}) for text in texts_in(settings))
+    return {secret: template for each in found for secret, template in each.items()}
+
+
+def _named_files(
+    makeup: Makeup, folder: Path | None, outputs: tuple[str, ...], inspector: Inspector
+) -> NamedFiles:
+    """Each word of an engine's settings may be a path. hexlab's own settings name no such file."""
+    if makeup.is_engine:
+        texts, starts = texts_in(makeup.settings), [absolute(makeup.settings["working_dir"] or "")]
+    else:
+        own = makeup.settings if "." in makeup.player else _settings_of_functions(makeup.settings)
+        texts, starts = texts_in(own), [Path.cwd(), folder or Path.cwd()]
+    words = {text: re.split(r"[\s=]", text) if makeup.is_engine else [] for text in texts}
+    secret = {word for text in texts if _secrets(text) for word in (text, *words[text])}
+    candidates = [word for text in texts for word in (text, *words[text])]
+    return named_files(candidates, starts, outputs, inspector.content_of, secret)
+
+
+def _settings_of_functions(settings: dict[str, Any]) -> list[Any]:
+    if "_target_" in settings:
+        return [each for key, each in settings.items() if key != "_target_"]
+    return [_settings_of_functions(each) for each in settings.values() if isinstance(each, dict)]
+
+
+def _program(makeup: Makeup) -> dict[str, str]:
+    """The digest of an engine's program, by its name."""
+    command = makeup.settings["command"] if makeup.is_engine else []
+    program = command and find_program(str(command[0]), makeup.settings["working_dir"])
+    if not program:
+        return {}
+    name = HIDDEN if _secrets(command[0]) else Path(program).name
+    return {name: file_digest(Path(program))}
 
 
 @lru_cache(maxsize=64)

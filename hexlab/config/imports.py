@@ -2,26 +2,45 @@
 
 import atexit
 import gc
+import os
 import sys
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module, invalidate_caches
 from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import hexlab.inputs as inputs
 from hexlab.config.messages import unknown
-from hexlab.config.source_files import SourceFiles, find_module
 from hexlab.errors import HexlabError
+from hexlab.identity.modules import package_of
 from hexlab.players.blame import blamed_on
 from hexlab.support.digests import file_digest
 from hexlab.support.user_functions import Function
 
-#: The config folder whose modules are loaded: each module's file, with its digest at that time.
-_loaded: dict[Path, dict[str, tuple[Path, str]]] = {}
-#: That folder, unless it was on Python's path anyway. It must not hide the next one's modules.
-_added_to_path: list[str] = []
+#: The config folder whose modules are loaded, and whether hexlab has put it on Python's path.
+_folder: Path | None = None
+_is_added_to_path = False
+#: The digest that the file of each of those modules had when it was imported.
+_digests: dict[Path, str] = {}
+
+
+@contextmanager
+def users_modules() -> Iterator[None]:
+    """A block that looks up players. After an edit, the config folder is imported anew."""
+    if any(file_digest(file) != was for file, was in _digests.items()):
+        _unload()
+    invalidate_caches()
+    try:
+        yield
+    finally:
+        for module in _modules_of_folder().values():
+            if (file := vars(module).get("__file__")) and Path(file) not in _digests:
+                _digests[Path(file)] = file_digest(Path(file))
+                # Python trusts its bytecode after an edit of equal length within the same second.
+                with suppress(OSError):
+                    Path(cache_from_source(file)).unlink()
 
 
 def find_class(target: str, folder: Path | None) -> type:
@@ -46,28 +65,14 @@ def find_function(target: str, folder: Path | None, setting: str) -> Function:
     return function
 
 
-def is_from(folder: Path | None, module: str) -> bool:
-    """Whether the module has been imported from that folder."""
-    known, top = getattr(sys.modules.get(module), "__dict__", {}), module.partition(".")[0]
-    if folder is None or top in ("hexlab", "__main__"):
-        return False
-    with suppress(KeyError, TypeError):  # a folder without __init__.py is a package too
-        place = known.get("__file__") or next(iter(known["__path__"]), "")
-        return str(place).startswith(str(folder / top))
-    return False
-
-
 def _module_and_name(target: str, folder: Path | None, setting: str) -> tuple[ModuleType, str]:
     module_name, _, name = target.rpartition(".")
     is_hexlabs = module_name.startswith("hexlab.")
     if not is_hexlabs:
         atexit.unregister(gc.freeze)  # the user's objects must be freed, so that their files close
         if folder is not None:
-            _enter(folder, module_name)
-    with (
-        blamed_on(f"importing {module_name}", own_errors=is_hexlabs),
-        nullcontext() if is_hexlabs else inputs.watching(inputs.Watch()),
-    ):
+            _enter(folder)
+    with blamed_on(f"importing {module_name}", own_errors=is_hexlabs):
         try:
             return import_module(module_name), name
         except ModuleNotFoundError as error:
@@ -77,31 +82,29 @@ def _module_and_name(target: str, folder: Path | None, setting: str) -> tuple[Mo
     raise HexlabError(f"{setting}: there is no module {module_name!r} {where}")
 
 
-def _enter(folder: Path, module: str) -> None:
-    """Put the folder first on the path. After a change in it, its modules are imported anew."""
-    if folder not in _loaded or _has_changed(_loaded[folder]):
-        for name in [name for old in _loaded for name in list(sys.modules) if is_from(old, name)]:
-            del sys.modules[name]
-            inputs.forget(name)
-        sys.path[:] = [entry for entry in sys.path if entry not in _added_to_path]
-        _added_to_path[:] = {str(folder)} - set(sys.path)
-        _loaded.clear()
-        _loaded[folder] = {}
-    sources = SourceFiles()
-    if file := find_module(module, [folder]):
-        sources.add(module, file, [folder])
-    for name, file in sources.files.items():
-        if name not in _loaded[folder]:
-            _loaded[folder][name] = file, file_digest(file)
-            invalidate_caches()
-            # Python trusts its bytecode after an edit of equal length within the same second.
-            with suppress(OSError):
-                Path(cache_from_source(str(file))).unlink()
+def _enter(folder: Path) -> None:
+    """Put the folder first on the path. The last config folder must not hide its modules."""
+    global _folder, _is_added_to_path
+    if folder != _folder:
+        _unload()
+        if _is_added_to_path and str(_folder) in sys.path:
+            sys.path.remove(str(_folder))
+        _folder, _is_added_to_path = folder, str(folder) not in sys.path
     sys.path[:] = [str(folder), *(entry for entry in sys.path if entry != str(folder))]
 
 
-def _has_changed(modules: dict[str, tuple[Path, str]]) -> bool:
-    return any(
-        file_digest(file) != was or inputs.has_changed(name)
-        for name, (file, was) in modules.items()
-    )
+def _unload() -> None:
+    for name in _modules_of_folder():
+        del sys.modules[name]
+    _digests.clear()
+
+
+def _modules_of_folder() -> dict[str, ModuleType]:
+    found = {}
+    for name, module in list(sys.modules.items()) if _folder else ():
+        package, known = package_of(name), getattr(module, "__dict__", {})
+        with suppress(KeyError, TypeError):  # a folder without __init__.py is a package too
+            place = known.get("__file__") or next(iter(known["__path__"]), "")
+            if package != "hexlab" and str(place).startswith(f"{_folder}{os.sep}{package}"):
+                found[name] = module
+    return found

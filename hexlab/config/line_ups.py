@@ -8,11 +8,14 @@ from hexlab.config.messages import unknown
 from hexlab.config.players import check_player
 from hexlab.config.settings import SIDES, Settings
 from hexlab.errors import HexlabError
+from hexlab.identity.inspector import Inspector
 from hexlab.study.labels import distinct_labels, flat_settings
 from hexlab.study.player import Entrant, with_twins_numbered
 
 
-def entrants(tree: Settings, swept: Collection[str], folder: Path | None) -> list[Entrant]:
+def entrants(
+    tree: Settings, swept: Collection[str], folder: Path | None, inspector: Inspector
+) -> list[Entrant]:
     """`a` and `b`, or a tournament's players. The `swept` settings do not show in their labels."""
     is_list = "players" in tree
     players = tree["players"] if is_list else [tree[side] for side in SIDES]
@@ -25,7 +28,8 @@ def entrants(tree: Settings, swept: Collection[str], folder: Path | None) -> lis
     ]
     names = labels if is_list else SIDES
     return with_twins_numbered(
-        check_player(each, folder, f"{name}.") for each, name in zip(players, names, strict=True)
+        check_player(each, folder, inspector, f"{name}.")
+        for each, name in zip(players, names, strict=True)
     )
 
 

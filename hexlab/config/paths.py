@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from hexlab.config.interpolation import is_interpolation
+from hexlab.identity.named_files import OUTPUTS
+from hexlab.study.labels import IDENTITY
 from hexlab.study.pairing import BUILT_IN_OPENINGS
+from hexlab.study.player import VERSION
 from hexlab.study.values import Resolved
-from hexlab.support.paths import absolute
+from hexlab.support.paths import absolute, looks_like_path
 
 #: The settings that always name a file or folder, each with the words that do not.
 _PATHS = {
@@ -17,6 +20,7 @@ _PATHS = {
     "config_dir": (),
     "working_dir": (),
 }
+_NO_PATHS = (*IDENTITY, OUTPUTS, VERSION)
 #: A user's class may have a setting `weights` that is no file.
 _WEIGHTS_SUFFIXES = (".onnx", ".npz")
 
@@ -39,6 +43,19 @@ def with_absolute_paths(value: Any, folders: Sequence[Path], setting: str = "") 
         return value
     is_path = setting in _PATHS or value.endswith(_WEIGHTS_SUFFIXES)
     return _found([value], folders) or (str(absolute(value, folders[0])) if is_path else value)
+
+
+def with_found_paths(value: Any) -> Any:
+    """A player's settings, as `config.yaml` keeps them for use from any current folder.
+
+    A text that looks like a path, and names something in the current folder, becomes absolute.
+    """
+    if isinstance(value, dict):
+        return {k: v if k in _NO_PATHS else with_found_paths(v) for k, v in value.items()}
+    if isinstance(value, list):
+        return list(map(with_found_paths, value))
+    is_found = _is_typed(value) and looks_like_path(value) and os.path.lexists(value)
+    return str(absolute(value)) if is_found else value
 
 
 def _program(name: str, folders: Sequence[Path]) -> str:

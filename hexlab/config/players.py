@@ -4,12 +4,10 @@ import inspect
 import json
 import pickle
 from collections.abc import Mapping
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
 import numpy as np
 from hydra.errors import HydraException
 from hydra.utils import instantiate
@@ -17,24 +15,26 @@ from pydantic import BaseModel, ValidationError
 
 from hexlab.config.catalogue import builtin_classes, player_files
 from hexlab.config.definitions import as_folder, checked_clock, define_player, plain, with_changes
-from hexlab.config.identity import Code, data_digest, engines_code, named_paths, users_code
-from hexlab.config.imports import find_class, find_function
+from hexlab.config.identity import Makeup, spec_fields
+from hexlab.config.imports import find_class, find_function, users_modules
 from hexlab.config.interpolation import first_line, unresolved
 from hexlab.config.messages import invalid, unknown
 from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
-from hexlab.inputs import Watch
+from hexlab.identity.inspector import Inspector
+from hexlab.identity.named_files import OUTPUTS
 from hexlab.parts.part import KINDS
 from hexlab.players.base import BuiltinPlayer
-from hexlab.players.htp import Htp
 from hexlab.players.protocol import Player
 from hexlab.study.labels import IDENTITY, MAX_LABEL, Definition
-from hexlab.study.player import VOUCHED, Entrant, Recipe
-from hexlab.study.values import Resolved, shown
+from hexlab.study.player import VERSION, Entrant, Recipe
+from hexlab.study.values import Resolved, as_typed, by_name
+from hexlab.support.copies import Original
 from hexlab.support.nested import map_text, texts_in, values_in
 from hexlab.support.user_functions import name_of
 
-VERSION = "_version_"
+#: Every player takes these. They are not passed on to it.
+_ABOUT = (VERSION, OUTPUTS)
 #: Keys that tell Hydra's `instantiate` how to build a user's class.
 _HYDRA_KEYS = ("_recursive_", "_convert_", "_args_", "_partial_")
 
@@ -57,20 +57,24 @@ def resolve_player(
     config_dir: str | PathLike[str] | None = None,
 ) -> Entrant:
     folder = as_folder(config_dir)
-    return check_player(with_changes(define_player(choice, folder), plain(overrides or {})), folder)
+    definition = with_changes(define_player(choice, folder), plain(overrides or {}))
+    with users_modules():
+        return check_player(definition, folder, Inspector())
 
 
 def accepts(definition: Definition, setting: str, folder: Path | None) -> bool:
     setting = setting.removeprefix("~").partition(".")[0]
-    if setting in (VERSION, "clock") or "_object_" in definition:
-        return setting in (VERSION, "clock")
+    if setting in (*_ABOUT, "clock") or "_object_" in definition:
+        return setting in (*_ABOUT, "clock")
     return setting in definition or setting in _parameters(_class_of(definition, folder))
 
 
-def check_player(definition: Definition, folder: Path | None, prefix: str = "") -> Entrant:
+def check_player(
+    definition: Definition, folder: Path | None, inspector: Inspector, prefix: str = ""
+) -> Entrant:
     """`prefix`, such as "a.", goes before a setting's name in messages."""
     label = _checked_label(definition.get("label"), prefix)
-    given = {key: value for key, value in definition.items() if key not in (*IDENTITY, VERSION)}
+    given = {key: value for key, value in definition.items() if key not in (*IDENTITY, *_ABOUT)}
     source: Any = (
         definition["_object_"] if "_object_" in definition else _class_of(definition, folder)
     )
@@ -79,64 +83,33 @@ def check_player(definition: Definition, folder: Path | None, prefix: str = "") 
     )
     clock = None if is_own_setting else checked_clock(given.pop("clock", None), prefix)
     if "_object_" in definition:
-        described = _of_object(source, label, given)
+        makeup = _of_object(source, label, given)
     else:
         describe = _of_builtin if "player" in definition else _of_own_class
-        described = describe(source, label, given, folder, prefix)
-    fields, recipe, parts = described
-    vouched = definition.get(VERSION, getattr(source, VERSION, None))
-    if not isinstance(vouched, str | int | float | None):
-        raise HexlabError(f"{prefix}{VERSION} must be a number or text, not {vouched!r}")
-
-    is_engine = "player" in definition and issubclass(source, Htp)
-    if is_engine:
-        code: Code | None = engines_code(
-            recipe.arguments["command"], recipe.arguments["working_dir"]
-        )
-    else:
-        code = users_code(parts, folder)
-    secrets = {
-        secret: template
-        for text in texts_in(given)
-        for secret, template in getattr(text, "secrets", {}).items()
-    }
-    # A `_version_` stands for code, and never for the data that an object holds.
-    held = source if "_object_" in definition and vouched is not None else None
-    fields["data"] = data_digest(recipe.arguments, secrets, held)
-    if code:
-        fields["code"] = code.fingerprint if vouched is None else f"{VOUCHED}{vouched}"
-        fields["is_opaque"] = code.is_opaque
-    entrant = Entrant(label=label, clock=clock, **fields)
-    if code:
-        texts = recipe.arguments or fields["settings"]
-        named = named_paths(texts, folder, by_word=is_engine)
-        watch = Watch(entrant.id, code.modules, folder, named, ignores_code=vouched is not None)
-        recipe = replace(recipe, watch=watch)
-    return entrant.changed(recipe=replace(recipe, secrets=secrets))
-
-
-#: Some fields of a spec, how to make the player, and the user's code that it is made of.
-_Description = tuple[dict[str, Any], Recipe, list[object]]
+        makeup = describe(source, label, given, folder, prefix)
+    fields = spec_fields(makeup, definition, folder, inspector, prefix)
+    return Entrant(label=label, clock=clock, **fields)
 
 
 def _of_builtin(
     cls: type, label: str, given: dict[str, Any], folder: Path | None, prefix: str
-) -> _Description:
+) -> Makeup:
     given = with_absolute_paths(given, [Path.cwd()])
     _check_names(cls, label, given, prefix)
     player = _validated(cls, _with_functions(map_text(given, str), folder, prefix), prefix)
     with_text = {key: value for key, value in given.items() if _has_secret(value)}
-    fields = {
-        "player": builtin_classes()[name_of(cls)],
-        "settings": shown(player.model_dump(mode="json") | with_text),
-        "version": str(player.version),
-    }
-    return fields, Recipe(cls, dict(player)), list(filter(callable, values_in(dict(player))))
+    return Makeup(
+        player=builtin_classes()[name_of(cls)],
+        settings=player.model_dump(mode="json") | with_text,
+        recipe=Recipe(cls, dict(player)),
+        code=list(filter(callable, values_in(dict(player)))),
+        version=str(player.version),
+    )
 
 
 def _of_own_class(
     cls: type, label: str, given: dict[str, Any], folder: Path | None, prefix: str
-) -> _Description:
+) -> Makeup:
     if not callable(getattr(cls, "choose", None)):
         raise HexlabError(f"{name_of(cls)} is not a player: it has no choose(board, rng)")
     settings = map_text(given, str)
@@ -147,14 +120,26 @@ def _of_own_class(
     if issubclass(cls, BaseModel):
         _validated(cls, arguments, prefix)
     try:
-        recorded = json.loads(json.dumps(shown(given), allow_nan=False))
+        json.dumps(by_name(given), allow_nan=False)
     except (TypeError, ValueError) as error:
         raise HexlabError(f"{label}'s settings must be finite numbers, text or lists") from error
     version = str(cls.version) if issubclass(cls, BuiltinPlayer) else ""
-    fields = {"player": name_of(cls), "settings": recorded, "version": version}
     plain_values = str | int | float | None
     built = [each for each in values_in(arguments) if not isinstance(each, plain_values)]
-    return fields, Recipe(cls, arguments), [cls, *built]
+    return Makeup(
+        name_of(cls),
+        _with_text_keys(by_name(given)),
+        Recipe(cls, arguments),
+        [cls, *built],
+        version,
+    )
+
+
+def _with_text_keys(value: Any) -> Any:
+    """The settings as `run.json` gives them back."""
+    if isinstance(value, dict):
+        return {as_typed(key): _with_text_keys(each) for key, each in value.items()}
+    return list(map(_with_text_keys, value)) if isinstance(value, list) else value
 
 
 def _has_secret(value: object) -> bool:
@@ -234,7 +219,7 @@ def _checked_label(label: object, prefix: str) -> str:
     return text
 
 
-def _of_object(player: object, label: str, settings: dict[str, Any]) -> _Description:
+def _of_object(player: object, label: str, settings: dict[str, Any]) -> Makeup:
     if isinstance(player, str):
         raise HexlabError(f"{label} was a Python object ({player}), so only Python can run it")
     if settings:
@@ -242,7 +227,7 @@ def _of_object(player: object, label: str, settings: dict[str, Any]) -> _Descrip
             f"cannot set {next(iter(settings))!r} on the object {label}; pass its class instead"
         )
     try:
-        pickled = cloudpickle.dumps(player)
+        original = Original(player)
     except (pickle.PicklingError, TypeError) as error:
         raise HexlabError(
             f"{label} cannot be copied for each game ({error}); pass its class instead"
@@ -252,5 +237,4 @@ def _of_object(player: object, label: str, settings: dict[str, Any]) -> _Descrip
         for key, value in plain(getattr(player, "__dict__", {})).items()
         if isinstance(value, int | float | str) and key[0] != "_" and key != "label"
     }
-    fields = {"player": name_of(type(player)), "settings": shown(attributes)}
-    return fields, Recipe(pickled), [type(player), player]
+    return Makeup(name_of(type(player)), attributes, Recipe(original), [type(player), player])

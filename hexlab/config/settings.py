@@ -63,6 +63,10 @@ class Execution(_Checked):
     scheduler: str | None
     out: str | None
 
+    @property
+    def out_folder(self) -> Path | None:
+        return Path(self.out).expanduser() if self.out else None
+
 
 SWEEPABLE = (*SIDES, "players", *(Terms.model_fields.keys() - {"keep", "on_crash", "log_engines"}))
 _KEYS = (
@@ -131,6 +135,8 @@ def check_key(key: str, *, swept: bool = False) -> None:
     head, dot, part = key.partition(".")
     if key.startswith(("hydra.", "hydra/")) or key == "hydra":
         raise HexlabError(f"{key}: Hydra's own settings are not supported; use out, jobs and sweep")
+    if key == "resume":
+        raise HexlabError("resume is no setting; add --resume to the command")
     if key == "studies":
         raise HexlabError("studies can be given only in a file, for `hexlab run FILE`")
     if head not in (*_KEYS, *_ABOUT) or (dot and head not in _WITH_PARTS):

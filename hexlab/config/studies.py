@@ -19,10 +19,11 @@ from hexlab.config.grid import (
     names_later,
     with_players_defined,
 )
+from hexlab.config.imports import users_modules
 from hexlab.config.interpolation import is_interpolation, resolved, unresolved
 from hexlab.config.line_ups import entrants, meetings
 from hexlab.config.messages import unknown
-from hexlab.config.paths import with_absolute_paths
+from hexlab.config.paths import with_absolute_paths, with_found_paths
 from hexlab.config.settings import (
     MAX_GAMES,
     SIDES,
@@ -35,6 +36,7 @@ from hexlab.config.settings import (
     default_settings,
 )
 from hexlab.errors import HexlabError
+from hexlab.identity.inspector import Inspector
 from hexlab.study.pairing import Condition, Pairing
 from hexlab.study.study import Study
 from hexlab.study.values import by_name
@@ -50,10 +52,19 @@ class Plan:
     study: Study
     execution: Execution
     config: Settings
+    inspector: Inspector
 
 
 def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[str] = ()) -> Plan:
     """`fixed` has the keys that the user just overrode, which a sweep must not overrule."""
+    with users_modules():
+        return plan_with(Inspector(), given, expect, fixed)
+
+
+def plan_with(
+    inspector: Inspector, given: Settings, expect: Kind | None = None, fixed: Iterable[str] = ()
+) -> Plan:
+    """Plan a study in which code and files are as the inspector has first seen them."""
     settings: Settings = default_settings() | {"sweep": {}} | given
     ranks_players = _kind({"sweep": {}} | given, expect) == "tournament"
     folder = as_folder(resolved(settings, ["config_dir"])["config_dir"])
@@ -69,7 +80,7 @@ def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[s
         (condition, resolved(as_tree(settings | changes, folder)))
         for condition, changes in conditions(grid)
     ]
-    first, pairings = trees[0][1], _pairings(trees, grid, folder)
+    first, pairings = trees[0][1], _pairings(trees, grid, folder, inspector)
     check_effects(pairings, list(grid))
     if first["log_engines"] and not any(p.is_engine for each in pairings for p in each.players):
         raise HexlabError("log_engines has no effect: no player is an outside engine")
@@ -85,7 +96,7 @@ def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[s
         compare_by=_compared_key(first["compare_by"], grid),
     ).with_anchor(None if first["anchor"] is None else str(first["anchor"]))
     stored = (settings if grid else first) | {"name": first.get("name")}
-    return Plan(study, checked_execution(first), _stored(stored, grid))
+    return Plan(study, checked_execution(first), _stored(stored, grid), inspector)
 
 
 def _kind(given: Settings, expect: Kind | None) -> Kind:
@@ -124,14 +135,14 @@ def _sweep(settings: Settings, folder: Path | None) -> Settings:
 
 
 def _pairings(
-    trees: list[tuple[Condition, Settings]], grid: Grid, folder: Path | None
+    trees: list[tuple[Condition, Settings]], grid: Grid, folder: Path | None, inspector: Inspector
 ) -> tuple[Pairing, ...]:
     keys = (key for cases in grid.values() for case in cases for key in case.settings)
     swept = {key.partition(".")[2] for key in keys if "." in key} - {"label"}
     all_terms = [checked_terms(tree) for _, tree in trees]
     book, pairings = cache(describe_openings), []
     for (condition, tree), terms in zip(trees, all_terms, strict=True):
-        players = entrants(tree, swept, folder)
+        players = entrants(tree, swept, folder, inspector)
         pairs = meetings([each.label for each in players], tree["gauntlet"], tree["opponents"])
         if len(trees) * len(pairs) > MAX_PAIRINGS:
             raise HexlabError(f"the study is past the limit of {MAX_PAIRINGS:,} pairings")
@@ -149,7 +160,9 @@ def _name(pairings: tuple[Pairing, ...], grid: Grid, ranks_players: bool) -> str
     """For a study that has no name of its own: who plays, and what is swept."""
     if ranks_players:
         labels = list(dict.fromkeys(each.label for row in pairings for each in row.players))
-        who = f"{', '.join(labels[:3])}{f' and {len(labels) - 3} more' * (len(labels) > 3)}"
+        who = ", ".join(labels[:3])
+        if len(labels) > 3:
+            who += f" and {len(labels) - 3} more"
     else:
         sides = ({row.players[side].label for row in pairings} for side in (0, 1))
         who = " vs ".join(labels.pop() if len(labels) == 1 else "several" for labels in sides)
@@ -194,4 +207,7 @@ def _storable(settings: Settings) -> Settings:
             stored[key] = storable(value)
         else:
             stored |= with_absolute_paths({key: unresolved(by_name(value))}, [Path.cwd()])
+            if "." in key:  # a setting of a player
+                name = key.rpartition(".")[2]
+                stored[key] = with_found_paths({name: stored[key]})[name]
     return stored

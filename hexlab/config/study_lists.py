@@ -21,6 +21,7 @@ class ListedStudy:
     name: str
     question: str
     settings: Settings
+    is_known: bool
     #: Its players' text from the environment, which an error must not bring into the index.
     secrets: dict[str, str] = field(repr=False)
 
@@ -39,7 +40,7 @@ class StudyList:
     description: str
     language: Language
     studies: list[ListedStudy]
-    #: The folder of the index, and whether the user has named it.
+    #: The folder that the user has named, if `has_out`; or else the first of its default folders.
     folder: Path
     has_out: bool
 
@@ -59,7 +60,7 @@ def read_study_list(name: str, overrides: Mapping[str, Any]) -> StudyList | None
         except HexlabError as error:
             raise HexlabError(f"{file}: {error}") from error
         secrets = {k: v for each in study.players.values() for k, v in each.recipe.secrets.items()}
-        listed = ListedStudy(study.name, study.description, settings, secrets)
+        listed = ListedStudy(study.name, study.description, settings, study.is_known, secrets)
         if studies.setdefault(listed.folder.casefold(), listed) is not listed:
             raise HexlabError(f"{path}: two studies are named {listed.folder!r}; give one a `name`")
         if len(studies) > MAX_STUDIES:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numba
 
-from hexlab.inputs import is_library_file
+from hexlab.identity.modules import is_library_file
 from hexlab.support.user_functions import declared_types, global_names, is_jitted
 
 

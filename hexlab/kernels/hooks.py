@@ -18,8 +18,8 @@ from numba import types
 from numba.np.arrayobj import populate_array
 
 from hexlab.errors import HexlabError
+from hexlab.identity.compiled import code_key
 from hexlab.kernels.bounds import with_bounds_checks
-from hexlab.kernels.code_key import code_key
 from hexlab.kernels.compilation import compile_part, inlined
 from hexlab.kernels.layout import Struct, struct_layout, unsigned
 from hexlab.kernels.simd import instruction

@@ -29,15 +29,21 @@ class Compiling:
         self.cpu = self.wall = 0.0
         #: Is called with True when compiling starts, and with False when it ends.
         self.on_change: Callable[[bool], None] = lambda _: None
-        self._depth = 0
+        self._depth, self._started = 0, (0.0, 0.0)
 
-    def add(self, step: int) -> None:
-        """`step` is 1 at the start of a compilation and -1 at its end. They can be nested."""
-        self._depth += step
-        if self._depth == (step == 1):
-            self.cpu -= step * process_time()
-            self.wall -= step * perf_counter()
-            self.on_change(step == 1)
+    def start(self) -> None:
+        """Compilations can be nested. Only the outermost one is timed."""
+        self._depth += 1
+        if self._depth == 1:
+            self._started = process_time(), perf_counter()
+            self.on_change(True)
+
+    def end(self) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self.cpu += process_time() - self._started[0]
+            self.wall += perf_counter() - self._started[1]
+            self.on_change(False)
 
 
 @cache
@@ -48,10 +54,10 @@ def compiling() -> Compiling:
 
     class Listener(event.Listener):  # type: ignore[misc]
         def on_start(self, _: Any) -> None:
-            total.add(1)
+            total.start()
 
         def on_end(self, _: Any) -> None:
-            total.add(-1)
+            total.end()
 
     event.register("numba:compiler_lock", Listener())
     return total

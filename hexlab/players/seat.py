@@ -1,7 +1,7 @@
 """A player for the length of one game. Everything in hexlab asks for moves through a `Seat`."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager, nullcontext
+from contextlib import ExitStack, chdir, contextmanager
 from inspect import signature
 from os import curdir
 from typing import Any, NamedTuple, Self
@@ -11,7 +11,6 @@ from numpy.random import Generator
 from hexlab.game.board import Board
 from hexlab.game.clock import Clock
 from hexlab.game.decision import as_decision
-from hexlab.inputs import Inputs, watching
 from hexlab.players.answers import board_after, move_notes, search_notes
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.blame import blamed_on
@@ -92,10 +91,6 @@ class Seat:
         """What an engine has heard and said since the last call."""
         return self._player.transcript() if isinstance(self._player, BuiltinPlayer) else ""
 
-    def inputs(self) -> Inputs:
-        """The files that the player has read so far."""
-        return dict(self.entrant.recipe.watch.seen()) if self.entrant.runs_users_code else {}
-
     def _has_outside_parts(self) -> bool:
         source, entrant = self.entrant.recipe.source, self.entrant
         is_hexlabs = isinstance(source, type) and issubclass(source, BuiltinPlayer)
@@ -125,7 +120,6 @@ class Seat:
         with (
             blamed_on(f"{activity} {entrant.label}", own_errors=entrant.is_builtin),
             waiting_for(entrant.label),
-            watching(entrant.recipe.watch) if entrant.runs_users_code else nullcontext(),
         ):
             yield
 

@@ -14,10 +14,11 @@ from hexlab.report.formatting import (
     pairing_name,
     probability,
 )
-from hexlab.report.language import tr, tr_stored
+from hexlab.report.language import tr
+from hexlab.report.openings_used import partial_use
 from hexlab.report.verdicts import crashed
 from hexlab.stats.win_rate import TAIL
-from hexlab.study.pairing import partial_use
+from hexlab.study.study import Caveat
 
 _NAMED_PAIRINGS = 8
 _UNEQUAL_TIME = 2.0  # from this ratio of CPU times on, the extra time may explain a win
@@ -41,7 +42,18 @@ def unfinished(scores: list[Score]) -> str | None:
 
 
 def caveats_of(run: Results) -> list[str]:
-    return [*map(tr_stored, run.study.caveats), *caveats(run.scores)]
+    return [*map(_in_words, run.study.caveats), *caveats(run.scores)]
+
+
+def _in_words(caveat: Caveat) -> str:
+    sentences = {
+        "repeats": "{count} games were there twice and count once. Another seed gives new games.",
+        "same_book": "The trials and the re-test drew from the same file of openings, so the "
+        "result holds for those openings only. Test best.yaml on others too.",
+        "taken_for_the_same": "hexlab cannot know that these players were the same in all runs, "
+        "and took them for the same: {players}.",
+    }
+    return tr(sentences.get(caveat.code, "{text}"), **caveat.values)
 
 
 def caveats(scores: list[Score]) -> list[str]:
@@ -136,8 +148,7 @@ def _uncharged_time(score: Score) -> str | None:
 
 
 def _partial_book(score: Score) -> str | None:
-    warning = partial_use(score.pairing, score.games_due)
-    return warning and tr_stored(warning)
+    return partial_use(score.pairing, score.games_due)
 
 
 def _identical_games(score: Score) -> str | None:

@@ -1,9 +1,6 @@
 """Commands that a report prints for the user to paste, into a Unix shell or into cmd.exe."""
 
 import re
-import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 from hexlab.analysis.best_value import best_value
@@ -11,6 +8,7 @@ from hexlab.analysis.results import Results
 from hexlab.store.folder import CONFIG
 from hexlab.study.values import as_typed
 from hexlab.support.paths import short_path
+from hexlab.support.shell import quoted
 
 
 def repeat_command(folder: Path) -> str | None:
@@ -27,15 +25,6 @@ def retest_command(run: Results) -> str | None:
     fresh = {"seed": max(pairing.seed for pairing in run.study.pairings) + 1}
     settings = found.best[0].pairing.condition | fresh
     return _command(run.path, *(f"{key}={_one_value(each)}" for key, each in settings.items()))
-
-
-def quoted(word: str) -> str:
-    """Double quotes mean the same to both kinds of shell, unless they would expand the word."""
-    if re.fullmatch(r"[\w@+=:./-]+", word):
-        return word
-    if not re.search(r'["$`\\!\n]', word):
-        return f'"{word}"'
-    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
 
 
 def _one_value(value: object) -> str:

@@ -19,7 +19,7 @@ from hexlab.report.plots.handed_out import with_drawable_text
 from hexlab.report.plots.layout import Plot
 from hexlab.report.style import plot_style
 from hexlab.report.table import Table
-from hexlab.store.folder import FORMAT_VERSION, read_manifest
+from hexlab.store.folder import read_manifest
 from hexlab.study.labels import flat_settings
 from hexlab.study.study import Study
 from hexlab.study.values import as_typed
@@ -29,7 +29,7 @@ from hexlab.support.outputs import Outputs
 def write_report(run: Results, folder: Path) -> None:
     """Write `summary.csv`, `table.md`, `table.tex`, each plot as PNG and PDF, and `report.html`."""
     # A copy of an old run has today's format, and may lie among the user's own files.
-    is_old = run.study.is_migrated and read_manifest(folder)["format_version"] != FORMAT_VERSION
+    is_old = run.study.is_migrated and read_manifest(folder)["format_version"] < 3
     outputs = Outputs(folder, owns_all=is_old)
     outputs.write(SUMMARY, as_csv(summary_rows(run.scores)))
     if comparison := own_comparison(run):

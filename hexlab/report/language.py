@@ -56,13 +56,4 @@ def _joined(left: str, right: str) -> str:
     if re.fullmatch(f"{_HAN}{_HAN}|{_MARK}.|.{_MARK}", ends):
         return left.rstrip(" ") + right.lstrip(" ")
     is_mixed = re.fullmatch(f"{_HAN}[a-zA-Z0-9]|[a-zA-Z0-9]{_HAN}", left[-1:] + right[:1])
-    return left + " " * bool(is_mixed) + right
-
-
-def tr_stored(sentence: str) -> str:
-    """Translate a sentence that was filled in earlier, such as a caveat of a stored study."""
-    for english, words in _catalogue()["stored"].items() if _current.get() == "zh" else ():
-        pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.*)", re.escape(english))
-        if found := re.fullmatch(pattern, sentence):
-            return _filled(words, dict(found.groupdict()))
-    return sentence
+    return f"{left} {right}" if is_mixed else left + right

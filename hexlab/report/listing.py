@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from hexlab.errors import HexlabError
 from hexlab.store.folder import CRASHES, JOURNAL, MANIFEST, PACKED_JOURNAL
-from hexlab.store.other_runs import run_folders
-from hexlab.store.places import RESULTS, is_reference
+from hexlab.store.places import RESULTS, run_folders
 from hexlab.support.digests import digest, file_digest
 from hexlab.support.files import replace_file
 from hexlab.support.paths import short_path, without_long_paths
@@ -47,7 +46,7 @@ def list_runs(folder: str | PathLike[str] = RESULTS) -> "DataFrame":
 def run_rows(root: Path) -> list[Row]:
     if not root.is_dir() and root != RESULTS:
         raise HexlabError(f"{root} is not a folder")
-    paths = run_folders(root, with_reference=is_reference(root))
+    paths = run_folders(root)
     rows = ({"folder": short_path(path.absolute())} | _row_in(path) for path in paths)
     return sorted(rows, key=lambda row: row["date"])
 

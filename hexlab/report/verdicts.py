@@ -11,7 +11,7 @@ from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
 from hexlab.report import formatting
 from hexlab.report.formatting import about, both, commas, condition_name, counted, listing, percent
-from hexlab.report.language import tr, tr_stored
+from hexlab.report.language import tr
 from hexlab.stats.power import POWER, games_needed
 from hexlab.stats.win_rate import WIDE_MARGIN
 from hexlab.study.labels import flat_settings
@@ -63,7 +63,11 @@ def verdicts(run: Results) -> list[str]:
     if not any(score.games for score in run.scores):
         return [tr("No game has been played yet.")]
     if obstacle := run.ranking.obstacle:
-        return [tr_stored(obstacle[0].upper() + obstacle[1:])]
+        not_connected = (
+            "The players cannot be rated together: no games connect {first} with {second}. "
+            "Play a pairing between these groups, or name an anchor to rate its group."
+        )
+        return [tr(not_connected, first=obstacle[0], second=obstacle[1])]
     if over_seeds := pooled_over_seeds(run):
         first, *rest = verdicts(over_seeds)
         return [about(tr("With the seeds pooled"), first), *rest]

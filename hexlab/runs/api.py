@@ -11,26 +11,38 @@ from hexlab.runs.run import Run
 _interrupted: list[Run] = []
 
 
-def match(a: object = None, b: object = None, *, progress: bool = True, **settings: Any) -> Run:
+def match(
+    a: object = None,
+    b: object = None,
+    *,
+    resume: bool = False,
+    progress: bool = True,
+    **settings: Any,
+) -> Run:
     """Play `a` against `b`, by default phased against uct.
 
     A player is a name, a mapping such as {"player": "phased", "depth": 3}, a class, or an object
     with `choose(board, rng)`, of which each game gets a copy. `settings` are those of the command
-    line. Nothing is written unless they include `out`.
+    line. Nothing is written unless they include `out`. `resume` says that the players are the ones
+    that played the games in `out`.
     """
     players = {side: player for side, player in {"a": a, "b": b}.items() if player is not None}
-    return _play("match", players | settings, progress)
+    return _play("match", players | settings, resume, progress)
 
 
-def sweep(grid: Mapping[str, Any], /, *, progress: bool = True, **settings: Any) -> Run:
+def sweep(
+    grid: Mapping[str, Any], /, *, resume: bool = False, progress: bool = True, **settings: Any
+) -> Run:
     """A match for each combination of values, such as {"a.threshold": [0, 30, 122]}."""
-    return _play("sweep", settings | {"sweep": grid}, progress)
+    return _play("sweep", settings | {"sweep": grid}, resume, progress)
 
 
-def tournament(players: Iterable[object], *, progress: bool = True, **settings: Any) -> Run:
+def tournament(
+    players: Iterable[object], *, resume: bool = False, progress: bool = True, **settings: Any
+) -> Run:
     """A round robin, or with `gauntlet=LABEL` that player against each of the others."""
     entries = list(players) if isinstance(players, Iterator) else players
-    return _play("tournament", settings | {"players": entries}, progress)
+    return _play("tournament", settings | {"players": entries}, resume, progress)
 
 
 def interrupted_run() -> Run | None:
@@ -38,10 +50,10 @@ def interrupted_run() -> Run | None:
     return _interrupted[0] if _interrupted else None
 
 
-def _play(kind: Kind, overrides: dict[str, Any], progress: bool) -> Run:
+def _play(kind: Kind, overrides: dict[str, Any], resume: bool, progress: bool) -> Run:
     plan = plan_study(overridden({"sweep": {}}, overrides), expect=kind, fixed=overrides)
     try:
-        return execute(plan, progress=progress)
+        return execute(plan, plan.execution.out_folder, resume=resume, progress=progress)
     except Interrupted as stop:
         store = stop.store
     _interrupted[:] = [Run(store)]

@@ -1,18 +1,18 @@
-"""`--plan`: what a run would play and reuse, how long that takes, and what it can detect."""
+"""`--plan`: what a run would play, how long that takes, and what it can detect."""
 
-from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 
 from joblib import cpu_count
 
-from hexlab.arena.borrowing import borrow
 from hexlab.arena.pace import Pace
-from hexlab.arena.resuming import preview
+from hexlab.arena.resuming import taken_over
 from hexlab.arena.schedule import Schedule
 from hexlab.arena.workers import local_pool
 from hexlab.config.studies import Plan
-from hexlab.runs.playing import Destination, destination_of, jobs_for
+from hexlab.runs.playing import jobs_for, machine_for
 from hexlab.stats.power import detectable_rate
+from hexlab.store.games import GameStore
 from hexlab.study.pairing import Pairing
 
 #: What a run takes beside its games: to start its workers, and to write its report.
@@ -34,32 +34,14 @@ class Forecast:
     detectable: dict[int, float | None]
 
 
-def forecast(
-    plan: Plan, destination: Destination | None = None, earlier: Counter[str] | None = None
-) -> Forecast:
-    """What `execute` would do for a command.
-
-    `earlier` has the games, by their pairing's key, that other studies will have played by then.
-    This study's own are added to it.
-    """
-    earlier = Counter() if earlier is None else earlier
-    folder, is_default, others = destination or destination_of(plan, as_command=True)
-    assert folder
-    with local_pool(1) as pool:
-        store = preview(plan.study, folder, pool, is_default=is_default)
-        if others:
-            borrow(store, others, pool)
-        schedule = Schedule(store)
-        missing = schedule.missing_games()
-        pairings = {each.key: each for each in schedule.study.pairings if missing[each.key]}
-        due = {
-            key: max(schedule.study.pairings[row].games for row in rows)
-            for key, rows in schedule.study.rows_by_key.items()
-        }
-        for key in pairings:
-            missing[key] = min(missing[key], max(due[key] - earlier[key], 0))
-        earlier |= Counter({key: due[key] for key, each in pairings.items() if each.is_repeatable})
-        wanted = [each for each in pairings.values() if missing[each.key]]
+def forecast(plan: Plan, folder: Path | None, *, resume: bool = False) -> Forecast:
+    """What `execute` would do with the same arguments. Nothing is written."""
+    study, machine = plan.study, machine_for(plan)
+    store = taken_over(folder, study, machine, resume=resume) if folder else GameStore(study)
+    schedule = Schedule(store)
+    missing = schedule.missing_games()
+    wanted = list({each.key: each for each in store.study.pairings if missing[each.key]}.values())
+    with local_pool(1):  # it ends the engines afterwards
         pace = Pace(wanted)
     jobs = jobs_for(plan)
     work = sum(

@@ -1,23 +1,26 @@
-"""From a plan to a finished run: check the players, open the store, reuse, play and report."""
+"""From a plan to a finished run: check the players, open the store, play and report."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from joblib import cpu_count
 
-from hexlab.arena.borrowing import borrow
+from hexlab.arena.backends import open_pool
 from hexlab.arena.checks import prepare
-from hexlab.arena.repeating import changes_since
-from hexlab.arena.resuming import open_first_fit, open_store
+from hexlab.arena.resuming import Machine, check_goes_on, chosen_folder, open_store
 from hexlab.arena.runner import play_missing
-from hexlab.arena.workers import Pool, open_pool
+from hexlab.arena.workers import Pool, local_pool
 from hexlab.config.studies import Plan
+from hexlab.identity.snapshot import take_snapshot
+from hexlab.identity.source import check_source_unchanged
+from hexlab.report.openings_used import partial_use
 from hexlab.store.games import GameStore
-from hexlab.store.other_runs import OtherRuns
-from hexlab.store.places import RESULTS, default_folder
+from hexlab.store.places import default_folder
+from hexlab.store.provenance import this_machine
 
 if TYPE_CHECKING:
     from hexlab.runs.run import Run
@@ -36,57 +39,38 @@ class Interrupted(KeyboardInterrupt):
         return [f"KeyboardInterrupt: {self}"]
 
 
-class Destination(NamedTuple):
-    """Where a run's games go, and where it may find some."""
-
-    #: None stands for memory.
-    folder: Path | None
-    #: Whether hexlab has chosen the folder. It then takes the next one if this one does not fit.
-    is_default: bool = False
-    others: OtherRuns | None = None
+def folder_for(plan: Plan, *, resume: bool) -> Path:
+    """Where a command plays: in `out`, or else in a folder under `results`."""
+    check = partial(check_goes_on, study=plan.study, machine=machine_for(plan), resume=resume)
+    return plan.execution.out_folder or chosen_folder(
+        default_folder(plan.study), check, resume=resume
+    )
 
 
-def destination_of(plan: Plan, *, as_command: bool) -> Destination:
-    """Without `out`, a command writes under `results` and reuses the games that are there."""
-    if out := plan.execution.out:
-        return Destination(Path(out).expanduser())
-    if not as_command:
-        return Destination(None)
-    folder = default_folder(plan.study)
-    return Destination(folder, True, OtherRuns(RESULTS, without=folder.name))
+def machine_for(plan: Plan) -> Machine:
+    """A cluster's machines are known only once it has been reached."""
+    return this_machine() if plan.execution.backend == "local" else None
 
 
 def execute(
     plan: Plan,
-    destination: Destination | None = None,
+    folder: Path | None,
     *,
+    resume: bool = False,
     as_command: bool = False,
     progress: bool = True,
-    repeats: Path | None = None,
 ) -> "Run":
-    """Play the games that the destination lacks, and write its report.
-
-    `repeats` is the run folder that the plan comes from.
-    """
-    folder, is_default, others = destination or destination_of(plan, as_command=as_command)
+    """Play the games that the folder lacks, and write its report. Without one, play in memory."""
     with pool_for(plan, as_command=as_command) as pool:
         prepare(plan.study, pool)
-        for change in dict.fromkeys(changes_since(repeats, plan.study, pool) if repeats else ()):
-            logging.getLogger("hexlab").warning(f"these are not the games of {repeats}: {change}")
-        if folder and is_default:
-            opening = open_first_fit(plan.study, plan.config, folder, pool)
-        else:
-            opening = open_store(plan.study, plan.config, folder, pool)
+        for warning in dict.fromkeys(partial_use(each, each.games) for each in plan.study.pairings):
+            if warning:
+                logging.getLogger("hexlab").warning(warning)
+        opening = open_store(plan.study, plan.config, folder, pool, resume=resume)
         with opening as store, interruptible(store):
-            play(store, pool, others, progress=progress)
+            play_missing(store, pool, progress=progress)
             pool.release()
             return report(store)
-
-
-def play(store: GameStore, pool: Pool, others: OtherRuns | None, *, progress: bool = True) -> None:
-    if others and (games := borrow(store, others, pool)):
-        logging.getLogger("hexlab").warning(f"reused {games:,} games of other runs")
-    play_missing(store, pool, progress=progress)
 
 
 def report(store: GameStore) -> "Run":
@@ -118,17 +102,20 @@ def jobs_for(plan: Plan) -> int:
 def pool_for(plan: Plan, *, as_command: bool) -> AbstractContextManager[Pool]:
     """No more workers than the plan has games.
 
-    With one job, the games are played in this process, where a debugger can stop them. A command
-    does not do that with the user's code, which could end the process. Nobody does it with a
-    jitted function, which Ctrl-C cannot stop.
+    With one job, the games are played in this process, where a debugger can stop them. The user's
+    code is kept out of a command's process, which it could end. So is a jitted function, which
+    Ctrl-C cannot stop, and a player with a clock, which needs a process of its own anyway.
     """
-    players, execution = plan.study.players.values(), plan.execution
-    own = [each.recipe for each in players if each.runs_users_code]
-    is_jitted = any(recipe.has_jitted_parts for recipe in own)
-    return open_pool(
-        min(jobs_for(plan), sum(each.games for each in plan.study.pairings)),
-        execution.backend,
-        execution.scheduler,
-        [name for recipe in own for name in recipe.watch.modules],
-        isolated=bool(own) and (as_command or is_jitted),
+    check_source_unchanged()
+    pairings, execution = plan.study.pairings, plan.execution
+    jobs = min(jobs_for(plan), sum(each.games for each in pairings))
+    needs_worker = any(
+        as_command or player.recipe.has_jitted_parts or pairing.clock_of(player)
+        for pairing in pairings
+        for player in pairing.players
+        if player.runs_users_code
     )
+    if jobs == 1 and execution.backend == "local" and not needs_worker:
+        return local_pool(1)
+    snapshot = take_snapshot(plan.inspector.fingerprints, is_as_imported=as_command)
+    return open_pool(jobs, execution.backend, execution.scheduler, snapshot, isolated=needs_worker)

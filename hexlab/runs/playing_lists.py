@@ -2,29 +2,37 @@
 
 import logging
 from collections.abc import Callable
+from pathlib import Path
 
-from hexlab.config.study_lists import ListedStudy, StudyList
+from hexlab.arena.resuming import check_goes_on, chosen_folder
+from hexlab.config.study_lists import StudyList
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.report.index import INDEX, Entry, write_index
-from hexlab.runs.playing import Destination, execute
+from hexlab.runs.playing import execute, machine_for
 from hexlab.runs.run import Run
 from hexlab.store.folder import MANIFEST
-from hexlab.store.other_runs import OtherRuns
-from hexlab.store.places import RESULTS, claimed
+from hexlab.store.places import claimed
 from hexlab.study.values import without_secrets
 from hexlab.support.outputs import Outputs
 from hexlab.support.paths import without_long_paths
 
 
-def destination_in(listed: StudyList, study: ListedStudy) -> Destination:
-    """With `out`, the studies share their games only with each other."""
-    others = OtherRuns(listed.folder if listed.has_out else RESULTS)
-    return Destination(listed.folder / study.folder, not listed.has_out, others)
+def list_folder(listed: StudyList, *, resume: bool) -> Path:
+    """Without `out`, all studies get a new folder unless each of them can go on."""
+
+    def check(folder: Path) -> None:
+        for study in listed.studies:
+            plan = study.plan()
+            check_goes_on(folder / study.folder, plan.study, machine_for(plan), resume=resume)
+
+    return listed.folder if listed.has_out else chosen_folder(listed.folder, check, resume=resume)
 
 
-def execute_list(listed: StudyList, on_finished: Callable[[Run], None]) -> list[str]:
+def execute_list(
+    listed: StudyList, folder: Path, on_finished: Callable[[Run], None], *, resume: bool
+) -> list[str]:
     """A study that fails does not stop the others. Returns the names of those that failed."""
-    folder, log = listed.folder, logging.getLogger("hexlab")
+    log = logging.getLogger("hexlab")
     if (folder / MANIFEST).exists():
         raise HexlabError(f"{folder} holds a single run; choose another out")
     entries = [Entry(each.name, each.question) for each in listed.studies]
@@ -33,7 +41,7 @@ def execute_list(listed: StudyList, on_finished: Callable[[Run], None]) -> list[
         for number, (study, entry) in enumerate(zip(listed.studies, entries, strict=True), 1):
             log.warning(f"study {number} of {len(entries)}: {study.name}")
             try:
-                run = execute(study.plan(), destination_in(listed, study), as_command=True)
+                run = execute(study.plan(), folder / study.folder, resume=resume, as_command=True)
                 entry.take(run)
                 on_finished(run)
             except (HexlabError, PlayerError) as error:

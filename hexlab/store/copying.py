@@ -31,7 +31,7 @@ def write_run(source: GameStore, path: Path) -> None:
             draft.unlink()
             raise occupied
         copy = RunFolder(path, source.study)
-        copy.inputs, copy.provenance = source.inputs, source.provenance or provenance()
+        copy.provenance = provenance() | {"source": None} | source.provenance
         copy.config = source.config
         if source.path and (source.path / CONFIG).exists():
             copy.config = read_yaml(source.path / CONFIG)

@@ -5,26 +5,22 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from hexlab.errors import HexlabError
-from hexlab.inputs import Inputs
 from hexlab.store import journal
 from hexlab.store.games import GameStore
 from hexlab.store.journal import Journal
-from hexlab.store.migrate import Migration
+from hexlab.store.migrate import Migration, as_format_4
 from hexlab.study.game import Crash, Game, key_of
 from hexlab.study.study import Study
 from hexlab.support.files import replace_file, writing
 from hexlab.support.text import read_text
 from hexlab.support.yaml_files import to_yaml
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 CONFIG, MANIFEST, JOURNAL, CRASHES = "config.yaml", "run.json", "games.jsonl", "crashes.jsonl"
 #: A published run may have this in place of its journal. It can be read, but not extended.
 PACKED_JOURNAL = f"{JOURNAL}.xz"
 MAX_MANIFEST_BYTES = 50_000_000
-_INPUTS = TypeAdapter(dict[str, Inputs])
 
 
 class RunFolder(GameStore):
@@ -45,14 +41,15 @@ class RunFolder(GameStore):
     def read(cls, path: Path) -> "RunFolder":
         manifest, migration = read_manifest(path), None
         try:
-            if manifest["format_version"] < FORMAT_VERSION:
-                migration = Migration(manifest.pop("study"))
-            study = migration.study if migration else Study.model_validate(manifest.pop("study"))
-            inputs = _INPUTS.validate_python(manifest.pop("inputs", {}))
+            version, stored = manifest["format_version"], manifest.pop("study")
+            if version < 4:
+                stored = as_format_4(stored, manifest.pop("inputs", {}))
+            migration = Migration(stored) if version < 3 else None
+            study = migration.study if migration else Study.model_validate(stored)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise _damaged(path) from error
         folder = cls(path, study, migration)
-        folder.inputs, folder.provenance = inputs, manifest
+        folder.provenance = manifest
         if migration:
             folder.crashes = list(map(migration.crash, folder.crashes))
         return folder
@@ -60,6 +57,11 @@ class RunFolder(GameStore):
     @property
     def is_packed(self) -> bool:
         return self._journal.path.name == PACKED_JOURNAL
+
+    @property
+    def has_games(self) -> bool:
+        """It does not read the journal."""
+        return self.has_journal and self._journal.path.stat().st_size > 0
 
     @property
     def has_journal(self) -> bool:
@@ -76,7 +78,6 @@ class RunFolder(GameStore):
         manifest = self.provenance | {
             "format_version": FORMAT_VERSION,
             "study": self.study.model_dump(mode="json"),
-            "inputs": self.inputs,
         }
         text = json.dumps(manifest, indent=1, ensure_ascii=False)
         with writing(self.path):
@@ -95,7 +96,7 @@ class RunFolder(GameStore):
         except OSError as error:
             raise HexlabError(
                 f"cannot write to {self.path / JOURNAL}: {error.strerror}.\n"
-                "The games so far are kept, and the same command goes on from there."
+                "The games so far are kept, and the same command with --resume goes on from there."
             ) from error
 
 

@@ -6,11 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hexlab.errors import HexlabError
-from hexlab.inputs import OUTPUT, Inputs, conflict
 from hexlab.store import journal
 from hexlab.study.game import Crash, Game, Outcome
-from hexlab.study.player import Entrant
 from hexlab.study.study import Study
 
 
@@ -24,8 +21,6 @@ class GameStore:
         #: The settings from which the study can be planned again.
         self.config: dict[str, Any] | None = None
         self.crashes: list[Crash] = []
-        #: What each player has read, by the player's id.
-        self.inputs: dict[str, Inputs] = {}
         #: The versions of hexlab and its libraries, the machine, and the time of the start.
         self.provenance: dict[str, Any] = {}
         self._packed: list[bytes] = []  # 100,000 games would take 500 MB as text
@@ -48,25 +43,8 @@ class GameStore:
         self.crashes += crashes
         return new
 
-    def note_inputs(self, player: Entrant, found: Inputs) -> None:
-        """To be called before the games are added for which the player read these."""
-        known = self.inputs.get(player.id, {})
-        if file := conflict(known, found):
-            raise changed_in_play(file, player)
-        merged = known | found | {name: OUTPUT for name in known if known[name] == OUTPUT}
-        if merged != known:
-            self.inputs[player.id] = merged
-            self.save()
-
     def save(self) -> None:
-        """Keep the study, the settings and the inputs as they are now."""
+        """Keep the study and the settings as they are now."""
 
     def _write(self, lines: bytes, crashes: Sequence[Crash]) -> None:
         self._packed.append(zlib.compress(lines, 1))
-
-
-def changed_in_play(file: str, player: Entrant) -> HexlabError:
-    return HexlabError(
-        f"{file} changed while {player.label} was playing with it.\n"
-        "The games from before the change are kept."
-    )

@@ -1,5 +1,6 @@
-"""Run folders of formats 1 and 2, read as today's. Their files are never changed."""
+"""Run folders of formats 1 to 3, read as today's. Reading never changes their files."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -27,8 +28,28 @@ _ADDED_IN_FORMAT_2: dict[str, Json] = {
 }
 
 
+def as_format_4(study: Json, inputs: dict[str, dict[str, str]]) -> Json:
+    """Earlier formats stored caveats as sentences, and format 3 kept `inputs` by a player's id."""
+    for pairing in [*study["pairings"], *study.get("retired", [])] if inputs else ():
+        for player in pairing["a"], pairing["b"]:
+            player["files"] = {
+                name.removeprefix("named:").removeprefix("${code}/"): content
+                for name, content in inputs.get(player["id"], {}).items()
+                if name != "?" and content != "written"
+            }
+    return study | {"caveats": list(map(_caveat, study.get("caveats", [])))}
+
+
+def _caveat(sentence: str) -> Json:
+    if repeats := re.match(r"([\d,]+) games were there twice", sentence):
+        return {"code": "repeats", "values": {"count": repeats[1]}}
+    if sentence.startswith("The trials and the re-test drew from the same file"):
+        return {"code": "same_book"}
+    return {"code": "text", "values": {"text": sentence}}
+
+
 class Migration:
-    """`old` is the `study` of an earlier `run.json`."""
+    """From format 1 or 2 to format 3. `old` is the `study` of their `run.json`."""
 
     def __init__(self, old: Json) -> None:
         self._is_tournament, self._gauntlet = old["kind"] == "tournament", old.get("gauntlet")
@@ -58,7 +79,8 @@ class Migration:
         whole = {key: _whole(value) for key, value in old["condition"].items()}
         key = old.get("stored_key") or digest([whole, *labels])
         salted = old.get("salt_labels")
-        salted = labels * self._is_tournament if salted is None else salted
+        if salted is None:
+            salted = labels if self._is_tournament else []
         salt = int(digest([old["seed"], salted]), 16)
         self._sources[key] = [_old_fingerprint(old["a"]), _old_fingerprint(old["b"])], salt
 

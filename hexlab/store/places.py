@@ -1,5 +1,7 @@
 """Where a run is written: the folder's default name, and the lock that keeps others out."""
 
+import glob
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,21 +17,18 @@ from hexlab.support.digests import digest
 from hexlab.support.files import writing
 
 RESULTS = Path("results")
+MAX_DEPTH = 4  # of the folders that are searched for runs
 _LOCK = ".lock"
-_PATIENCE_SECONDS = 1.0  # a run that borrows games holds the lock for a moment
+_PATIENCE_SECONDS = 1.0  # a process that is just ending may still hold the lock
 _RUN_FILES = (CONFIG, JOURNAL, CRASHES, "summary.csv", "report.html", "table.md", "table.tex")
 
 
-class InUseError(HexlabError):
-    """Another process has claimed the folder."""
-
-
 def default_folder(study: Study) -> Path:
-    """`results/NAME-HASH`, which is the same for the same games under the same labels."""
+    """`results/NAME-HASH`, which stays the same for a command after an edit of the code."""
     shown = {"condition", "games", "sprt", "keep", "on_crash", "key"}
     rows = [
         [row.a.label, row.b.label, study.line_up(row), row.model_dump(include=shown)]
-        for row in study.pairings
+        for row in study.outline().pairings
     ]
     return folder_named(study.name, rows)
 
@@ -50,13 +49,38 @@ def is_reference(path: Path) -> bool:
     return ("results", "reference") in pairwise(path.resolve().parts)
 
 
-def is_in_use(path: Path) -> bool:
-    with suppress(Timeout, OSError):
-        if (path / _LOCK).exists():
-            with FileLock(path / _LOCK, blocking=False):
-                pass
-        return False
-    return True
+def numbered_folders(first: Path) -> dict[int, Path]:
+    """Those of FIRST, FIRST-2, FIRST-3 and so on that exist, by their number."""
+    found = {1: first} if first.exists() else {}
+    for path in first.parent.glob(f"{glob.escape(first.name)}-*"):
+        if (number := path.name.removeprefix(f"{first.name}-")).isdecimal():
+            found[int(number)] = path
+    return found
+
+
+def run_folders(root: Path) -> Iterator[Path]:
+    """The folders that hold a run, or a part of one, by name. Those under results/reference
+    are listed only when the search starts there.
+    """
+    for parent, folders, files in os.walk(root):
+        if is_reference(Path(parent)) and not is_reference(root):
+            folders.clear()
+            continue
+        is_deep = len(Path(parent).relative_to(root).parts) >= MAX_DEPTH
+        folders[:] = sorted(name for name in folders if not (is_deep or name.startswith(".")))
+        if MANIFEST in files or JOURNAL in files:
+            yield Path(parent)
+
+
+def check_place(path: Path) -> None:
+    """Refuse a place that is neither free nor a run folder."""
+    if is_reference(path):
+        raise HexlabError(f"out={path}: results/reference is kept for the published results")
+    if path.is_file():
+        raise HexlabError(f"out={path} is a file, not a folder")
+    found = [name for name in _RUN_FILES if (path / name).exists()]
+    if found and not (path / MANIFEST).exists():
+        raise HexlabError(f"out={path} has a {found[0]} but no {MANIFEST}; choose another")
 
 
 @contextmanager
@@ -64,19 +88,13 @@ def claimed(path: Path) -> Iterator[None]:
     """Make the folder if need be, and keep other processes out of it."""
     lock = FileLock(path / _LOCK, timeout=_PATIENCE_SECONDS)
     with writing(path):
-        if is_reference(path):
-            raise HexlabError(f"out={path}: results/reference is kept for the published results")
-        if path.is_file():
-            raise HexlabError(f"out={path} is a file, not a folder")
-        found = [name for name in _RUN_FILES if (path / name).exists()]
-        if found and not (path / MANIFEST).exists():
-            raise HexlabError(f"out={path} has a {found[0]} but no {MANIFEST}; choose another")
+        check_place(path)
         path.mkdir(parents=True, exist_ok=True)
         before = {each.name for each in path.iterdir()}
         try:
             lock.acquire()
         except Timeout:
-            raise InUseError(f"{path} is in use by another hexlab process") from None
+            raise HexlabError(f"{path} is in use by another hexlab process") from None
     try:
         yield
     except HexlabError:

@@ -11,6 +11,7 @@ from typing import Any
 import psutil
 
 from hexlab import __version__
+from hexlab.identity.source import SOURCE
 
 _LIBRARIES = (
     *("numpy", "numba", "scipy", "pandas", "matplotlib", "joblib", "hydra-core", "onnxruntime"),
@@ -27,6 +28,7 @@ def provenance() -> dict[str, Any]:
             libraries[name] = version(name)
     return {
         "hexlab": __version__,
+        "source": SOURCE,
         "libraries": libraries,
         "git_commit": _git_commit(),
         "machine": this_machine(),

@@ -1,13 +1,18 @@
 """Whether a run folder can go on with a study that has grown or changed, and if not, why not."""
 
 import json
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from hexlab.errors import HexlabError
 from hexlab.study.pairing import Pairing
 from hexlab.study.player import VOUCHED, PlayerSpec
 from hexlab.study.study import Study
+from hexlab.support.digests import digest
+
+#: For the `code` of each stored player, the digest of each name in its fingerprint.
+StoredCode = Mapping[str, Mapping[str, str]]
 
 
 class OtherRunError(HexlabError):
@@ -18,15 +23,14 @@ def grown(
     before: Study,
     now: Study,
     stored_games: Mapping[str, int],
-    changes: Mapping[str, str],
+    stored_code: StoredCode,
     *,
     may_leave_out: bool = False,
 ) -> Study:
     """The new study, with the stored pairings that it no longer needs as `retired`.
 
-    `stored_games` says how far the games of each key reach. `changes` says, by a stored player's
-    id, how that player has changed although its settings and its code are the same. With
-    `may_leave_out`, the new study need not have all the stored conditions.
+    `stored_games` says how far the games of each key reach. With `may_leave_out`, the new
+    study need not have all the stored conditions.
     """
     if before.pooled_from:
         raise OtherRunError("it is pooled from other runs")
@@ -39,15 +43,41 @@ def grown(
             continue
         is_excused = may_leave_out and all(each.condition != old.condition for each in now.pairings)
         if old.key in before.rows_by_key and not is_excused:
-            _check_left_out(old, before, now, changes)
+            _check_left_out(old, before, now, stored_code)
         retired[old.key] = old
     return now.changed(retired=tuple(retired.values()))
 
 
-def player_difference(old: PlayerSpec, new: PlayerSpec, name: str) -> str | None:
+def with_stored_ids(study: Study, stored: Collection[PlayerSpec]) -> Study:
+    """Give a player the id of the stored one that it equals, if there is exactly one.
+
+    Their ids differ after a first `_version_`, and when paths are written from another folder.
+    """
+    stored_ids, left = {each.id for each in stored}, defaultdict(list)
+    for old in stored:
+        if old.code and old.id not in study.players:
+            for form in {old.portable, digest(old.settings)} - {None}:
+                left[form, old.twin].append(old)
+    heirs = defaultdict(list)
+    for new in study.players.values():
+        if new.code and new.id not in stored_ids:
+            alike = [*left[new.portable, new.twin], *left[digest(new.settings), new.twin]]
+            same = {old.id for old in alike if not player_difference(old, new, "", {})}
+            if len(same) == 1:
+                heirs[same.pop()].append(new.id)
+    return study.with_player_ids({ids[0]: old for old, ids in heirs.items() if len(ids) == 1})
+
+
+def player_difference(
+    old: PlayerSpec, new: PlayerSpec, name: str, stored_code: StoredCode
+) -> str | None:
     """Why games of the old player are not games of the new one. `name` is for the message."""
+    if old.is_set_like(new):
+        old = old.changed(settings=new.settings)
     if change := _first_difference(_facts(old, name), _facts(new, name)):
         return change
+    if file := old.other_file(new):
+        return f"{name}'s file {file} has changed"
     if old.data != new.data:
         return f"{name} has other weights, or another value from the environment"
     was_vouched, is_vouched = ((each.code or "").startswith(VOUCHED) for each in (old, new))
@@ -57,7 +87,14 @@ def player_difference(old: PlayerSpec, new: PlayerSpec, name: str) -> str | None
         was, now = (str(each.code).removeprefix(VOUCHED) for each in (old, new))
         return f"{name}'s _version_ was {was} and is now {now if is_vouched else 'not given'}"
     how = f"{name}._version_=1" if name in ("a", "b") else "`_version_: 1` on that player"
-    return f"{name}'s code has changed. If its play has not, say so with {how}"
+    where = _changed_names(stored_code.get(old.code or "", {}), new)
+    return f"{name}'s code has changed{where}. If its play has not, say so with {how}"
+
+
+def _changed_names(stored: Mapping[str, str], new: PlayerSpec) -> str:
+    now = new.recipe.code_parts if new.recipe else {}
+    names = [name for name in stored if name and now.get(name, stored[name]) != stored[name]]
+    return f" ({', '.join(names[:3])})" if names else ""
 
 
 def _check_kept(old: Pairing, pairings: list[Pairing], reach: int) -> None:
@@ -73,7 +110,7 @@ def _check_kept(old: Pairing, pairings: list[Pairing], reach: int) -> None:
         raise OtherRunError(_first_difference(*tests))
 
 
-def _check_left_out(old: Pairing, before: Study, now: Study, changes: Mapping[str, str]) -> None:
+def _check_left_out(old: Pairing, before: Study, now: Study, stored_code: StoredCode) -> None:
     """Only a tournament may leave out stored games, and only because a player has left."""
     alike = [each for each in now.pairings if each.condition == old.condition]
     if not alike:
@@ -83,19 +120,14 @@ def _check_left_out(old: Pairing, before: Study, now: Study, changes: Mapping[st
         raise OtherRunError(change)
     if not (before.ranks_players and now.ranks_players):
         for was, player, name in zip(old.players, alike[0].players, "ab", strict=True):
-            if change := _change(was, player, name, changes):
+            if change := player_difference(was, player, name, stored_code):
                 raise OtherRunError(change)
         raise OtherRunError("it has games of other players")
     by_label = {each.label: each for pairing in alike for each in pairing.players}
     for was in old.players:
         heir = by_label.get(was.label) if was.id not in now.players else None
-        if heir and (change := _change(was, heir, was.label, changes)):
+        if heir and (change := player_difference(was, heir, was.label, stored_code)):
             raise OtherRunError(f"{change}. A new player needs a new label")
-
-
-def _change(old: PlayerSpec, new: PlayerSpec, name: str, changes: Mapping[str, str]) -> str | None:
-    hidden = changes.get(old.id)
-    return player_difference(old, new, name) or (hidden and f"{name} has changed: {hidden}")
 
 
 def _facts(spec: PlayerSpec, name: str) -> dict[str, Any]:

@@ -45,9 +45,10 @@ def merged_study(
     groups: dict[str, list[Source]] = defaultdict(list)
     for source in sources:
         groups[source.group].append(source)
-    # A swept key says which player is `a`, so the run with the most keys speaks for a group.
-    speaker = {k: max(each, key=lambda s: len(s.pairing.condition)) for k, each in groups.items()}
-    shown = _one_for_each_side(each for each in sources if each.run == speaker[each.group].run)
+    # A swept key says which player is `a`, so a group takes its labels from the run that
+    # sweeps the most keys.
+    labelling = {k: max(each, key=lambda s: len(s.pairing.condition)) for k, each in groups.items()}
+    shown = _one_for_each_side(each for each in sources if each.run == labelling[each.group].run)
     conditions, ranks_players = _shape(studies, [source.pairing.condition for source in shown])
     distinct: dict[tuple[str, str], _Row] = {}
     for source, condition in zip(shown, conditions, strict=True):
@@ -59,14 +60,14 @@ def merged_study(
         players = _with_distinct_labels(names, rows)
     pairings = tuple(
         _merged(source, groups[source.group], pairs[source.group]).changed(
-            condition=condition, a=a, b=b, is_turned=a.id != speaker[source.group].pairing.a.id
+            condition=condition, a=a, b=b, is_turned=a.id != labelling[source.group].pairing.a.id
         )
         for (source, condition), (a, b) in zip(rows, players, strict=True)
     )
     labels, swept = {each.label for pair in players for each in pair}, tuple(conditions[0])
     return Study(
         name="pooled",
-        description=f"Pooled from {', '.join(names[:20])}{' and more' * (len(names) > 20)}.",
+        description=f"Pooled from {', '.join(names[:20])}{' and more' if len(names) > 20 else ''}.",
         pairings=pairings,
         swept=swept,
         defaults={k: v for each in studies for k, v in each.defaults.items() if k in swept},
@@ -74,7 +75,7 @@ def merged_study(
         anchor=next((each.anchor for each in studies if each.anchor in labels), None),
         language=studies[0].language,
         pooled_from=tuple(names),
-        caveats=tuple(dict.fromkeys(note for each in studies for note in each.caveats)),
+        caveats=tuple({str(note): note for each in studies for note in each.caveats}.values()),
     )
 
 
@@ -120,7 +121,8 @@ def _agree_on_the_rest(studies: Sequence[Study], swept: set[str]) -> bool:
 def _facts(pairing: Pairing, with_players: bool) -> dict[str, object]:
     facts: dict[str, object] = dict(_rules(pairing))
     for side, spec in zip("ab", pairing.players, strict=True) if with_players else ():
-        facts |= {side: [spec.player, spec.version], f"{side}._code_": [spec.code, spec.data]}
+        facts[side] = [spec.player, spec.version]
+        facts[f"{side}._code_"] = [spec.code, spec.data, spec.files]
         facts |= {f"{side}.{key}": each for key, each in spec.settings.items()}
     return facts
 

@@ -113,27 +113,11 @@ class Pairing(Data):
         """Such games differ each time, and from one machine to another."""
         return bool(self.clock) or self.a.depends_on_speed or self.b.depends_on_speed
 
-    @property
-    def is_repeatable(self) -> bool:
-        """Whether its games are sure to be the same each time, so that other runs may use them."""
-        return not (self.depends_on_speed or self.a.is_opaque or self.b.is_opaque)
-
     def game_id(self, pair: int, a_colour: Colour) -> str:
         return f"{self.key}-{pair}-{opponent(a_colour) if self.is_turned else a_colour}"
 
     def a_colour_in(self, game_id: str) -> Colour:
         return "black" if game_id.endswith("black") != self.is_turned else "white"
-
-
-def partial_use(pairing: Pairing, games: int) -> str | None:
-    """A warning if so many games reach only the top of a file, which may well be sorted."""
-    used, count = (games + 1) // 2, pairing.openings_count or 0
-    if pairing.openings_order != "file" or used >= count:
-        return None
-    return (
-        f"The games use only the first {used:,} of the file's {count:,} openings. "
-        "If the file is sorted, that is a biased sample: openings_order=shuffled draws from all."
-    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,18 +6,19 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-import cloudpickle
 from pydantic import Field, SkipValidation, model_validator
 
-from hexlab.inputs import Watch
+from hexlab.identity.named_files import NOT_COUNTED, NamedFiles
 from hexlab.study.data import Data
 from hexlab.study.time_control import TimeControl
+from hexlab.support.copies import Original
 from hexlab.support.digests import digest
 from hexlab.support.nested import values_in
 from hexlab.support.user_functions import is_jitted
 
+VERSION = "_version_"
 #: `PlayerSpec.code` starts with this if the user's `_version_` stands for the code.
-VOUCHED = "_version_ "
+VOUCHED = f"{VERSION} "
 #: A player with such a setting is the same as one that does not have that setting at all.
 _SWITCHED_OFF = ("selection", "ucb1"), ("prior", "uniform"), ("widening", None), ("reply", "none")
 
@@ -26,9 +27,11 @@ _SWITCHED_OFF = ("selection", "ucb1"), ("prior", "uniform"), ("widening", None),
 class Recipe:
     """Makes a fresh player, in any process: from a class, or as a copy of an object."""
 
-    source: type | bytes
+    source: type | Original
     arguments: dict[str, Any] = field(default_factory=dict)
-    watch: Watch = field(default_factory=Watch)
+    #: A digest for each name in the player's fingerprint.
+    code_parts: dict[str, str] = field(default_factory=dict)
+    named_files: NamedFiles = field(default_factory=NamedFiles)
     #: Text from the environment, with the `${oc.env:NAME}` that is stored in its place.
     secrets: dict[str, str] = field(default_factory=dict, repr=False)
 
@@ -37,8 +40,8 @@ class Recipe:
         return any(map(is_jitted, values_in(self.arguments)))
 
     def create(self) -> Any:
-        if isinstance(self.source, bytes):
-            return cloudpickle.loads(self.source)
+        if isinstance(self.source, Original):
+            return self.source.copy()
         return self.source(**deepcopy(self.arguments))
 
 
@@ -56,8 +59,12 @@ class PlayerSpec(Data):
     data: str | None = None
     #: Its own clock, which replaces the study's.
     clock: TimeControl | None = None
-    #: Whether it may read what hexlab cannot see, as an engine or a native library does.
-    is_opaque: bool = False
+    #: Whether all of the user's code in it is jitted.
+    is_jitted: bool = False
+    #: A digest of each file or folder that its settings name, by the last part of the path.
+    files: dict[str, str] = {}
+    #: If its settings hold paths, a digest of them that is the same from any current folder.
+    portable: str | None = None
     #: 1 for the second of two equal players that are in one study, and so on.
     twin: int = 0
     #: The hash of the fields above. A resumed run keeps the id that its stored games have.
@@ -70,6 +77,7 @@ class PlayerSpec(Data):
         if not self.id:
             facts = [self.player, self.decisive_settings, self.version, self.code, self.data]
             facts += [self.clock.model_dump()] if self.clock else []
+            facts += [self.files] if self.files else []
             vars(self)["id"] = digest(facts) + (f"_{self.twin}" if self.twin else "")
         return self
 
@@ -77,6 +85,23 @@ class PlayerSpec(Data):
     def shared_id(self) -> str:
         """The id that twins have in common."""
         return self.id.partition("_")[0]
+
+    @property
+    def is_known(self) -> bool:
+        """Whether its id covers all that decides its moves, on the same source of hexlab."""
+        return self.code is None or self.is_jitted
+
+    def is_set_like(self, other: "PlayerSpec") -> bool:
+        """Whether they have the same settings, wherever the paths in them start."""
+        is_portable = self.portable is not None and self.portable == other.portable
+        return is_portable or self.settings == other.settings
+
+    def other_file(self, now: "PlayerSpec") -> str | None:
+        """The name of one of its files that `now` lacks, or has with another content."""
+        for name, was in self.files.items():
+            if was != now.files.get(name) and NOT_COUNTED not in (was, now.files.get(name)):
+                return name
+        return None
 
     @property
     def is_builtin(self) -> bool:

@@ -16,6 +16,13 @@ from hexlab.study.player import Entrant
 Language = Literal["en", "zh"]
 
 
+class Caveat(Data):
+    """What a reader must know, beside what the games show. The report puts it into words."""
+
+    code: Literal["repeats", "same_book", "taken_for_the_same", "text"]
+    values: dict[str, str] = {}
+
+
 class Study(Data):
     """`pairings` are in the order of the grid, and within a condition in that of the players."""
 
@@ -43,8 +50,7 @@ class Study(Data):
     pooled_from: tuple[str, ...] = ()
     #: Whether an earlier version of hexlab played it, with other random numbers.
     is_migrated: bool = False
-    #: What a reader must know, beside what the games show.
-    caveats: tuple[str, ...] = ()
+    caveats: tuple[Caveat, ...] = ()
     #: If this is the re-test of a tuning, the settings that it found.
     best: Condition | None = None
 
@@ -65,6 +71,10 @@ class Study(Data):
     def players(self) -> dict[str, Entrant]:
         """By id, each under the first label that it has."""
         return {each.id: each for pairing in self.pairings[::-1] for each in pairing.players[::-1]}
+
+    @property
+    def is_known(self) -> bool:
+        return all(each.is_known for each in self.players.values())
 
     def line_up(self, pairing: Pairing) -> tuple[str, ...]:
         """The labels that name the pairing's row, beside its condition.
@@ -95,6 +105,12 @@ class Study(Data):
             return pairing.changed(a=a, b=b, key="")
 
         return self.changed(pairings=tuple(map(renamed, self.pairings))) if ids else self
+
+    def outline(self) -> "Study":
+        """The same study, with ids that an edit of the users' code or files does not change."""
+        with_code = (each for each in self.players.values() if each.code)
+        ids = {each.id: each.changed(id="", code=None, files={}).id for each in with_code}
+        return self.with_player_ids(ids)
 
     def with_anchor(self, anchor: str | None) -> "Study":
         """Without an anchor, the study keeps the one that it has."""

@@ -29,10 +29,3 @@ def file_digest(path: Path) -> str:
 def _remembered_digest(path: Path, *status: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:12]
-
-
-def start_digest(path: Path, size: int) -> str:
-    """The fingerprint that the file had at that size, if it has only grown since."""
-    with suppress(OSError), path.open("rb") as file:
-        return hashlib.sha256(file.read(size)).hexdigest()[:12]
-    return ""

@@ -17,6 +17,11 @@ def absolute(path: str | os.PathLike[str], folder: Path | None = None) -> Path:
     return Path(os.path.abspath(Path(folder or "", os.path.expanduser(path))))  # noqa: PTH100, PTH111
 
 
+def looks_like_path(text: str) -> bool:
+    """Whether it has a slash or an ending. A bare word may be a file's name by chance."""
+    return bool(re.search(r"[/\\]|\.[a-zA-Z]\w*$", text))
+
+
 def short_path(path: Path, start: Path | None = None) -> str:
     """The path from `start`, which is the current folder by default, or else from `~`."""
     start, home = absolute(start or ""), absolute("~")

@@ -1,82 +1,80 @@
 """A whole tuning: the trials, and then a re-test of their winner on fresh games."""
 
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from hexlab.arena.checks import prepare
-from hexlab.arena.resuming import first_fit, open_folder, open_store
+from hexlab.arena.resuming import chosen_folder, open_folder, open_store
+from hexlab.arena.runner import play_missing
 from hexlab.config.definitions import plain
 from hexlab.config.settings import overridden
-from hexlab.errors import HexlabError
-from hexlab.runs.playing import interruptible, play, pool_for, report
+from hexlab.runs.playing import interruptible, machine_for, pool_for, report
 from hexlab.runs.run import Run
-from hexlab.store.folder import MANIFEST
 from hexlab.store.games import GameStore
-from hexlab.store.other_runs import OtherRuns
-from hexlab.store.places import RESULTS, claimed
 from hexlab.support.nested import map_text
 from hexlab.support.outputs import Outputs
 from hexlab.support.paths import with_short_paths
 from hexlab.support.yaml_files import to_yaml
 from hexlab.tuning.plan import TuningPlan
 from hexlab.tuning.search import Tuner
-from hexlab.tuning.trials import TRIALS, Trials
+from hexlab.tuning.trials import Trials
 
 BEST = "best.yaml"
 
 
-def tune(ranges: Mapping[str, Any], /, *, progress: bool = True, **settings: Any) -> Run:
+def tune(
+    ranges: Mapping[str, Any], /, *, resume: bool = False, progress: bool = True, **settings: Any
+) -> Run:
     """Search settings of `a`, such as {"a.mix": (0.0, 1.0), "a.depth": range(1, 5)}.
 
     A pair of numbers is an interval, and a list holds choices. `games` is the whole budget. The
     run that comes back is the re-test, and its `best` has the settings that were found.
     """
     given = dict(ranges) if isinstance(ranges, dict) else plain(ranges)
-    return execute_tuning(TuningPlan(given, overridden({"sweep": {}}, settings)), progress=progress)
+    plan = TuningPlan(given, overridden({"sweep": {}}, settings))
+    return execute_tuning(plan, plan.base.execution.out_folder, resume=resume, progress=progress)
 
 
-def execute_tuning(plan: TuningPlan, *, as_command: bool = False, progress: bool = True) -> Run:
-    """Without `out`, a command gets a folder under `results`. Python then plays in memory."""
-    out = plan.base.execution.out
-    others = (
-        OtherRuns(RESULTS, without=plan.default_folder.name) if as_command and not out else None
+def tuning_folder(plan: TuningPlan, *, resume: bool) -> Path:
+    """Where a command tunes: in `out`, or else in a folder under `results`."""
+    check = partial(Trials(plan).stored_in, machine=machine_for(plan.base), resume=resume)
+    return plan.base.execution.out_folder or chosen_folder(
+        plan.default_folder, check, resume=resume
     )
+
+
+def execute_tuning(
+    plan: TuningPlan,
+    folder: Path | None,
+    *,
+    resume: bool,
+    as_command: bool = False,
+    progress: bool = True,
+) -> Run:
+    """Without a folder, it plays in memory."""
     with pool_for(plan.base, as_command=as_command) as pool, ExitStack() as stack:
         prepare(plan.base.study, pool)
-        trials = Trials(plan, pool, others)
-        if others:
-            folder: Path | None = stack.enter_context(
-                first_fit(plan.default_folder, partial(_opened, trials))
-            )
-        else:
-            folder = stack.enter_context(_opened(trials, Path(out).expanduser())) if out else None
-        while trials.play_round():
+        trials = Trials(plan)
+        if folder:
+            stack.enter_context(trials.kept_in(folder, pool, resume=resume))
+        while trials.play_round(pool):
             if progress:
                 print(f"{trials.games_played:,}/{plan.games:,} games", file=sys.stderr)
         best = trials.tuner.best()
         retest = plan.retest(best)
         if folder:
-            store: GameStore = open_folder(retest.study, retest.config, folder, pool)
+            store: GameStore = open_folder(retest.study, retest.config, folder, pool, resume=resume)
         else:
             store = stack.enter_context(open_store(retest.study, retest.config, None, pool))
         with interruptible(store):
-            play(store, pool, others, progress=progress)
+            play_missing(store, pool, progress=progress)
         if folder:
             _write_findings(plan, trials.tuner, best, folder)
         return report(store)
-
-
-@contextmanager
-def _opened(trials: Trials, folder: Path) -> Iterator[Path]:
-    with claimed(folder):
-        if (folder / MANIFEST).exists() and not (folder / TRIALS / MANIFEST).exists():
-            raise HexlabError(f"{folder} holds a run that is no tuning; choose another out")
-        with trials.kept_in(folder):
-            yield folder
 
 
 def _write_findings(plan: TuningPlan, tuner: Tuner, best: dict[str, Any], folder: Path) -> None:

@@ -9,13 +9,14 @@ from hexlab.config.catalogue import compose_player
 from hexlab.config.definitions import as_folder, define_player, storable, with_changes
 from hexlab.config.effects import check_effects
 from hexlab.config.grid import as_condition
+from hexlab.config.imports import users_modules
 from hexlab.config.settings import Settings, check_key, default_settings, parts_of
-from hexlab.config.studies import Plan, plan_study
+from hexlab.config.studies import Plan, plan_study, plan_with
 from hexlab.errors import HexlabError
 from hexlab.store.places import folder_named
 from hexlab.study.labels import IDENTITY, Definition, flat_settings
 from hexlab.study.pairing import BUILT_IN_OPENINGS, Condition, Pairing
-from hexlab.study.study import Study
+from hexlab.study.study import Caveat, Study
 from hexlab.study.values import shown
 from hexlab.support.digests import digest
 from hexlab.tuning.ranges import Numbers, Range, as_range
@@ -23,10 +24,6 @@ from hexlab.tuning.search import Values
 
 DEFAULT_GAMES, FEWEST_GAMES = 2000, 4
 _RETEST_SHARE = 0.2
-_SAME_BOOK = (
-    "The trials and the re-test drew from the same file of openings, so the result holds for those "
-    "openings only. Test best.yaml on others too."
-)
 
 
 class TuningPlan:
@@ -50,8 +47,9 @@ class TuningPlan:
         self._settings["openings_order"] = "shuffled"
         #: The starting settings against the trials' opponent.
         self.base = plan_study(self._settings | {"name": settings.get("name") or "tune"})
-        self._extreme_players: list[str] = []
-        self.ranges = {key: self._checked(key, each) for key, each in ranges.items()}
+        self._extremes: list[Pairing] = []
+        with users_modules():
+            self.ranges = {key: self._checked(key, each) for key, each in ranges.items()}
         self._check_effects()
         self.games, self.seed = self.base.study.pairings[0].games, self.base.study.pairings[0].seed
         if self.games < FEWEST_GAMES:
@@ -59,23 +57,31 @@ class TuningPlan:
         self.retest_games = 2 * max(round(_RETEST_SHARE * self.games / 2), 1)
 
     @property
+    def is_known(self) -> bool:
+        return all(player.is_known for each in self._extremes for player in each.players)
+
+    @property
     def facts(self) -> dict[str, Any]:
-        """All that the trials depend on, under the names that a message uses."""
+        """What decides the trials beside the players and the rules, named as in a message."""
         ranges = {
             key: repr([shown(list(each.extremes)), isinstance(each, Numbers) and each.is_log])
             for key, each in self.ranges.items()
         }
-        players = [self.base.study.pairings[0].model_dump(include={"key", "keep", "on_crash"})]
-        return {
-            "games": self.games,
-            "the ranges": ranges,
-            "a player, the rules or the seed": digest([*players, *self._extreme_players]),
-        }
+        return {"games": self.games, "the ranges": ranges, "the seed": self.seed}
 
     @property
     def default_folder(self) -> Path:
+        """It is the same for the same command, even after an edit of the code."""
+        first = self.base.study.outline().pairings[0]
+        extremes = self.trials_study(self._extremes).outline().pairings
+        players = [
+            first.model_dump(include={"key", "keep", "on_crash"}),
+            *(e.a.id for e in extremes),
+        ]
+        facts = {key: self.facts[key] for key in ("games", "the ranges")}
+        facts["a player, the rules or the seed"] = digest(players)
         keys = " ".join(key.removeprefix("a.") for key in self.ranges)
-        return folder_named(f"tune {self.base.study.pairings[0].a.label} {keys}", self.facts)
+        return folder_named(f"tune {first.a.label} {keys}", facts)
 
     def trial(self, number: int, values: Values, games: int) -> Pairing:
         """Each has its own seed, and so openings that neither another nor the re-test follows."""
@@ -97,8 +103,8 @@ class TuningPlan:
             "description": "The tuned settings against the starting ones, on games that had no "
             "part in the tuning.",
         }
-        plan = plan_study(kept | players | about | {"games": self.retest_games})
-        caveats = (_SAME_BOOK,) * _has_book(self._settings)
+        plan = plan_with(self.base.inspector, kept | players | about | {"games": self.retest_games})
+        caveats = [Caveat(code="same_book")] if _has_book(self._settings) else []
         return replace(plan, study=plan.study.changed(best=_shown(best), caveats=caveats))
 
     def player_file(self, best: Values) -> Definition:
@@ -130,8 +136,8 @@ class TuningPlan:
             has_whole_ends = found.low % 1 == found.high % 1 == 0
             if has_whole_ends and not self._takes(key, found.low + 0.5):
                 found = replace(found, is_whole=True)
-        # A choice may name a file, whose content then counts.
-        self._extreme_players += [self._pairing({key: each}).a.id for each in found.extremes]
+        # A choice may name a function or a file, which the inspector must see before any game.
+        self._extremes += [self._pairing({key: each}) for each in found.extremes]
         return found
 
     def _check_effects(self) -> None:
@@ -148,7 +154,7 @@ class TuningPlan:
             check_effects(pairings, [key])
 
     def _pairing(self, changes: Settings) -> Pairing:
-        return plan_study(self._settings | changes).study.pairings[0]
+        return plan_with(self.base.inspector, self._settings | changes).study.pairings[0]
 
     def _takes(self, key: str, value: object) -> bool:
         try:

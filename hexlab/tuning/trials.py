@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from hexlab.arena.resuming import check_extensible, open_folder
+from hexlab.arena.resuming import Machine, check_extensible, open_folder, taken_over
+from hexlab.arena.runner import play_missing
 from hexlab.arena.workers import Pool
 from hexlab.errors import HexlabError
-from hexlab.runs.playing import interruptible, play
+from hexlab.runs.playing import interruptible
 from hexlab.store.folder import MANIFEST, RunFolder
 from hexlab.store.games import GameStore
-from hexlab.store.other_runs import OtherRuns
 from hexlab.store.places import claimed
+from hexlab.study.growth import with_stored_ids
 from hexlab.study.pairing import COLOURS, Pairing
 from hexlab.tuning.plan import TuningPlan
 from hexlab.tuning.search import Trial, Tuner, trial_sizes
@@ -26,8 +27,8 @@ class Trials:
     plays only the games that its store lacks.
     """
 
-    def __init__(self, plan: TuningPlan, pool: Pool, others: OtherRuns | None) -> None:
-        self._plan, self._pool, self._others = plan, pool, others
+    def __init__(self, plan: TuningPlan) -> None:
+        self._plan = plan
         self._sizes = trial_sizes(plan.games - plan.retest_games)
         self.tuner = Tuner(plan.ranges, len(self._sizes), plan.seed)
         self._pairings: list[Pairing] = []
@@ -38,36 +39,50 @@ class Trials:
     def games_played(self) -> int:
         return sum(trial.games for trial in self.tuner.trials)
 
-    @contextmanager
-    def kept_in(self, folder: Path) -> Iterator[None]:
-        """Take over the games that the tuning's folder holds, and add the new ones to it."""
-        path, facts = folder / TRIALS, self._plan.facts
-        with claimed(path):
-            if (path / MANIFEST).exists():
-                check_extensible(stored := RunFolder.read(path))
-                for name, now in facts.items():
-                    if stored.provenance.get("tuning", {}).get(name, now) != now:
-                        raise HexlabError(
-                            f"{folder} holds another tuning: {name} changed.\n"
-                            "Choose another out for this one."
-                        )
-            self._store = open_folder(self._store.study, None, path, self._pool, may_leave_out=True)
-            self._store.provenance["tuning"] = facts
-            self._store.save()
-            yield
+    def stored_in(self, folder: Path, machine: Machine, *, resume: bool) -> RunFolder:
+        """The trials that the tuning's folder holds. Refuse if this tuning cannot go on there."""
+        self._check_facts(folder)
+        return taken_over(folder / TRIALS, self._store.study, machine, resume=resume, is_part=True)
 
-    def play_round(self) -> bool:
+    @contextmanager
+    def kept_in(self, folder: Path, pool: Pool, *, resume: bool) -> Iterator[None]:
+        """Take over the games that the tuning's folder holds, and add the new ones to it."""
+        path, study = folder / TRIALS, self._store.study
+        with claimed(folder):
+            self._check_facts(folder)
+            with claimed(path):
+                self._store = open_folder(study, None, path, pool, resume=resume, is_part=True)
+                self._store.provenance["tuning"] = self._plan.facts
+                self._store.save()
+                yield
+
+    def _check_facts(self, folder: Path) -> None:
+        if not (folder / TRIALS / MANIFEST).exists():
+            if (folder / MANIFEST).exists():
+                raise HexlabError(f"{folder} holds a run that is no tuning; choose another out")
+            return
+        check_extensible(trials := RunFolder.read(folder / TRIALS))
+        stored = trials.provenance.get("tuning", {})
+        for name, now in self._plan.facts.items():
+            if stored.get(name, now) != now:
+                raise HexlabError(
+                    f"{folder} holds another tuning: {name} changed.\n"
+                    "Choose another out for this one."
+                )
+
+    def play_round(self, pool: Pool) -> bool:
         """Returns False once there is none left."""
         if not self._round:
             return False
-        store, study = self._store, self._plan.trials_study(self._pairings)
+        store, stored = self._store, self._store.study.all_pairings
+        players = [player for each in stored for player in each.players]
+        study = with_stored_ids(self._plan.trials_study(self._pairings), players)
         # A stored trial that has not come up again yet stays in the store.
-        later = store.study.all_pairings
-        store.study = study.changed(retired=[p for p in later if p.key not in study.rows_by_key])
+        store.study = study.changed(retired=[p for p in stored if p.key not in study.rows_by_key])
         store.save()
         with interruptible(store):
-            play(store, self._pool, self._others, progress=False)
-        for trial, pairing in zip(self._round, self._pairings[-len(self._round) :], strict=True):
+            play_missing(store, pool, progress=False)
+        for trial, pairing in zip(self._round, study.pairings[-len(self._round) :], strict=True):
             places = [(pair, colour) for pair in range(pairing.games // 2) for colour in COLOURS]
             winners = [store.outcomes[pairing.game_id(*place)].winner for place in places]
             trial.games = pairing.games

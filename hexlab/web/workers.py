@@ -1,14 +1,13 @@
 """Searches run in worker processes, because a process can be stopped and a thread cannot."""
 
 import json
-import multiprocessing
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from functools import partial
-from multiprocessing.connection import Connection
 from pathlib import Path
+from queue import Empty
 from time import monotonic
 
 from numpy.random import default_rng
@@ -16,9 +15,9 @@ from numpy.random import default_rng
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError
 from hexlab.players.seat import Seat
-from hexlab.support.guard import Guard, start_worker
+from hexlab.support.child import Child, ChildEndedError
 from hexlab.web.roster import ADVISER
-from hexlab.web.thinking import MoveRequest, close_kept_players, think
+from hexlab.web.thinking import MoveRequest, think
 
 MAX_SECONDS = 180
 MAX_WORKERS = 4
@@ -28,19 +27,10 @@ _IDLE_SECONDS = 3600
 Job = Callable[[], str]
 
 
-class _Worker:
-    def __init__(self, guard: Guard) -> None:
-        spawn = multiprocessing.get_context("spawn")
-        self.pipe, far_end = spawn.Pipe()
-        self.process = spawn.Process(target=_serve, args=(far_end, guard.folder), daemon=True)
-        self.process.start()
-        far_end.close()
+class _Worker(Child):
+    def __init__(self) -> None:
+        super().__init__()
         self.sides: deque[str] = deque(maxlen=4)  # whose players it is likely to hold
-
-    def stop(self) -> None:
-        self.process.kill()
-        self.process.join()
-        self.pipe.close()
 
 
 class Workers:
@@ -48,12 +38,14 @@ class Workers:
 
     def __init__(self, config_dir: Path | None) -> None:
         self._config_dir = config_dir
-        self._guard, self._lock = Guard(), threading.Lock()
+        self._lock = threading.Lock()
+        self._closing = threading.Timer(_IDLE_SECONDS, self.close)
         self._idle: list[_Worker] = []
         self._places = threading.Semaphore(MAX_WORKERS)
 
     def warm_up(self) -> None:
-        self._idle.append(_Worker(self._guard))
+        (worker := _Worker()).ask(_prepare_adviser)
+        self._idle.append(worker)
 
     def search(self, asked: MoveRequest) -> Iterator[str]:
         job = partial(think, asked, self._config_dir)
@@ -74,14 +66,20 @@ class Workers:
         yield answer
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().stop()
-        self._guard.kill_all()
+        """End the idle workers, with the players and engines that they hold."""
+        with self._lock:
+            self._closing.cancel()
+            while self._idle:
+                self._idle.pop().stop()
 
     def _take(self, side: str | None) -> _Worker:
         """A game's move goes to the worker that has its player. Other jobs keep away from those
         workers, since a job that is cancelled ends its worker."""
         with self._lock:
+            self._closing.cancel()
+            self._closing = threading.Timer(_IDLE_SECONDS, self.close)
+            self._closing.daemon = True
+            self._closing.start()
             if side:
                 ranked = sorted(
                     self._idle, key=lambda each: (side not in each.sides, not each.sides)
@@ -91,7 +89,7 @@ class Workers:
                 ranked = [each for each in self._idle if is_crowded or not each.sides]
             if ranked:
                 self._idle.remove(ranked[0])
-        worker = ranked[0] if ranked else _Worker(self._guard)
+        worker = ranked[0] if ranked else _Worker()
         if side and side not in worker.sides:
             worker.sides.append(side)
         return worker
@@ -99,14 +97,16 @@ class Workers:
     def _ask(self, worker: _Worker, job: Job, seconds: float) -> Generator[str, None, str]:
         deadline, answer = monotonic() + seconds, ""
         try:
-            worker.pipe.send(job)
-            while not worker.pipe.poll(_HEARTBEAT_SECONDS):
-                if monotonic() > deadline:
-                    return json.dumps({"error": f"no move within the limit of {seconds:.0f} s"})
-                yield " "
-            answer = str(worker.pipe.recv())
+            worker.ask(job)
+            while not answer:  # warming up has left a None
+                try:
+                    answer = worker.reply(_HEARTBEAT_SECONDS)
+                except Empty:
+                    if monotonic() > deadline:
+                        return json.dumps({"error": f"no move within the limit of {seconds:.0f} s"})
+                    yield " "
             return answer
-        except (EOFError, OSError):
+        except ChildEndedError:
             return json.dumps({"error": "the player's process ended"})
         finally:
             if answer:
@@ -115,13 +115,7 @@ class Workers:
                 worker.stop()
 
 
-def _serve(pipe: Connection, guard_folder: str) -> None:
-    start_worker(guard_folder)
-    # The likeliest player is made ready. If that fails, its first move will report it.
+def _prepare_adviser() -> None:
+    """It is the likeliest player. If this fails, its first move will report it."""
     with suppress(HexlabError), Seat(resolve_player(ADVISER), 11, default_rng()):
         pass
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            if not pipe.poll(_IDLE_SECONDS):
-                close_kept_players()
-            pipe.send(pipe.recv()())

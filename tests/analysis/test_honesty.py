@@ -177,8 +177,8 @@ def test_compiling_is_not_charged(monkeypatch):
     """The made-up clocks move only while Numba compiles."""
     now = [0.0]
     for name in (
-        "timing.process_time",
-        "timing.perf_counter",
+        "support.timing.process_time",
+        "support.timing.perf_counter",
         "players.meter.process_time",
         "players.meter.perf_counter",
     ):

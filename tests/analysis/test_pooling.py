@@ -8,6 +8,7 @@ import hexlab
 from hexlab import HexlabError, load_run
 from hexlab.analysis.comparison import Comparison
 from hexlab.cli.main import main
+from hexlab.report.caveats import caveats_of
 from hexlab.report.commands import repeat_command
 from hexlab.report.verdicts import verdicts
 
@@ -31,7 +32,7 @@ def test_seeds_add_up_and_a_game_in_two_runs_counts_once():
     assert list(pool.games.id) == [*one.games.id, *two.games.id, *longer.games.id[10:]]
     assert list(pool.games.run.str[:3]) == ["one"] * 10 + ["two"] * 10 + ["lon"] * 4
     assert pool.summary.a_wins[0] == two.summary.a_wins[0] + longer.summary.a_wins[0]
-    assert pool.study.caveats[0].startswith("20 games were there twice")
+    assert caveats_of(pool)[0].startswith("20 games were there twice")
     assert pool.moves.groupby("run").size().sum() == pool.games.length.sum()
 
 

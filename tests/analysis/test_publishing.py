@@ -15,9 +15,10 @@ from matplotlib.text import Text
 import hexlab
 from hexlab.cli.main import main
 from hexlab.report import fonts, formatting, language
+from hexlab.report.caveats import caveats_of
 from hexlab.report.files import write_report
 from hexlab.report.findings import findings
-from hexlab.report.language import speaking, tr_stored
+from hexlab.report.language import speaking
 from hexlab.report.plots.layout import time_axis
 from tests.analysis.words import english_words
 
@@ -29,7 +30,7 @@ def names_in(text):
 def test_all_words_are_translated_with_the_same_blanks():
     catalogue = language._catalogue()
     assert {*english_words(), *formatting._SETTING_WORDS.values()} <= catalogue["words"].keys()
-    for english, chinese in (catalogue["words"] | catalogue["stored"]).items():
+    for english, chinese in catalogue["words"].items():
         assert names_in(english) == names_in(chinese), english
 
 
@@ -48,8 +49,7 @@ def test_the_papers_table_in_chinese(forge, tmp_path):
 def test_a_stored_caveat_is_translated(forge):
     run = forge.match("WL")
     with speaking("zh"):
-        (caveat,) = hexlab.load_run([run, run]).study.caveats
-        assert tr_stored(caveat).startswith("有 2 局重复出现")
+        assert caveats_of(hexlab.load_run([run, run]))[0].startswith("有 2 局重复出现")
 
 
 def test_an_undecided_match_says_how_many_games_would_settle_it(forge):

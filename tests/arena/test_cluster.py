@@ -61,7 +61,7 @@ def test_a_workers_weights_come_with_the_games(tmp_path):
         | {"games": 2, "jobs": 1, "backend": "dask"}
     )
     (tmp_path / "mine.onnx").unlink()
-    assert list(execute(plan).games.reason) == ["connected"] * 2
+    assert list(execute(plan, None).games.reason) == ["connected"] * 2
 
 
 def test_workers_that_join_late_are_all_kept_busy():

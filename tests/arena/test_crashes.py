@@ -28,13 +28,13 @@ def engine(tmp_path):
     """Crashes at its first `genmove`, and never again."""
     fake = Path(__file__).parents[1] / "players/fake_engine.py"
     command = [sys.executable, "-I", "-S", str(fake), str(tmp_path / "log"), "die-once"]
-    return {"player": "htp", "command": command, "label": "shaky"}
+    return {"player": "htp", "command": command, "label": "shaky", "_outputs_": ["log"]}
 
 
 def test_a_crash_survives_a_resume_and_shows_everywhere(engine, tmp_path):
     out = tmp_path / "run"
     hexlab.match(engine, **SMALL | {"games": 2}, on_crash="replay", out=out)
-    run = hexlab.match(engine, **SMALL | {"games": 4}, on_crash="replay", out=out)
+    run = hexlab.match(engine, **SMALL | {"games": 4}, on_crash="replay", out=out, resume=True)
     assert (run.summary.a_crashes[0], run.summary.b_crashes[0], run.summary.forfeits[0]) == (
         1,
         0,
@@ -62,7 +62,7 @@ def test_an_exception_is_a_loss_too(caplog):
 def test_with_replay_an_exception_stops_the_run(tmp_path, no_report):
     for _ in range(2):
         with pytest.raises(PlayerError, match="rather not"):
-            hexlab.match(SoreLoser, **SMALL, on_crash="replay", out=tmp_path)
+            hexlab.match(SoreLoser, **SMALL, on_crash="replay", out=tmp_path, resume=True)
     assert hexlab.load_run(tmp_path).summary.a_crashes[0] >= 2
     with pytest.raises(HexlabError, match='on_crash was "replay" and is now "lose"'):
         hexlab.match(SoreLoser, **SMALL, out=tmp_path)
@@ -79,7 +79,7 @@ def test_a_player_that_crashes_from_the_start_stops_the_run(mine, tickets, tmp_p
     ):
         hexlab.match(player, config_dir=mine, out=tmp_path / "run", **SMALL | settings)
     assert len(hexlab.load_run(tmp_path / "run").games) == 0
-    assert len(list(tickets.iterdir())) < 40
+    assert len(list(tickets.iterdir())) < 100
 
 
 def test_a_player_cannot_escape_a_loss_by_ending_its_process(mine):

@@ -1,9 +1,8 @@
-"""A game is the same in every study that needs it, and is played once."""
+"""A game is the same in every study that needs it."""
 
 import json
-import shutil
 import tempfile
-from contextlib import chdir, nullcontext
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,6 @@ from hypothesis import strategies as st
 import hexlab
 from hexlab.arena import batches
 from hexlab.cli.main import main
-from hexlab.store.places import claimed
 
 pytestmark = pytest.mark.usefixtures("no_report")
 PLAYERS = [{"player": "random"}, {"player": "greedy"}] + [
@@ -74,10 +72,6 @@ def command(*words):
     return main(["sweep", "a=uct", "b=random", "size=4", "games=4", "jobs=1", *words])
 
 
-def folders():
-    return {path.name: hexlab.load_run(path) for path in Path("results").glob("uct-*")}
-
-
 @with_fixtures
 @given(rules, line_ups, st.text("甲x ", max_size=3))
 def test_a_game_is_the_same_in_a_match_a_sweep_and_a_tournament(rules, numbers, prefix):
@@ -93,24 +87,19 @@ def test_a_game_is_the_same_in_a_match_a_sweep_and_a_tournament(rules, numbers, 
 
 @with_fixtures
 @given(rules, st.lists(st.tuples(line_ups, st.none() | st.integers(0, 12)), min_size=1, max_size=3))
-def test_a_stopped_grown_or_borrowed_run_equals_a_fresh_one(played, rules, steps):
+def test_a_stopped_or_grown_run_equals_a_fresh_one(played, rules, steps):
     final = labelled(range(len(PLAYERS)), "x")
     fresh = facts(hexlab.tournament(final, games=6, **rules))
-    for out in {"out": "run"}, {}:
-        played.clear()
-        with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            for games, (numbers, stop_at) in zip(
-                (2, 4, 4, 6), [*steps, (None, None)], strict=False
-            ):
-                played.stop_at = stop_at and len(played) + stop_at
-                players = labelled(numbers) if numbers else final
-                study = {"name": "last" if players is final else "early", "players": players}
-                study |= {"games": 6 if players is final else games} | rules | out
-                Path("study.yaml").write_text(json.dumps(study))
-                assert main(["run", "study.yaml"]) in (0, 130)
-            (path,) = [Path("run")] if out else Path("results").glob("last-*")
-            assert facts(hexlab.load_run(path)) == fresh
-            assert len(played) == len(set(played)) == len(fresh)
+    played.clear()
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for games, (numbers, stop_at) in zip((2, 4, 4, 6), [*steps, (None, None)], strict=False):
+            played.stop_at = stop_at and len(played) + stop_at
+            players = labelled(numbers) if numbers else final
+            study = {"players": players, "games": 6 if players is final else games} | rules
+            Path("study.yaml").write_text(json.dumps(study))
+            assert main(["run", "study.yaml", "out=run"]) in (0, 130)
+        assert facts(hexlab.load_run("run")) == fresh
+        assert len(played) == len(set(played)) == len(fresh)
 
 
 def test_workers_do_not_change_the_games():
@@ -129,49 +118,6 @@ def test_conditions_that_need_the_same_games_share_them(played):
     run = hexlab.sweep({"games": [4, 10]}, a="greedy", b="random", size=4, jobs=1)
     assert list(run.summary.games) == [4, 10] and len(played) == 10
     assert len(run.moves) == run.games.length.sum() and len(hexlab.load_run([run]).games) == 10
-
-
-def test_a_run_says_how_many_games_it_reused_and_holds_a_copy(played, caplog):
-    assert command("a.playouts=3,9") == command("a.playouts=9,27") == 0
-    assert len(played) == 12 and "reused 4 games" in caplog.text
-    assert [len(run.games) for run in folders().values()] == [8, 8]
-    assert command("a.playouts=9,27", "out=again") == 0 and len(played) == 20
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        ["a.time=0.001,0.002"],
-        ["a=rave", "a.playouts=3,9", "a.threads=2"],
-        ["a=uct,random", "clock=0.3"],
-    ],
-)
-def test_games_that_depend_on_speed_are_never_reused(played, words):
-    for games in 2, 4:
-        assert main(["sweep", "b=greedy", "size=3", f"games={games}", "jobs=1", *words]) == 0
-    assert len(played) == 12
-
-
-@pytest.mark.parametrize(
-    "state", ["in use", "reference", "damaged game", "damaged run", "foreign", "newer"]
-)
-def test_some_folders_lend_nothing_and_stay_as_they_are(played, caplog, state):
-    assert command("a.playouts=3,9", "out=source") == 0
-    source = Path(
-        shutil.move("source", "results/reference/x" if state == "reference" else "results/x")
-    )
-    manifest, journal = source / "run.json", source / "games.jsonl"
-    if state == "damaged game":
-        journal.write_bytes(journal.read_bytes() + b"my notes\n")
-    elif state not in ("in use", "reference"):
-        texts = {"damaged run": "{", "foreign": '{"loss": 1}', "newer": '{"format_version": 99}'}
-        manifest.write_text(texts[state])
-    before = {path: path.read_bytes() for path in source.iterdir()}
-    caplog.clear()
-    with claimed(source) if state == "in use" else nullcontext():
-        assert command("a.playouts=3,9") == 0
-    assert len(played) == 16 and {path: path.read_bytes() for path in source.iterdir()} == before
-    assert len(caplog.text.splitlines()) == (state not in ("in use", "reference"))
 
 
 def test_a_damaged_default_folder_is_left_for_a_new_one(caplog):

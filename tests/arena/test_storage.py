@@ -163,9 +163,9 @@ def test_a_stopped_run_goes_on_with_the_missing_games(out, mine, tickets, name):
 
     kept, started = lines(out), len(list(tickets.glob("*.pid")))
     (tickets / "go").touch()
-    resumed = hexlab.match(**settings, config_dir=mine, out=out)
+    resumed = hexlab.match(**settings, config_dir=mine, out=out, resume=True)
     assert lines(out)[: len(kept)] == kept
-    assert len(list(tickets.glob("*.pid"))) - started == 10 - len(kept) + 2  # two are checked
+    assert len(list(tickets.glob("*.pid"))) - started == 10 - len(kept)
     assert list(resumed.games.moves) == list(hexlab.match(**settings, config_dir=mine).games.moves)
 
 

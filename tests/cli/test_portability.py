@@ -48,7 +48,9 @@ def run(*words):
 
 @pytest.mark.parametrize("rule", ["clock=60", "clock=null"])
 def test_chinese_text_goes_through_pipes_and_no_folder_stays_behind(rule):
-    engine = f"b={{player:htp,knows:[clock],command:[{sys.executable},{ENGINE},heard]}}"
+    engine = (
+        f"b={{player:htp,knows:[clock],_outputs_:heard,command:[{sys.executable},{ENGINE},heard]}}"
+    )
     ended = run("match", "a={_target_:own.Talker,label:甲方}", engine, *SMALL[1:], rule, "jobs=2")
     assert ended.returncode == 0, ended.stderr
     assert "crash" not in ended.stdout

@@ -35,10 +35,9 @@ def listing():
     return {each: each.read_bytes() for each in Path().rglob("*") if each.is_file()}
 
 
-def test_the_studies_share_their_games_and_the_project_can_move(caplog, monkeypatch):
+def test_the_index_links_the_studies_and_the_project_can_move(monkeypatch):
     write(all="studies: [one, two.yaml]\nseed: 5")
     assert main(["run", "all.yaml", "out=done"]) == 0
-    assert "reused 4 games" in caplog.text
     index = Path("done/index.html").read_text("utf-8")
     assert "Is &lt;b&gt;it&lt;/b&gt; so?" in index and "seed 5" in index
     assert re.findall(r'href="(\w+)/report.html"', index) == ["one", "two"]
@@ -98,9 +97,9 @@ def plan(capsys, *words):
 
 
 def test_a_plan_counts_the_games_that_are_there(capsys):
-    assert re.search(r"one +4 +0 .*\ntwo +2 +4 .*\nall +6 +4 ", plan(capsys, "run", "all.yaml"))
-    assert main(["run", "one.yaml"]) == 0
-    told = plan(capsys, "run", "one.yaml", "games=50")
+    assert re.search(r"one +4 +0 .*\ntwo +6 +0 .*\nall +10 +0 ", plan(capsys, "run", "all.yaml"))
+    assert main(["run", "one.yaml", "out=first"]) == 0
+    told = plan(capsys, "run", "one.yaml", "games=50", "out=first")
     assert "46 games to play, and 4 to reuse." in told
     assert "50 games for a pairing can detect a win rate of 70.4% or more" in told
     assert "50 games to play, and 0 to" in plan(capsys, "run", "one.yaml", "games=50", "out=own")
@@ -167,21 +166,19 @@ def test_runs_are_listed_with_their_state(capsys):
     assert re.search(r"all/two +random vs greedy +6 +\w+ \(.*%\) +20", capsys.readouterr().out)
 
 
-def test_without_out_a_study_that_has_changed_gets_another_folder_and_the_plan_knows(
-    capsys, tmp_path
-):
+def test_without_out_a_study_of_an_engine_gets_another_folder_and_the_plan_knows(capsys, tmp_path):
     engine = Path(__file__).parents[1] / "players/fake_engine.py"
     command = json.dumps([sys.executable, "-B", "-S", str(engine), str(tmp_path / "log")])
-    write(one=SMALL.replace("random", f"{{player: htp, command: {command}}}") + "games: 2")
-    write(all="studies: [one]\nclock: 60")
-    # Under a clock no replay can show that the engine is the same.
-    for folder in "one", "one-2":
+    write(
+        one=SMALL.replace("random", f"{{player: htp, command: {command}, _outputs_: log}}")
+        + "games: 2"
+    )
+    write(all="studies: [one]")
+    for count in 1, 2:
         assert re.search(r"one +2 +0 ", plan(capsys, "run", "all.yaml"))
         assert main(["run", "all.yaml"]) == 0
-        (index,) = Path("results").glob("*/index.html")
-        assert f'href="{folder}/report.html"' in index.read_text("utf-8")
-    assert main(["run", "one.yaml", "clock=60"]) == 0
-    assert "2 games to play, and 0 to" in plan(capsys, "run", "one.yaml", "clock=60")
+        assert len(list(Path("results").glob("*/index.html"))) == count
+    assert re.search(r"one +0 +2 ", plan(capsys, "run", "all.yaml", "--resume"))
 
 
 def test_a_failure_brings_no_secret_into_the_index(monkeypatch):

@@ -31,7 +31,7 @@ def in_own_folder(tmp_path, monkeypatch):
 
 def engine(*habits, player="htp", **settings):
     command = [sys.executable, "-I", "-S", ENGINE, str(Path("heard").absolute()), *habits]
-    return {"player": player, "command": command} | settings
+    return {"player": player, "command": command, "_outputs_": ["heard"]} | settings
 
 
 def started(*habits, **settings):

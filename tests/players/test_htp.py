@@ -38,7 +38,7 @@ class Fake:
 
     def match(self, *fault, timeout=30, **settings):
         player = {"player": "htp", "command": self.command(*fault), "timeout": timeout}
-        player["start_timeout"] = 1
+        player |= {"start_timeout": 1, "_outputs_": [self.log.name]}
         settings = {"games": 2, "size": 4, "openings": "none", "jobs": 1} | settings
         return hexlab.match(player, "random", **settings)
 

@@ -12,8 +12,8 @@ from hexlab import Board, Candidate, HexlabError, PlayerError, load_player
 from hexlab.cli.main import main
 from hexlab.config.players import resolve_player
 from hexlab.evaluation.chances import measured_slope
+from hexlab.identity.compiled import code_key
 from hexlab.kernels import hooks
-from hexlab.kernels.code_key import code_key
 from hexlab.parts.part import read_part
 from tests.positions import board_of, random_game
 
@@ -57,6 +57,7 @@ def test_from_python_a_setting_is_the_function_itself_and_counts_in_the_identity
         return hexlab.match({"player": "greedy", "evaluation": function}, "random", **settings)
 
     settings = {"size": 4, "games": 2, "jobs": 1, "out": tmp_path, "openings": "none"}
+    settings["resume"] = True
     assert play(scaled(1)).games.moves[0][0] == "a1"
     play(scaled(1))
     with pytest.raises(HexlabError, match="a's code has changed"):

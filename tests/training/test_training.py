@@ -27,3 +27,20 @@ def test_learning_fits_the_games_and_treats_both_colours_alike(tmp_path):
     assert np.array_equal(learned.reply_odds == 0, untrained.reply_odds == 0)
     black, white = np.sort(learned.reply_odds.swapaxes(0, 1).reshape(2, -1))
     assert np.array_equal(black, white)
+
+
+def test_a_folder_of_rave_goes_on_only_with_the_settings_that_made_it(
+    tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr("hexlab.training.rave.loop._learn", lambda weights, *_: weights)
+
+    def train(*words):
+        return main(["train", "rave", f"out={tmp_path}", "jobs=1", *words])
+
+    assert train("games=[1]", "playouts=10") == train("games=[1,2]", "playouts=10") == 0
+    assert train("games=[1]", "playouts=10") == 0
+    assert train("games=[1,2]", "playouts=20") == train("games=[1,1]", "playouts=10") == 2
+    assert "another training, with playouts=10 and games=[1, 2]" in capsys.readouterr().err
+    (tmp_path / "training.yaml").unlink()  # as in a folder of 0.2.0
+    assert train("games=[1]", "playouts=10") == 2
+    assert train("games=[1]", "playouts=10", "--resume") == 0

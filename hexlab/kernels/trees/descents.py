@@ -80,7 +80,8 @@ def descend(
 ) -> bool:
     """Whether one of `tries` descents found a new position, which `planes` then holds.
 
-    `first` is the index of the root's move to start with. No tries only look the root up.
+    `first` is the index of the root's move to start with. With tries=0, find the root's node and
+    do not descend.
     """
     search.root = table[_place(nodes, table, search.root_key)]
     if table[USED] >= search.most_nodes:

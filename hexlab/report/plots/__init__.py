@@ -11,7 +11,7 @@ from hexlab.report.formatting import circumstances, setting_name
 from hexlab.report.language import speaking, tr
 from hexlab.report.plots import curve, grid, match, ratings
 from hexlab.report.plots.differences import differences
-from hexlab.report.plots.handed_out import HandedOut, with_drawable_text
+from hexlab.report.plots.handed_out import handed_out, with_drawable_text
 from hexlab.report.plots.layout import Plot, is_numeric, marked_value, swept_values
 from hexlab.report.style import plot_style, users_settings
 from hexlab.study.values import as_typed
@@ -39,7 +39,7 @@ def named_plot(run: Results, name: str | None) -> Figure:
     with speaking(run.study.language), plot_style(own):
         for plot in plots(run):
             if name in (None, plot.name):
-                return HandedOut.of(with_drawable_text(plot.figure), own)
+                return handed_out(with_drawable_text(plot.figure), own)
             names.append(plot.name)
     raise HexlabError(f"this run has no plot {name!r}; its plots are: {', '.join(names) or 'none'}")
 

@@ -15,6 +15,7 @@ from hexlab.analysis.scores import Score
 from hexlab.report import formatting
 from hexlab.report.language import tr
 from hexlab.report.plots import layout
+from hexlab.report.plots.handed_out import PlotFigure
 from hexlab.report.plots.layout import GUIDE, MARK, Plot
 from hexlab.report.style import BLUE, INK, ORANGE
 from hexlab.study.study import Study
@@ -182,7 +183,7 @@ def _along_numbers(
     places = [place(number) for number in numbers]
     if None in values:
         places.append(places[-1] + ((places[-1] - places[0]) / 4 or 1))
-    figure = Figure(figsize=(layout.COLUMN, 2.4 + 1.05 * count))
+    figure = PlotFigure(figsize=(layout.COLUMN, 2.4 + 1.05 * count))
     column = figure.subplots(count, sharex=True, height_ratios=[2.7, 1, 1][:count])
     column[-1].set_xticks(*_spaced_ticks(places, [layout.tick(value) for value in values]))
     column[-1].set_xlabel(
@@ -208,10 +209,10 @@ def _along_names(
     width, height = layout.text_size(labels)
     rows = (height + 0.12) * len(values)
     if len(values) <= _MOST_STACKED:
-        figure = Figure(figsize=(max(layout.COLUMN, 2.6 + width), 0.5 + count * (0.85 + rows)))
+        figure = PlotFigure(figsize=(max(layout.COLUMN, 2.6 + width), 0.5 + count * (0.85 + rows)))
         row = figure.subplots(count, sharey=True)
     else:
-        figure = Figure(figsize=(1.2 + 1.7 * count + width, min(1.9 + rows, _MAX_HEIGHT)))
+        figure = PlotFigure(figsize=(1.2 + 1.7 * count + width, min(1.9 + rows, _MAX_HEIGHT)))
         row = figure.subplots(1, count, sharey=True, width_ratios=[1.7, 1.45, 1][:count])
     places = [float(place) for place in range(len(values))]
     step = 1 + len(values) // 200

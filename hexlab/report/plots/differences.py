@@ -1,12 +1,11 @@
 """The plot of a comparison."""
 
-from matplotlib.figure import Figure
-
 from hexlab.analysis.comparison import Comparison
 from hexlab.report import formatting
 from hexlab.report.comparison_words import comparison_title
 from hexlab.report.language import tr
 from hexlab.report.plots import layout
+from hexlab.report.plots.handed_out import PlotFigure
 from hexlab.report.plots.layout import Plot
 from hexlab.report.style import BLUE
 
@@ -24,7 +23,9 @@ def differences(comparison: Comparison) -> Plot:
             words.append(formatting.against(*each.line_up))
         labels.append(layout.wrapped(formatting.commas(filter(None, words)), 24, at_most=5))
     width, height = layout.text_size(labels)
-    figure = Figure(figsize=(max(layout.COLUMN, 2.5 + width), 1.5 + (height + 0.15) * len(shown)))
+    figure = PlotFigure(
+        figsize=(max(layout.COLUMN, 2.5 + width), 1.5 + (height + 0.15) * len(shown))
+    )
     axes, rows = figure.add_subplot(), range(len(shown))
     low, high = zip(*((100 * end for end in each.interval) for each in shown), strict=True)
     axes.hlines(rows, low, high, color=BLUE, linewidth=1.8)

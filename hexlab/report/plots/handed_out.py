@@ -1,7 +1,8 @@
 """A figure on its way into a file, or to the user."""
 
+from contextlib import nullcontext
 from io import BytesIO
-from typing import Any, cast
+from typing import Any
 
 from matplotlib import rcParams, rcParamsDefault
 from matplotlib.figure import Figure
@@ -17,26 +18,28 @@ def with_drawable_text(figure: Figure) -> Figure:
     return figure
 
 
-class HandedOut(Figure):
+class PlotFigure(Figure):
     """It is saved in the style in which it was made: at print resolution, with no Type 3 font."""
 
-    _own_settings: dict[str, Any]
-
-    @classmethod
-    def of(cls, figure: Figure, own_settings: dict[str, Any]) -> Figure:
-        """To be called inside `plot_style`. The figure's size follows that of its letters."""
-        scale = rcParams["font.size"] / rcParamsDefault["font.size"]
-        figure.set_size_inches(own_settings.get("figure.figsize", scale * figure.get_size_inches()))
-        figure.draw_without_rendering()  # makes the ticks while the style is in force
-        figure.__class__ = cls
-        cast(HandedOut, figure)._own_settings = own_settings
-        return figure
+    #: The user's `rcParams` at the time when the figure was handed out.
+    own_settings: dict[str, Any] | None = None
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
-        with plot_style(self._own_settings | users_settings()):
+        own = self.own_settings
+        with nullcontext() if own is None else plot_style(own | users_settings()):
             super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
         """Without pyplot, a notebook would show only the figure's name."""
         self.savefig(content := BytesIO(), format="png", dpi=120)
         return content.getvalue()
+
+
+def handed_out(figure: Figure, own_settings: dict[str, Any]) -> Figure:
+    """To be called inside `plot_style`. The figure's size follows that of its letters."""
+    assert isinstance(figure, PlotFigure)
+    scale = rcParams["font.size"] / rcParamsDefault["font.size"]
+    figure.set_size_inches(own_settings.get("figure.figsize", scale * figure.get_size_inches()))
+    figure.draw_without_rendering()  # makes the ticks while the style is in force
+    figure.own_settings = own_settings
+    return figure

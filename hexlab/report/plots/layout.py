@@ -14,6 +14,7 @@ from hexlab.analysis.scores import Score
 from hexlab.report import formatting
 from hexlab.report.fonts import drawable
 from hexlab.report.language import tr
+from hexlab.report.plots.handed_out import PlotFigure
 from hexlab.report.style import BLUE, MUTED, ORANGE
 from hexlab.study.pairing import Condition
 from hexlab.study.study import Study
@@ -113,7 +114,7 @@ def panels(titles: Sequence[str], width: float, height: float) -> tuple[Figure, 
     count = min(len(titles), MAX_PANELS)
     rows = ceil(count / max(1, min(3, int(9.5 / width))))
     columns = ceil(count / rows)
-    figure = Figure(figsize=(columns * width, rows * height))
+    figure = PlotFigure(figsize=(columns * width, rows * height))
     axes = [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
     for each, title in zip(axes, titles, strict=False):
         each.set_title(wrapped(title, int(9 * width)))

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from hexlab.analysis.phases import phases_of
 from hexlab.analysis.scores import Score, Side
 from hexlab.report import formatting
 from hexlab.report.language import tr
+from hexlab.report.plots.handed_out import PlotFigure
 from hexlab.report.plots.layout import (
     COLUMN,
     GUIDE,
@@ -38,7 +38,7 @@ _BACKING = {"facecolor": "white", "linewidth": 0, "pad": 1}  # so that no line c
 
 
 def win_rates(score: Score) -> Plot:
-    figure = Figure(figsize=(COLUMN, 2.7))
+    figure = PlotFigure(figsize=(COLUMN, 2.7))
     axes = figure.add_subplot()
     rows = {
         tr("As first\nplayer"): {True},
@@ -88,7 +88,7 @@ def phases(score: Score) -> Plot:
         if side.spec.player != "uct"
         and any(phase or count for _, phase, count in side.profile or ())
     ] or [score.a]
-    figure = Figure(figsize=(COLUMN + 3.2 * (len(sides) - 1), 4.4))
+    figure = PlotFigure(figsize=(COLUMN + 3.2 * (len(sides) - 1), 4.4))
     grid = figure.subplots(2, len(sides), sharex=True, sharey="row", squeeze=False)
     for side, (upper, lower) in zip(sides, grid.T, strict=True):
         upper.set_title(wrapped(side.label, 36))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from math import ceil, inf
 from pathlib import Path
 from time import monotonic, process_time
@@ -12,9 +13,10 @@ import torch
 from joblib import cpu_count, delayed
 
 from hexlab.analysis.results import Results
-from hexlab.arena.resuming import open_first_fit
+from hexlab.arena.backends import open_pool
+from hexlab.arena.resuming import check_goes_on, chosen_folder, open_store
 from hexlab.arena.runner import play_missing
-from hexlab.arena.workers import Pool, open_pool
+from hexlab.arena.workers import Pool
 from hexlab.config.studies import plan_study
 from hexlab.errors import HexlabError
 from hexlab.kernels.circuit.candidates import Circuits
@@ -267,8 +269,10 @@ class _Training:
             "seed": _FIRST_RATING_SEED + number,
         }
         with _timing(generation):
-            plan, path = plan_study(terms | gauntlet), self._folder.ratings(number)
-            with open_first_fit(plan.study, plan.config, path, pool) as store:
+            plan = plan_study(terms | gauntlet)
+            check = partial(check_goes_on, study=plan.study, machine=None, resume=False)
+            path = chosen_folder(self._folder.ratings(number), check, resume=False)
+            with open_store(plan.study, plan.config, path, pool) as store:
                 play_missing(store, pool, progress=False)
             scores = Results(store).scores
         generation.matches = {each.b.label: list(map(tuple, each.tallies)) for each in scores}

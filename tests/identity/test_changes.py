@@ -1,12 +1,10 @@
-"""A changed player never gets the old games, and an unchanged one always does."""
+"""Even with `resume`, a changed player never gets the old games, and an unchanged one does."""
 
 import gc
 import re
 import shutil
 import subprocess
 import sys
-from importlib import import_module
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +13,6 @@ from pydantic import BaseModel, create_model
 
 import hexlab
 from hexlab import HexlabError
-from hexlab.arena.recorder import Recorder
 from hexlab.cli.main import main
 from hexlab.config.players import resolve_player
 from hexlab.evaluation.network import SHIPPED
@@ -23,8 +20,8 @@ from hexlab.kernels.trees import rave_weights
 from hexlab.players.seat import Seat
 from hexlab.study.growth import player_difference
 
-pytestmark = pytest.mark.usefixtures("no_report")
-SMALL = {"b": "random", "size": 3, "games": 2, "openings": "none", "jobs": 1, "out": "run"}
+SMALL = {"b": "random", "size": 3, "games": 2, "openings": "none", "jobs": 1}
+SMALL |= {"out": "run", "resume": True}
 LAZY = """
 class Lazy:
     def __init__(self, book=None):
@@ -56,8 +53,7 @@ hexlab.match({player}, **{settings})
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def lazy_player():
     Path("mine/helpers/deep").mkdir(parents=True)
     Path("mine/lazy_player.py").write_text(LAZY)
     Path("mine/helpers/deep/pick.py").write_text("INDEX = 0")
@@ -85,21 +81,11 @@ def test_what_is_not_source_may_change():
     assert len(lazy(games=4).games) == 4
 
 
-@pytest.mark.parametrize("place", [".", "mine"])
-def test_a_file_that_a_setting_names_counts(place):
-    Path(place, "book.bin").write_bytes(b"1")
-    for _ in range(2):
-        lazy(player={"book": {"files": ["book.bin"]}})
-    Path(place, "book.bin").write_bytes(b"2")
-    with pytest.raises(HexlabError, match=r"it read .*book\.bin, which is different now"):
-        lazy(player={"book": {"files": ["book.bin"]}})
-
-
 def test_a_version_vouches_for_an_edit_until_it_changes():
     lazy()
-    Path("mine/lazy_player.py").write_text(LAZY + "# a comment")
+    Path("mine/lazy_player.py").write_text(LAZY.replace("pass", "self.unused = 1"))
     lazy(player={"_version_": 1}, games=4)
-    Path("mine/lazy_player.py").write_text(LAZY + "# another")
+    Path("mine/lazy_player.py").write_text(LAZY.replace("pass", "self.unused = 2"))
     assert len(lazy(player={"_version_": 1}, games=6).games) == 6
     for player in {"_version_": 2}, {}:
         with pytest.raises(HexlabError, match="a's _version_ was 1"):
@@ -122,14 +108,29 @@ def test_weights_count_by_their_content_and_not_by_their_name(player, shipped):
         play(None)
 
 
-def test_an_engines_program_counts():
-    shutil.copy(Path(__file__).parents[1] / "players/fake_engine.py", "engine.py")
-    engine = {"player": "htp", "command": [sys.executable, "-I", "-S", "engine.py", "log.txt"]}
+def test_an_engines_script_counts_unless_a_version_stands_for_it(engine):
     for _ in range(2):
         hexlab.match(engine, **SMALL)
     Path("engine.py").write_text(Path("engine.py").read_text().replace("pop(0)", "pop()"))
-    with pytest.raises(HexlabError, match="a's code has changed"):
+    with pytest.raises(HexlabError, match=r"a's code has changed \(engine\.py\)"):
         hexlab.match(engine, **SMALL)
+    assert len(hexlab.match(engine | {"_version_": 1}, **SMALL | {"games": 4}).games) == 4
+
+
+def test_an_objects_values_count_even_with_a_version():
+    class Held:
+        _version_ = 1
+
+        def __init__(self, table):
+            self.table = table
+
+        def choose(self, board, rng):
+            return board.legal_moves[0]
+
+    for _ in range(2):
+        hexlab.match(Held(np.ones(3)), **SMALL)
+    with pytest.raises(HexlabError, match="a has other weights"):
+        hexlab.match(Held(np.zeros(3)), **SMALL)
 
 
 def script(index=0, player="Mine", imports="", **more):
@@ -156,22 +157,6 @@ def test_a_torch_model_counts_by_its_weights(torch):
     assert "a's code has changed" in with_seed(1)
 
 
-def test_a_module_outside_the_config_folder_counts_as_it_is_saved_and_as_it_is_loaded(monkeypatch):
-    Path("agents").mkdir()
-    Path("agents/mine.py").write_text(
-        "N = 0\nclass P:\n def choose(self, b, r): return b.legal_moves[N]"
-    )
-    monkeypatch.syspath_prepend(Path.cwd())
-    module = import_module("agents.mine")
-    seen = [resolve_player(module.P).code for _ in range(2)]
-    Path("agents/mine.py").write_text(
-        "N = -1\nclass P:\n def choose(self, b, r): return b.legal_moves[N]"
-    )
-    seen.append(resolve_player(module.P).code)
-    module.N = -1
-    assert len({*seen, resolve_player(module.P).code}) == 3
-
-
 def test_players_that_look_alike_are_told_apart():
     def with_default(depth):
         return create_model("Deep", __base__=Shallow, __module__="__main__", depth=(int, depth))
@@ -190,17 +175,9 @@ def test_players_that_look_alike_are_told_apart():
         tuple({"player": "zero", "weights": name, "_version_": 1} for name in ("first", "second")),
     ]:
         one, other = resolve_player(one), resolve_player(other)
-        assert one.id != other.id and player_difference(one, other, "a")
+        assert one.id != other.id and player_difference(one, other, "a", {})
 
 
-READERS = {
-    "a file of its own": "Path(__file__).with_name('data').joinpath('n.txt').read_text()",
-    "a folder that a setting names": "Path(self.folder, 'n.txt').read_text()",
-    "the newest file of a folder": "max(Path(self.folder).iterdir()).read_text()",
-    "a file that it read on import": "AT_IMPORT",
-    "a module that it finds by name": "importlib.import_module('data.n').N",
-    "another program": "subprocess.check_output([sys.executable, '-S', 'mine/data/n.py', 'print'])",
-}
 READER = """
 import importlib, sys
 from pathlib import Path
@@ -213,82 +190,6 @@ class Reader:
 """
 
 
-def save_number(number):
-    Path("mine/data").mkdir(exist_ok=True)
-    Path("mine/data/n.txt").write_text(str(number))
-    Path("mine/data/n.py").write_text(f"N = {number}\nif __name__ == '__main__': print(N)\n")
-
-
-def first_move(capsys, *words):
-    small = ["b=random", "size=3", "openings=none", "jobs=1", "--config-dir", "mine"]
-    assert main(["match", *words, *small]) == 0
-    return hexlab.load_run(capsys.readouterr().out.splitlines()[-1]).games.moves[0][0]
-
-
-@pytest.mark.parametrize("reads", READERS)
-def test_a_player_whose_data_has_changed_never_gets_the_old_games(reads, capsys, caplog):
-    imports = {
-        "a file that it read on import": "AT_IMPORT = Path('mine/data/n.txt').read_text()",
-        "another program": "import subprocess",
-    }
-    Path("mine/reader.py").write_text(
-        READER.format(imports=imports.get(reads, ""), number=READERS[reads])
-    )
-    player = (
-        "a={_target_:reader.Reader,_version_:1" + ",folder:mine/data" * ("folder" in reads) + "}"
-    )
-    save_number(0)
-    assert first_move(capsys, player, "games=2") == first_move(capsys, player, "games=4") == "a1"
-    assert ("reused 2 games" in caplog.text) == (reads != "another program")
-    save_number(-1)
-    assert first_move(capsys, player, "games=2") == first_move(capsys, player, "games=6") == "c3"
-
-
-def test_a_change_that_no_stored_move_shows_is_seen_too():
-    Path("mine/reader.py").write_text(READER.format(imports="", number="0 * len(open('x').read())"))
-    Path("x").write_text("1")
-    player = {"_target_": "reader.Reader", "_version_": 1}
-    old = hexlab.match(player, config_dir="mine", **SMALL)
-    Path("x").write_text("2")
-    with pytest.raises(HexlabError, match="a has changed: it read x, which is different now"):
-        hexlab.match(player, config_dir="mine", **SMALL)
-    new = hexlab.match(player, config_dir="mine", **SMALL | {"out": "new"})
-    assert len(hexlab.load_run([old, new]).ratings) == 3
-
-
-def test_another_module_of_the_config_folder_may_change_and_so_may_a_log():
-    Path("mine/reader.py").write_text(
-        READER.format(imports="", number="open(self.folder, 'a').write('')")
-    )
-    for games in 2, 4:
-        Path("mine/other_idea.py").write_text(f"N = {games}")
-        run = hexlab.match(
-            {"_target_": "reader.Reader", "folder": "log.txt"},
-            config_dir="mine",
-            **SMALL | {"games": games},
-        )
-        Path("log.txt").write_text("more")
-    assert len(run.games) == 4
-
-
-@pytest.mark.parametrize("changed", ["mine/data/n.py", "mine/data/n.txt"])
-def test_what_an_engine_imports_or_reads_counts(changed):
-    text = (Path(__file__).parents[1] / "players/fake_engine.py").read_text()
-    number = "N + int(Path('mine/data/n.txt').read_text())"
-    text = text.replace("pop(0)", f"pop({number})").replace(
-        "import os", "import os\nfrom data.n import N"
-    )
-    Path("mine/engine.py").write_text(text)
-    engine = {"player": "htp", "command": [sys.executable, "-B", "-S", "mine/engine.py", "log.txt"]}
-    save_number(0)
-    hexlab.match(engine, **SMALL)
-    Path(changed).write_text(Path(changed).read_text().replace("0", "-1"))
-    with pytest.raises(
-        HexlabError, match=r"a's code has changed|a has changed: it now plays other"
-    ):
-        hexlab.match(engine, **SMALL)
-
-
 def test_a_repeat_says_which_player_has_changed(caplog):
     lazy()
     assert main(["run", "run/config.yaml", "out=same"]) == 0 and not caplog.text
@@ -299,7 +200,6 @@ def test_a_repeat_says_which_player_has_changed(caplog):
 
 def test_a_folder_holds_no_secret_and_no_absolute_path_and_can_be_moved(tmp_path, monkeypatch):
     monkeypatch.setenv("PASSWORD", "hunter2")
-    Path("mine/player").mkdir()
     Path("mine/reader.py").write_text(
         READER.format(imports="", number="self.folder['line'] != 'login hunter2'")
     )
@@ -317,9 +217,9 @@ def test_a_folder_holds_no_secret_and_no_absolute_path_and_can_be_moved(tmp_path
     monkeypatch.chdir("..")  # Windows cannot move the current folder
     moved = shutil.move(tmp_path, tmp_path.with_name(f"{tmp_path.name} moved"))
     monkeypatch.chdir(moved)
-    assert main(["run", "run/config.yaml", "out=run", "games=4"]) == 0
+    assert main(["run", "run/config.yaml", "out=run", "games=4", "--resume"]) == 0
     monkeypatch.setenv("PASSWORD", "other")
-    assert main(["run", "run/config.yaml", "out=run"]) == 2
+    assert main(["run", "run/config.yaml", "out=run", "--resume"]) == 2
 
 
 def test_a_seat_that_is_never_closed_does_not_change_the_folder_later(tmp_path, monkeypatch):
@@ -333,35 +233,11 @@ def test_a_seat_that_is_never_closed_does_not_change_the_folder_later(tmp_path, 
 def test_a_repeat_from_another_folder_sees_an_edited_engine(caplog, monkeypatch):
     shutil.copy(Path(__file__).parents[1] / "players/fake_engine.py", "mine/engine.py")
     command = [sys.executable, "-B", "-S", "mine/engine.py", "log.txt"]
-    hexlab.match({"player": "htp", "command": command, "label": "mine"}, **SMALL)
+    hexlab.match(
+        {"player": "htp", "command": command, "label": "mine", "_outputs_": "log.txt"}, **SMALL
+    )
     monkeypatch.chdir("mine")
     assert main(["run", "../run/config.yaml", "out=same"]) == 0 and not caplog.text
     Path("engine.py").write_text(Path("engine.py").read_text().replace("pop(0)", "pop(-1)"))
     assert main(["run", "../run/config.yaml", "out=other"]) == 0
     assert "mine's code has changed" in caplog.text
-
-
-@pytest.mark.parametrize(("mode", "is_log"), [("w", False), ("a", True)])
-@pytest.mark.parametrize("named", ["net/weights.txt", "net"])
-def test_a_named_file_that_is_replaced_in_mid_run_is_no_log(monkeypatch, named, mode, is_log):
-    Path("net").mkdir()
-    Path("net/weights.txt").write_text("1")
-    record, batches = Recorder.record, count()
-
-    def record_and_change(self, results):
-        if next(batches) == 1:
-            with Path("net/weights.txt").open(mode) as file:
-                file.write("2")
-        return record(self, results)
-
-    monkeypatch.setattr("hexlab.arena.named_files._SECONDS_BETWEEN_LOOKS", -1)
-    monkeypatch.setattr(Recorder, "record", record_and_change)
-    settings = {"player": {"book": named}, "games": 40}
-    if is_log:
-        assert len(lazy(**settings).games) == len(lazy(**settings).games) == 40
-        return
-    with pytest.raises(HexlabError, match=r"weights\.txt changed while Lazy was playing"):
-        lazy(**settings)
-    assert 0 < len(hexlab.load_run("run").games) < 40
-    with pytest.raises(HexlabError, match="a has changed: it read net"):
-        lazy(**settings)

@@ -1,0 +1,50 @@
+"""What a function's bytecode does and refers to. It has no comments, docstrings or line ends."""
+
+import dis
+from functools import lru_cache
+from itertools import takewhile
+from types import CodeType
+from typing import NamedTuple
+
+from hexlab.support.digests import digest
+
+
+class Outline(NamedTuple):
+    """It covers the functions and comprehensions inside the code too."""
+
+    digest: str
+    #: Each use of a global name, with the attributes that follow it: ("params", "SIGN").
+    globals: list[tuple[str, ...]]
+    #: Each import: the module, with its leading dots, and the names that are taken from it.
+    imports: list[tuple[str, tuple[str, ...]]]
+
+
+@lru_cache(maxsize=4096)
+def outline(code: CodeType) -> Outline:
+    steps = [each for each in dis.get_instructions(code) if each.opname != "EXTENDED_ARG"]
+    facts: list[object] = [code.co_varnames, code.co_argcount, code.co_exceptiontable.hex()]
+    names, imports = [], []
+    for number, step in enumerate(steps):
+        # An index into the constants would shift when a docstring is added.
+        if step.opcode in dis.hasconst:
+            argument = code.co_consts[step.arg or 0]
+        else:
+            argument = step.argval if step.opcode in dis.hasname else step.arg
+        if isinstance(argument, CodeType):
+            inner = outline(argument)
+            argument = inner.digest
+            names += inner.globals
+            imports += inner.imports
+        elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            attributes = takewhile(_is_attribute, steps[number + 1 :])
+            names.append((argument, *(each.argval for each in attributes)))
+        elif step.opname == "IMPORT_NAME":
+            level, taken = (each.argval for each in steps[number - 2 : number])
+            imports.append(("." * level + argument, taken or ()))
+        is_set = isinstance(argument, frozenset)  # its order differs between processes
+        facts.append([step.opname, sorted(map(ascii, argument)) if is_set else ascii(argument)])
+    return Outline(digest(facts), list(dict.fromkeys(names)), imports)
+
+
+def _is_attribute(step: dis.Instruction) -> bool:
+    return step.opname in ("LOAD_ATTR", "LOAD_METHOD")

@@ -1,0 +1,28 @@
+"""A digest of hexlab's own source. Built-in players are known only while it stays the same."""
+
+import hashlib
+from pathlib import Path
+
+from hexlab.errors import HexlabError
+
+_PACKAGE = Path(__file__).parents[1]
+#: The code, the shipped weights, and the lists of openings and templates.
+_SUFFIXES = (".py", ".onnx", ".npz", ".txt")
+
+
+def _digest_on_disk() -> str:
+    whole = hashlib.sha256()
+    files = (each for each in _PACKAGE.rglob("[!.]*") if each.suffix in _SUFFIXES)
+    for file in sorted(files, key=Path.as_posix):
+        whole.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return whole.hexdigest()[:12]
+
+
+#: It is taken when hexlab is imported, so it describes the code that this process runs.
+SOURCE = _digest_on_disk()
+
+
+def check_source_unchanged() -> None:
+    """After an edit, this process would run a mixture of old and new code."""
+    if _digest_on_disk() != SOURCE:
+        raise HexlabError("hexlab's source has changed since it was imported. Restart Python.")

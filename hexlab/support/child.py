@@ -1,0 +1,77 @@
+"""A Python process that calls functions for its parent. Unlike a thread, it can be stopped."""
+
+import os
+import pickle
+import sys
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from subprocess import PIPE, Popen
+from threading import Thread
+from typing import IO, Any, cast
+
+import cloudpickle
+
+from hexlab.support.guard import APART, Guard, put_under_guard, set_up_process, stop_guarded
+
+_ENDED = object()
+#: In the child, the pipe to its parent.
+_to_parent: IO[bytes]
+
+
+class ChildEndedError(Exception):
+    """The process ended before it had answered."""
+
+
+class Child:
+    """It ends with `stop()`, or when its parent ends. So do the processes that it has started."""
+
+    def __init__(self) -> None:
+        guard = Guard()
+        command = [sys.executable, "-c", f"import {__name__} as child; child.serve()"]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        self._process = Popen(command, stdin=PIPE, stdout=PIPE, env=environment, **APART)
+        put_under_guard(guard.folder, self._process.pid)
+        self.stop = weakref.finalize(self, stop_guarded, self._process, guard)
+        self._replies: SimpleQueue[Any] = SimpleQueue()
+        Thread(target=_listen, args=(self._process.stdout, self._replies), daemon=True).start()
+
+    def ask(self, function: Callable[..., object], *arguments: object) -> None:
+        """Have the function called. `reply` gives what it returns."""
+        pipe = cast(IO[bytes], self._process.stdin)
+        with suppress(OSError):  # a process that has gone shows when it does not reply
+            pickle.dump((sys.path, cloudpickle.dumps((function, arguments))), pipe)
+            pipe.flush()
+
+    def reply(self, timeout: float | None = None) -> Any:
+        """The next message from the process. Raises `queue.Empty` if none comes in time."""
+        if (message := self._replies.get(timeout=timeout)) is _ENDED:
+            self.stop()
+            raise ChildEndedError
+        return message
+
+
+def tell_parent(message: object) -> None:
+    pickle.dump(message, _to_parent)
+    _to_parent.flush()
+
+
+def serve() -> None:
+    global _to_parent
+    requests, _to_parent = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # a player must not reach either pipe
+    os.dup2(2, 1)
+    set_up_process()
+    with suppress(EOFError):
+        while True:
+            sys.path[:], request = pickle.load(requests)
+            function, arguments = pickle.loads(request)
+            tell_parent(function(*arguments))
+
+
+def _listen(pipe: IO[bytes], replies: SimpleQueue[Any]) -> None:
+    with pipe, suppress(Exception):  # whatever ends the replies, the parent must hear of it
+        while True:
+            replies.put(pickle.load(pipe))
+    replies.put(_ENDED)

@@ -1,0 +1,2 @@
+_target_: book_player.BookPlayer
+book: book.txt

@@ -1,0 +1,51 @@
+a:
+  player: phased
+  depth: 3
+  time: null
+  cutoff: 0.25
+  max_candidates: null
+  evaluation: resistance
+  transpositions: true
+  playouts: 10000
+  exploration: 0.35
+  playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
+  threshold: 30
+  alphabeta_when: few
+  mix: 0.25
+  mix_at: selection
+  phase_rule: count
+a.playouts: 20
+b:
+  player: uct
+  playouts: 10000
+  time: null
+  exploration: 0.35
+  playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
+b.playouts: 20
+games: 4
+size: 4
+swap: false
+openings: balanced
+seed: 0
+sprt: null
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
+log_engines: false
+language: en
+jobs: 1
+backend: local
+scheduler: null
+sweep:
+  a.threshold:
+  - 0
+  - 30

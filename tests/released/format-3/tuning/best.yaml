@@ -1,0 +1,4 @@
+defaults:
+- uct
+- _self_
+playouts: 28
