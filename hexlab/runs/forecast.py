@@ -5,11 +5,11 @@ from pathlib import Path
 
 from joblib import cpu_count
 
-from hexlab.arena.pace import Pace
 from hexlab.arena.resuming import taken_over
 from hexlab.arena.schedule import Schedule
 from hexlab.arena.workers import local_pool
 from hexlab.config.studies import Plan
+from hexlab.runs.pace import Pace
 from hexlab.runs.playing import jobs_for, machine_for
 from hexlab.stats.power import detectable_rate
 from hexlab.store.games import GameStore

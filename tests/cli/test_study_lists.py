@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import hexlab
-from hexlab.arena import pace
 from hexlab.cli.main import main
 from hexlab.players.seat import Seat
+from hexlab.runs import pace
 
 SMALL = "a: random\nb: greedy\nsize: 4\nopenings: none\njobs: 1\n"
 
@@ -109,13 +109,15 @@ def test_a_plan_counts_the_games_that_are_there(capsys):
     assert re.search(r"100 games to play.*20 games for a pairing", plan(capsys, *tuning), re.S)
 
 
-@pytest.mark.parametrize(
-    ("budget", "least"), [("a.time=100", 100), ("a.playouts=20000000", 1), ("a.clock=1000", 100)]
-)
-def test_a_plan_does_not_spend_a_large_budget_but_counts_it(capsys, monkeypatch, budget, least):
-    monkeypatch.setattr(pace, "_ROUNDS", 1)
+@pytest.mark.parametrize("budget", ["a.time=100", "a.clock=1000"])
+def test_a_plan_does_not_spend_a_budget_of_time_but_counts_it(capsys, budget):
     told = plan(capsys, "match", "a=uct", "b=random", budget, "size=7", "jobs=1", "games=20000")
-    assert float(re.search(r"about ([\d,.]+) h", told)[1].replace(",", "")) > least
+    assert float(re.search(r"about ([\d,.]+) h", told)[1].replace(",", "")) > 100
+
+
+def test_a_plan_does_not_wait_for_a_slow_move(capsys, monkeypatch):
+    monkeypatch.setattr(pace, "SECONDS", 0.05)
+    assert "more than" in plan(capsys, "match", "a=uct", "b=random", "a.playouts=1000000")
 
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
@@ -125,19 +127,17 @@ def test_a_plan_of_a_finished_run_has_no_games_to_time(capsys):
     assert "0 games to play, and 2 to reuse." in plan(capsys, *command)
 
 
-def test_a_plan_does_not_take_a_deep_search_of_the_opening_for_typical(capsys, monkeypatch):
+def test_a_plan_times_moves_from_across_a_game(capsys, monkeypatch):
     stones, play = [], Seat.play
 
     def recorded(seat, board, *others):
-        turn = play(seat, board, *others)
-        if turn.notes.get("depth", 0) > 1:
+        if seat.entrant.label == "greedy":
             stones.append(len(board.moves))
-        return turn
+        return play(seat, board, *others)
 
     monkeypatch.setattr(Seat, "play", recorded)
-    monkeypatch.setattr(pace, "_BOARD_SHARE", 1e9)  # so that a whole game seems too slow
-    plan(capsys, "match", "a=alphabeta", "b=alphabeta", "b.depth=2", "openings=none")
-    assert stones == [11, 12]
+    plan(capsys, "match", "a=greedy", "b=random")
+    assert len(set(stones)) == 10 and min(stones[:3]) < 10 and max(stones[:3]) > 25
 
 
 def test_runs_are_listed_with_their_state(capsys):
