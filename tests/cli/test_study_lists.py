@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -117,7 +118,10 @@ def test_a_plan_does_not_spend_a_budget_of_time_but_counts_it(capsys, budget):
 
 def test_a_plan_does_not_wait_for_a_slow_move(capsys, monkeypatch):
     monkeypatch.setattr(pace, "SECONDS", 0.05)
+    threads = set(threading.enumerate())
     assert "more than" in plan(capsys, "match", "a=uct", "b=random", "a.playouts=1000000")
+    for thread in set(threading.enumerate()) - threads:
+        thread.join()  # or the end of its move would change the folder of a later test
 
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
