@@ -10,7 +10,7 @@ from typing import Any
 import cloudpickle
 from joblib import Parallel, ParallelBackendBase, cpu_count
 
-from hexlab.identity.snapshot import Snapshot, install
+from hexlab.identity.snapshot import Snapshot, dumps, install
 from hexlab.players.outside.pool import stop_idle_engines
 from hexlab.players.remote import stop_idle_hosts
 from hexlab.players.silence import Silence, silences
@@ -137,7 +137,7 @@ class _Processes(WorkerPool):
                 "env": limits,
             }
             self._running = ProcessPoolExecutor(self._count, **options), guard
-        return self._running[0].submit(_run, cloudpickle.dumps(task))
+        return self._running[0].submit(_run, dumps(task))
 
     def give_up_tasks(self) -> None:
         if self._running:

@@ -60,9 +60,11 @@ def spec_fields(
             "portable": digest(shown(named.without_folders(makeup.settings))) if files else None,
         }
         recipe = replace(recipe, code_parts=parts, named_files=named)
-        if vouched is not None and "_object_" in definition:
-            # A `_version_` stands for code, and never for the data that an object holds.
+        # A `_version_` stands for code, and never for an object's values or a function's weights.
+        if "_object_" in definition:
             data.append(inspector.fingerprint(definition["_object_"].__getstate__()).root.digest)
+        elif is_jitted:
+            data += sorted({array for each in found.readings for array in each.arrays})
     hidden = sorted(map(_slow_digest, secrets))
     return fields | {
         "player": makeup.player,

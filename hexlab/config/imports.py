@@ -35,12 +35,17 @@ def users_modules() -> Iterator[None]:
     try:
         yield
     finally:
-        for module in _modules_of_folder().values():
-            if (file := vars(module).get("__file__")) and Path(file) not in _digests:
-                _digests[Path(file)] = file_digest(Path(file))
-                # Python trusts its bytecode after an edit of equal length within the same second.
-                with suppress(OSError):
-                    Path(cache_from_source(file)).unlink()
+        note_imported_modules()
+
+
+def note_imported_modules() -> None:
+    """Remember the files of the config folder's modules, so that a later edit is seen."""
+    for module in _modules_of_folder().values():
+        if (file := vars(module).get("__file__")) and Path(file) not in _digests:
+            _digests[Path(file)] = file_digest(Path(file))
+            # Python trusts its bytecode after an edit of equal length within the same second.
+            with suppress(OSError):
+                Path(cache_from_source(file)).unlink()
 
 
 def find_class(target: str, folder: Path | None) -> type:

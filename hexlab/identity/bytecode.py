@@ -15,8 +15,8 @@ class Outline(NamedTuple):
     digest: str
     #: Each use of a global name, with the attributes that follow it: ("params", "SIGN").
     globals: list[tuple[str, ...]]
-    #: Each import: the module, with its leading dots, and the names that are taken from it.
-    imports: list[tuple[str, tuple[str, ...]]]
+    #: The modules that it may import, with their leading dots.
+    imports: list[str]
 
 
 @lru_cache(maxsize=4096)
@@ -40,7 +40,9 @@ def outline(code: CodeType) -> Outline:
             names.append((argument, *(each.argval for each in attributes)))
         elif step.opname == "IMPORT_NAME":
             level, taken = (each.argval for each in steps[number - 2 : number])
-            imports.append(("." * level + argument, taken or ()))
+            module = "." * level + argument
+            package = f"{module}." if argument else module
+            imports += [module, *(package + name for name in taken or ())]
         is_set = isinstance(argument, frozenset)  # its order differs between processes
         facts.append([step.opname, sorted(map(ascii, argument)) if is_set else ascii(argument)])
     return Outline(digest(facts), list(dict.fromkeys(names)), imports)

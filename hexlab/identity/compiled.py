@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from hexlab.identity.fingerprint import fingerprint
 from hexlab.identity.source import SOURCE
 from hexlab.support.digests import digest
+from hexlab.support.user_functions import is_jitted
 
 #: The fingerprint that each function's code in this process was compiled for.
 _compiled_for: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
@@ -25,13 +26,20 @@ def code_key(function: Any, *context: str) -> str | None:
 
 
 def drop_stale_code(functions: Iterable[Any]) -> None:
-    """Have the user's jitted functions compiled from what is in memory now."""
+    """Have jitted functions compiled, and cached ones computed, from what is in memory now."""
     found = {function: fingerprint(function) for function in functions}
     # A function reaches all that its callees reach, so this order puts the callees first.
-    for function in sorted(found, key=lambda each: len(found[each].jitted)):
+    for function in sorted(found, key=lambda each: len(found[each].remembering)):
         if _compiled_for.get(function) != found[function].digest:
-            from numba.core.caching import NullCache
-
-            function._cache = NullCache()  # Numba has no public way to switch `cache=True` off
-            function.recompile()
+            if is_jitted(function):
+                _recompile(function)
+            else:
+                function.cache_clear()
             _compiled_for[function] = found[function].digest
+
+
+def _recompile(function: Any) -> None:
+    from numba.core.caching import NullCache
+
+    function._cache = NullCache()  # Numba has no public way to switch `cache=True` off
+    function.recompile()

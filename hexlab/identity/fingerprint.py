@@ -45,8 +45,8 @@ class Fingerprint:
         return not any(each.has_plain_python for each in self.readings)
 
     @property
-    def jitted(self) -> set[Any]:
-        return {function for each in self.readings for function in each.jitted}
+    def remembering(self) -> set[Any]:
+        return {function for each in self.readings for function in each.remembering}
 
 
 def fingerprint(*objects: object, earlier: Readings | None = None) -> Fingerprint:

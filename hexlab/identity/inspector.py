@@ -24,6 +24,6 @@ class Inspector:
         key = tuple(map(id, objects))
         if key not in self._found:
             found = fingerprint(*objects, earlier=self._readings)
-            drop_stale_code(found.jitted)
+            drop_stale_code(found.remembering)
             self._found[key] = found, objects
         return self._found[key][0]

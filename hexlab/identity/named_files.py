@@ -124,10 +124,12 @@ def _walk(folder: Path, outputs: tuple[str, ...]) -> Iterator[Path]:
     def counts(path: Path) -> bool:
         return not (path.name.startswith((".", "__pycache__")) or _is_output(path, outputs))
 
-    for parent, folders, names in os.walk(folder):
-        if "run.json" in names:
+    seen = set()  # a link may lead back
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        if {"run.json", "games.jsonl"} <= set(names) or os.path.realpath(parent) in seen:
             folders.clear()
             continue
-        folders[:] = [name for name in folders if counts(Path(parent, name))]
+        seen.add(os.path.realpath(parent))
+        folders[:] = sorted(name for name in folders if counts(Path(parent, name)))
         files = (Path(parent, name) for name in names)
         yield from (file for file in files if counts(file) and file.is_file())

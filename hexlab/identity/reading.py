@@ -52,8 +52,12 @@ class Place(NamedTuple):
 class Reading:
     digest: str = ""
     places: dict[Place, object] = field(default_factory=dict)
-    #: The user's jitted functions that the value holds.
-    jitted: list[Any] = field(default_factory=list)
+    #: The modules that its functions import only when they run.
+    imports: set[str] = field(default_factory=set)
+    #: The user's functions that keep compiled code or results: jitted and cached ones.
+    remembering: list[Any] = field(default_factory=list)
+    #: The digests of its arrays.
+    arrays: list[str] = field(default_factory=list)
     #: Whether it holds anything but jitted functions and the constants that Numba can freeze.
     has_plain_python: bool = False
     #: Whether Numba's code for it is valid only in this process.
@@ -63,8 +67,8 @@ class Reading:
 def read(value: object, place: Place | None, own_packages: frozenset[str]) -> Reading:
     """Read the value that is at `place`, or else a value that has no name."""
     reader = _Reader(place, own_packages)
-    if place and isinstance(value, ModuleType):
-        # The code that uses the module says which of its names count.
+    if place and place.name == place.path and isinstance(value, ModuleType):
+        # The code that uses a global module says which of its names count.
         value = reader.name_only(value.__name__, value.__name__)
     elif place and isinstance(value, type) and reader.is_users(value.__module__):
         value = value.__module__, value.__qualname__, reader.class_body(value)
@@ -110,7 +114,7 @@ class _Reader:
             return self._whole_module(value)
         if isinstance(value, type):
             return self._class(value)
-        if callable(value) and (place := _place_of(value)):
+        if callable(value) and (place := place_of(value)):
             if not self.is_users(place.module):
                 return self.name_only(*place)
             self.found.places[place] = value
@@ -123,7 +127,8 @@ class _Reader:
         if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
             is_frozen = value.nbytes <= _MOST_FROZEN_BYTES and value.flags.forc
             self.found.has_addresses |= not is_frozen
-            return value.shape, str(value.dtype), hashlib.sha256(value.tobytes()).digest()
+            self.found.arrays.append(hashlib.sha256(value.tobytes()).hexdigest())
+            return value.shape, str(value.dtype), self.found.arrays[-1]
         if type(value).__module__.startswith("numba.core.types"):
             return (value.name,)
         self.found.has_plain_python = True
@@ -147,7 +152,9 @@ class _Reader:
         if isinstance(value, staticmethod | classmethod):
             return (value.__func__,)
         is_wrapper = callable(value) and "__wrapped__" in getattr(value, "__dict__", ())
-        if is_wrapper and not self.is_users(type(value).__module__):  # such as a cache
+        if is_wrapper and not self.is_users(type(value).__module__):
+            if hasattr(value, "cache_clear"):
+                self.found.remembering.append(value)
             return (value.__wrapped__,)
         # The following values differ from one process to the next, although they act the same.
         if self._place and isinstance(value, _GENERATORS):
@@ -165,17 +172,19 @@ class _Reader:
                 getattr(cls, "version", None) if cls.__module__.startswith("hexlab.") else None
             )
             return self.name_only(cls.__module__, cls.__qualname__), version, cls.__bases__
-        if place := _place_of(cls):
+        if place := place_of(cls):
             self.found.places[place] = cls
             return place.module, place.path
         return cls.__module__, cls.__qualname__, self.class_body(cls)
 
     def class_body(self, cls: type) -> tuple[object, ...]:
         self.found.has_plain_python = True
+        if hasattr(cls, "_ctor") and hasattr(cls, "class_type"):  # Numba's jitclass
+            return cls.__bases__, repr(cls.class_type.struct)
         members = {name: each for name, each in vars(cls).items() if _is_own_member(name, each)}
         fields = getattr(cls, "__pydantic_fields__", {})
         frame = cls.__bases__, {name: each.default for name, each in fields.items()}
-        if not (place := _place_of(cls)):
+        if not (place := place_of(cls)):
             return frame, members
         for name, member in members.items():
             self.found.places[Place(place.module, f"{place.path}.{name}")] = member
@@ -183,7 +192,7 @@ class _Reader:
 
     def _jitted(self, function: Any) -> tuple[object, ...]:
         plain, options = function.py_func, function.targetoptions
-        self.found.jitted.append(function)
+        self.found.remembering.append(function)
         self.found.has_plain_python |= bool(options.get("forceobj"))
         how = repr([sorted(options.items()), function.locals, declared_types(function)])
         return how, self._code_and_values(plain)
@@ -204,8 +213,9 @@ class _Reader:
         found, used = outline(code), list[object]()
         for name, *attributes in found.globals:
             used += self._global(scope, name, attributes)
-        for module, names in found.imports:
-            used += self._imported(scope, module, names)
+        for module in found.imports:
+            with suppress(ImportError):  # a relative import outside a package
+                self.found.imports.add(resolve_name(module, scope.get("__package__")))
         # Numba's `objmode` runs plain Python inside a jitted function.
         self.found.has_plain_python |= any("objmode" in names for names in found.globals)
         return found.digest, *used
@@ -214,7 +224,7 @@ class _Reader:
         """What an expression such as `params.SIGN` refers to."""
         if name in ("globals", "eval") and name not in scope:
             return self._all_in(scope)
-        if name not in scope or name.startswith("__"):
+        if name not in scope or (name.startswith("__") and name.endswith("__")):
             return []
         used, value = self._named(scope, name), scope[name]
         if not (isinstance(value, ModuleType) and self.is_users(value.__name__)):
@@ -222,17 +232,6 @@ class _Reader:
         if not attributes:  # the module itself is handed on, so any of its names may be used
             return [*used, value]
         return used + self._global(vars(value), attributes[0], attributes[1:])
-
-    def _imported(self, scope: dict[str, Any], name: str, names: tuple[str, ...]) -> list[object]:
-        """A module of the user's that a function imports only when it runs is imported now."""
-        with suppress(Exception):  # the game will tell, unless the function handles it
-            full_name = resolve_name(name, scope.get("__package__"))
-            if self.is_users(full_name):
-                __import__(full_name, fromlist=names)
-                module = sys.modules[full_name]
-                used = [each for name in names for each in self._global(vars(module), name, [])]
-                return used if names else [module]
-        return []
 
     def _whole_module(self, module: ModuleType) -> tuple[object, ...]:
         used = self._all_in(vars(module)) if self.is_users(module.__name__) else []
@@ -262,7 +261,7 @@ def _pickled_parts(value: Any) -> tuple[object, ...]:
     return tuple(tuple(each) if isinstance(each, Iterator) else each for each in parts)
 
 
-def _place_of(value: Any) -> Place | None:
+def place_of(value: Any) -> Place | None:
     """None if the value cannot be found under its own name, as when a function has made it."""
     with suppress(Exception):  # an object's `__getattr__` can raise anything
         place = Place(value.__module__, value.__qualname__)
@@ -273,7 +272,7 @@ def _place_of(value: Any) -> Place | None:
 
 def _is_own_member(name: str, member: object) -> bool:
     """Python and some libraries add their own entries to a class, such as caches."""
-    return isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))
+    return isinstance(member, FunctionType) or not (name.endswith("__") or name.startswith("_abc_"))
 
 
 def _closure(function: FunctionType) -> tuple[object, ...]:

@@ -20,16 +20,20 @@ import cloudpickle
 
 from hexlab.errors import HexlabError
 from hexlab.identity.compiled import drop_stale_code
-from hexlab.identity.fingerprint import Fingerprint
+from hexlab.identity.fingerprint import Fingerprint, fingerprint
 from hexlab.identity.modules import is_users_module, package_of
-from hexlab.identity.reading import Place, read
+from hexlab.identity.reading import Place, place_of, read
 from hexlab.identity.source import SOURCE
+from hexlab.support.user_functions import is_jitted
 
 _MISSING = object()
+_IMMUTABLE = int, float, str, bytes, tuple, type(None)
 
 
 class _Sent(NamedTuple):
-    digest: str
+    """One value, with all the places that hold this very object."""
+
+    places: dict[Place, str]  # with its digest at each
     own_packages: frozenset[str]
     #: None if the value cannot be pickled. The worker's own import must then give the same.
     pickled: bytes | None
@@ -37,13 +41,13 @@ class _Sent(NamedTuple):
 
 @dataclass(frozen=True)
 class Snapshot:
-    values: dict[Place, _Sent] = field(default_factory=dict)
+    values: tuple[_Sent, ...] = ()
     source: str = SOURCE
     token: str = field(default_factory=lambda: uuid4().hex)
 
     @property
     def modules(self) -> set[str]:
-        return {place.module for place in self.values}
+        return {place.module for sent in self.values for place in sent.places}
 
 
 #: The snapshot that this process has installed last.
@@ -52,16 +56,23 @@ installed: Snapshot | None = None
 
 def take_snapshot(fingerprints: Iterable[Fingerprint], *, is_as_imported: bool) -> Snapshot:
     """With `is_as_imported`, no script has run that could have replaced a value of a module."""
-    values: dict[Place, _Sent] = {}
-    for found in fingerprints:
+    values: dict[object, _Sent] = {}
+    waiting, imported_late = [(found, is_as_imported) for found in fingerprints], set[str]()
+    for found, may_import in waiting:  # it grows meanwhile
         # A value comes after the code that uses it. Going backwards names the value at fault.
         for place, value in reversed(found.values.items()):
-            if place not in values:
-                may_import = is_as_imported or inspect.isroutine(value)
-                pickled = _pickled(place, value, may_import=may_import)
-                values[place] = _Sent(found.named[place].digest, found.own_packages, pickled)
-    # The code of a script or a notebook travels with each task.
-    return Snapshot({place: each for place, each in values.items() if place.module != "__main__"})
+            key = place if isinstance(value, _IMMUTABLE) else id(value)
+            if key not in values:
+                pickled = _pickled(place, value, may_import=may_import or inspect.isroutine(value))
+                values[key] = _Sent({}, found.own_packages, pickled)
+            if place.module != "__main__":  # a script's own code travels with each task
+                values[key].places[place] = found.named[place].digest
+        # A script may have set values in a module that a function imports only when it runs.
+        for name in {name for each in found.readings for name in each.imports} - imported_late:
+            if name in sys.modules and is_users_module(name, found.own_packages):
+                imported_late.add(name)
+                waiting.append((fingerprint(sys.modules[name]), True))
+    return Snapshot(tuple(sent for sent in values.values() if sent.places))
 
 
 def install(snapshot: Snapshot) -> None:
@@ -74,31 +85,44 @@ def install(snapshot: Snapshot) -> None:
     if dispatchers := sys.modules.get("numba.core.dispatcher"):
         dispatchers.Dispatcher._memo.clear()  # or Numba would reuse an earlier run's function
     # A cluster's worker may lack the user's files. It gets those modules with each task.
-    present = {name for name in snapshot.modules if _can_import(name)}
-    places = [place for place in snapshot.values if place.module in present]
-    jitted = set()
-    for place in sorted(places, key=lambda each: -each.path.count(".")):  # members before classes
-        sent = snapshot.values[place]
-        jitted.update(read(_made_equal(place, sent), place, sent.own_packages).jitted)
-    drop_stale_code(jitted)
+    present = (sent for sent in snapshot.values if all(map(_can_import, sent.places)))
+    functions = set()
+    for sent in sorted(present, key=_depth, reverse=True):  # members come before their classes
+        functions.update(read(_made_equal(sent), min(sent.places), sent.own_packages).remembering)
+    drop_stale_code(functions)
     installed = snapshot
 
 
-def _can_import(module: str) -> bool:
-    return module in sys.modules or find_spec(package_of(module)) is not None
+def dumps(task: object) -> bytes:
+    """Pickle a task for a worker that has the snapshot."""
+    _TaskPickler(file := io.BytesIO()).dump(task)
+    return file.getvalue()
 
 
-def _made_equal(place: Place, sent: _Sent) -> object:
-    """The value at the place, after it has been set to the sent one if it was different."""
+def _can_import(place: Place) -> bool:
+    return place.module in sys.modules or find_spec(package_of(place.module)) is not None
+
+
+def _depth(sent: _Sent) -> int:
+    return max(place.path.count(".") for place in sent.places)
+
+
+def _made_equal(sent: _Sent) -> object:
+    """The value at the places, after it has been set to the sent one if it was different."""
     try:
-        import_module(place.module)
-        own = vars(place.owner()).get(place.name, _MISSING)
-        if read(own, place, sent.own_packages).digest == sent.digest:
-            return own
+        own = []
+        for place in sent.places:
+            import_module(place.module)
+            own.append(vars(place.owner()).get(place.name, _MISSING))
+        is_one = all(each is own[0] for each in own)
+        if is_one and read(own[0], place, sent.own_packages).digest == sent.places[place]:
+            return own[0]
+        value = own[0] if sent.pickled is None else pickle.loads(sent.pickled)
         # A class is pickled by its name, which gives the worker's own class again.
-        if sent.pickled is None or (value := pickle.loads(sent.pickled)) is own:
+        if sent.pickled is None or (is_one and value is own[0]):
             raise ValueError("importing its module gives another value. Has the file been edited?")
-        setattr(place.owner(), place.name, value)
+        for place in sent.places:
+            setattr(place.owner(), place.name, value)
     except Exception as error:
         raise HexlabError(f"{place} cannot be sent to a worker: {error}") from error
     return value
@@ -116,6 +140,16 @@ def _pickled(place: Place, value: object, *, may_import: bool) -> bytes | None:
             "Create it in prepare() or in a function with @functools.cache, or give jobs=1."
         ) from error
     return file.getvalue()
+
+
+class _TaskPickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Sends a module's jitted function by its name. Numba would send all that it refers to."""
+
+    def reducer_override(self, value: Any) -> Any:
+        place = place_of(value) if is_jitted(value) else None
+        if place and place.module not in ("__main__", *cloudpickle.list_registry_pickle_by_value()):
+            return place.path
+        return super().reducer_override(value)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

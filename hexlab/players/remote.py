@@ -1,6 +1,7 @@
 """A seat in a process of its own, which can be stopped, and whose death is its player's crash."""
 
 import os
+import pickle
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -30,7 +31,7 @@ class RemoteSeat(Seat):
         try:
             if snapshot.installed is not installed:
                 self._call(snapshot.install, snapshot.installed)
-            self._call(_start, seat, Path.cwd())
+            self._call(_start, snapshot.dumps(seat), Path.cwd())
         except EngineCrashError as error:
             raise PlayerError(f"starting {self.entrant.label} failed: {error}") from None
         return self
@@ -95,11 +96,11 @@ def _result_or_error(function: Callable[..., object], *arguments: object) -> obj
         return error
 
 
-def _start(seat: Seat, folder: Path) -> None:
+def _start(seat: bytes, folder: Path) -> None:
     global _seat
     compiling().on_change = tell_parent
     os.chdir(folder)
-    _seat = _game.enter_context(seat)
+    _seat = _game.enter_context(pickle.loads(seat))
 
 
 def _play(board: Board, clock: Clock | None) -> Turn:

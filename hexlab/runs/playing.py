@@ -14,6 +14,7 @@ from hexlab.arena.checks import prepare
 from hexlab.arena.resuming import Machine, check_goes_on, chosen_folder, open_store
 from hexlab.arena.runner import play_missing
 from hexlab.arena.workers import Pool, local_pool
+from hexlab.config.imports import note_imported_modules
 from hexlab.config.studies import Plan
 from hexlab.identity.snapshot import take_snapshot
 from hexlab.identity.source import check_source_unchanged
@@ -92,6 +93,8 @@ def interruptible(store: GameStore) -> Iterator[None]:
         raise
     except KeyboardInterrupt:
         raise Interrupted(store) from None
+    finally:
+        note_imported_modules()  # a player in this process may have imported more of them
 
 
 def jobs_for(plan: Plan) -> int:

@@ -79,7 +79,8 @@ def player_difference(
     if file := old.other_file(new):
         return f"{name}'s file {file} has changed"
     if old.data != new.data:
-        return f"{name} has other weights, or another value from the environment"
+        where = _changed_names(stored_code.get(old.code or "", {}), new)
+        return f"{name} has other weights or values{where}"
     was_vouched, is_vouched = ((each.code or "").startswith(VOUCHED) for each in (old, new))
     if old.code == new.code or (is_vouched and not was_vouched):
         return None

@@ -18,7 +18,7 @@ def name_of(function: object) -> str:
 
 
 def is_jitted(function: object) -> bool:
-    return hasattr(function, "py_func")
+    return hasattr(type(function), "recompile") and hasattr(function, "py_func")
 
 
 def declared_types(function: Any) -> list[Any]:
@@ -32,8 +32,8 @@ def global_names(code: CodeType) -> set[str]:
     return set(code.co_names).union(*map(global_names, inner))
 
 
-def plain_python(function: Function) -> Function:
-    return getattr(function, "py_func", function)
+def plain_python(function: Any) -> Any:
+    return function.py_func if is_jitted(function) else function
 
 
 @contextmanager

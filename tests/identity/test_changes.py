@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 from pydantic import BaseModel, create_model
@@ -64,12 +65,20 @@ def lazy(**more):
     return hexlab.match(player, config_dir="mine", **SMALL | more)
 
 
-def test_an_edit_of_a_lazily_imported_module_is_seen_and_played():
+def test_an_edit_of_a_lazily_imported_module_is_played():
     assert lazy().games.moves[0][0] == "a1"
     Path("mine/helpers/deep/pick.py").write_text("INDEX = 1")
-    with pytest.raises(HexlabError, match="a's code has changed"):
-        lazy()
     assert lazy(out="new").games.moves[0][0] == "b1"
+
+
+def test_a_version_does_not_stand_for_the_weights_of_a_jitted_function():
+    def with_weights(weights):
+        part = numba.njit(lambda cells, mover: weights[0])
+        return resolve_player({"player": "greedy", "evaluation": part, "_version_": 1})
+
+    assert (
+        with_weights(np.ones(1)).id == with_weights(np.ones(1)).id != with_weights(np.zeros(1)).id
+    )
 
 
 def test_what_is_not_source_may_change():
@@ -154,7 +163,7 @@ def test_a_torch_model_counts_by_its_weights(torch):
 
     with_seed(0)
     assert "has 2 games; 0 more to play" in with_seed(0)
-    assert "a's code has changed" in with_seed(1)
+    assert "a has other weights" in with_seed(1)
 
 
 def test_players_that_look_alike_are_told_apart():
@@ -193,7 +202,7 @@ class Reader:
 def test_a_repeat_says_which_player_has_changed(caplog):
     lazy()
     assert main(["run", "run/config.yaml", "out=same"]) == 0 and not caplog.text
-    Path("mine/helpers/deep/pick.py").write_text("INDEX = 1")
+    Path("mine/lazy_player.py").write_text(LAZY.replace("pick.INDEX", "-1"))
     assert main(["run", "run/config.yaml", "out=other"]) == 0
     assert "these are not the games of run: Lazy's code has changed" in caplog.text
 

@@ -14,7 +14,7 @@ import dataclasses, enum, functools, random, re, threading
 from pathlib import Path
 from random import choice
 import numba, numpy as np
-import params
+import held, params
 
 HERE, LOCK, RNG = Path(__file__).parent, threading.Lock(), np.random.default_rng()
 NAMES, PATTERN, TABLE = {"a", "b", "c"}, re.compile("a1"), np.array([1, 2])
@@ -35,8 +35,26 @@ def cached():
 def jitted():
     return params.FROZEN
 
+__HIDDEN = 19
+
+def hidden():
+    return __HIDDEN
+
+class Options(dict):
+    __getattr__ = dict.__getitem__
+
+OPTIONS = Options(width=21)
+
+@numba.experimental.jitclass([("count", numba.int64)])
+class Counter:
+    def __init__(self):
+        self.count = 22
+
 class Base:
-    depth = 13
+    depth, held = 13, held
+
+    def train(self):
+        import trainer
 
 class Bot(Base):
     @property
@@ -48,17 +66,16 @@ class Bot(Base):
         return [each + 16 for each in range(bonus)]
 
     def choose(self, board, rng):
-        import late
-        from later import LATER
         used = HERE, LOCK, RNG, NAMES, PATTERN, TABLE, Side, Node, choice, random.random()
         used = board.play, "x" in {"x", "y"}
-        return cached() + jitted() + params.SIGN + late.LATE + LATER
+        used = hidden(), self.held.HELD, OPTIONS.width, Counter()
+        return cached() + jitted() + params.SIGN
 """
 FILES = {
     "bot": BOT,
     "params": "SIGN = 17\nFROZEN = 18\nOTHER = 2\n",
-    "late": "LATE = 19\n",
-    "later": "LATER = 20\nMORE = 3\n",
+    "held": "HELD = 20\n",
+    "trainer": "raise SystemExit('this must not run')",
 }
 
 
@@ -92,8 +109,10 @@ def no_bytecode(monkeypatch):
         (" 16", " 0", "bot.Bot.static"),
         ("= 17", "= 0", "params.SIGN"),
         ("= 18", "= 0", "params.FROZEN"),
-        ("= 19", "= 0", "late.LATE"),
-        ("= 20", "= 0", "later.LATER"),
+        ("= 19", "= 0", "bot.__HIDDEN"),
+        ("= 20", "= 0", "held.HELD"),
+        ("=21", "=0", "bot.OPTIONS"),
+        ("= 22", "= 0", "bot.Counter"),
         ("@numba.njit", "@numba.njit(fastmath=True)", "bot.jitted"),
         ("cached() +", "cached() -", "bot.Bot.choose"),
     ],
@@ -110,7 +129,6 @@ def test_a_change_shows_under_its_name(old, new, name):
         ("rng):\n", 'rng):\n        """A docstring."""\n'),
         ("UNUSED = 1", "def play():\n    pass"),
         ("OTHER = 2", "def play():\n    pass"),
-        ("MORE = 3", "MORE = 4"),
     ],
 )
 def test_what_the_player_does_not_use_does_not_count(old, new):

@@ -1,5 +1,6 @@
 """A file or folder that a setting names is an input, unless it is under `_outputs_`."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,18 @@ def test_a_change_during_a_run_stops_it_unless_it_is_an_output(played, named, wr
     played.before_game[len(played) + 20] = append
     for games in 40, 42:
         assert len(play(named, [written], games=games, out="other").games) == games
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a link needs special rights")
+def test_a_linked_folder_and_another_tools_run_folder_count():
+    Path("model").mkdir()
+    Path("model/run.json").touch()
+    Path("model/latest").symlink_to("../net")
+    Path("model/again").symlink_to(".")
+    play("model")
+    Path("net/weights.txt").write_text("2")
+    with pytest.raises(HexlabError, match="a's file model has changed"):
+        play("model")
 
 
 def test_an_engines_new_checkpoint_stops_the_run(played, engine):

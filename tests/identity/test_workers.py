@@ -1,5 +1,6 @@
 """A worker plays exactly the player that was fingerprinted."""
 
+import functools
 import subprocess
 import sys
 import threading
@@ -83,6 +84,26 @@ def test_a_file_that_was_edited_after_its_import_is_played_as_it_was_imported(bo
         BOT.replace("return 0", "return 1").replace("(board, rng)", "()")
     )
     assert first_move(bot.Bot, jobs=2) == "a1"
+
+
+def test_an_object_with_two_names_stays_one_object(bot):
+    Path("mine/shared.py").write_text("OPTIONS = {}\ndef update():\n    OPTIONS['index'] = 2")
+    Path("mine/aliased.py").write_text(
+        "from shared import OPTIONS, update\nNEAR, FAR = object(), object()\nMODE = NEAR\n"
+        "class Bot:\n    def choose(self, board, rng):\n        update()\n"
+        "        index = OPTIONS['index'] + (MODE is FAR) + (MODE is NEAR) * 2\n"
+        "        return board.legal_moves[index % len(board.legal_moves)]"
+    )
+    aliased = import_module("aliased")
+    aliased.OPTIONS["index"], aliased.MODE = 0, aliased.FAR
+    assert first_move(aliased.Bot, jobs=2) == "a2"
+
+
+def test_a_cached_function_forgets_what_it_computed_from_other_values(bot):
+    bot.more = functools.cache(eval("lambda: SHIFT", vars(bot)))
+    assert first_move(bot.Bot, jobs=1) == "a1"
+    bot.SHIFT = 1
+    assert first_move(bot.Bot, jobs=1) == "c1"
 
 
 def test_a_class_that_a_worker_cannot_get_is_named(bot):
