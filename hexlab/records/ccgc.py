@@ -151,7 +151,7 @@ def _other_row(cell: str) -> int:
 
 
 def obstacle(record: Record) -> str | None:
-    """What the game has that this format cannot express."""
+    """Name something in the game that this format cannot express."""
     if record.size != SIZE:
         return f"a {record.size}x{record.size} board (only 11x11)"
     if record.swap_sides or SWAP in record.moves:
@@ -162,7 +162,7 @@ def obstacle(record: Record) -> str | None:
 
 
 def fitted(text: str) -> str:
-    """The text on one line, with parentheses for brackets and _ for what GB2312 lacks."""
+    """Put the text on one line, with parentheses for brackets and _ for what GB2312 lacks."""
     return "".join(map(_fitted_character, " ".join(text.split()).translate(_BRACKETS)))
 
 
@@ -176,7 +176,7 @@ def _fitted_character(character: str) -> str:
 
 
 def header_fields(record: Record) -> tuple[str, str, str, str, str]:
-    """First player, second player, result, time and place, event."""
+    """Return the first player, the second player, the result, the time and place, the event."""
     return (
         fitted(f"{record.black_name} R"),
         fitted(f"{record.white_name} B"),
@@ -187,19 +187,20 @@ def header_fields(record: Record) -> tuple[str, str, str, str, str]:
 
 
 def left_out(tree: Sequence[Variation]) -> list[str]:
-    """What the game has that its file will not, in words."""
+    """Name the things that the game has and its file will not have."""
     main = tree[0]
     names = {name for extras in main.extras.values() for name, _ in extras} - {MARK}
-    return [
-        *["variations"] * (len(tree) > 1),
-        *["comments"] * bool(main.comments),
-        *[f"the SGF properties {', '.join(sorted(names))}"] * bool(names),
-        *["how the game ended"] * bool(main.record.reason),
-    ]
+    has = {
+        "variations": len(tree) > 1,
+        "comments": main.comments,
+        f"the SGF properties {', '.join(sorted(names))}": names,
+        "how the game ended": main.record.reason,
+    }
+    return [words for words, is_there in has.items() if is_there]
 
 
 def encode(game: Variation) -> bytes:
-    """The file of a game that has no `obstacle`."""
+    """Return the file of a game that has no `obstacle`."""
     record = game.record
     text = "".join(f"[{field}]" for field in ("HEX", *header_fields(record)))
     for number, (colour, cell) in enumerate(zip(record.colours, record.moves, strict=True), 1):

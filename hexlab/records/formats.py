@@ -1,4 +1,4 @@
-"""Between bytes and records, in whichever format."""
+"""Turn bytes into records and back, in any of the formats."""
 
 import logging
 import os
@@ -11,7 +11,7 @@ from typing import Literal
 from charset_normalizer.utils import iana_name
 
 from hexlab.errors import HexlabError
-from hexlab.records import ccgc, links, move_lists, sgf, sgf_trees
+from hexlab.records import ccgc, links, move_lists, sgf, sgf_writing
 from hexlab.records.ccgc import Rows
 from hexlab.records.record import Record, Variation, excerpt
 from hexlab.support.text import ENCODINGS, decode, read_bytes
@@ -30,7 +30,7 @@ _log = logging.getLogger("hexlab")
 def read_records(
     path: str | PathLike[str], *, rows: Rows = "bottom", size: int = 11
 ) -> list[Record]:
-    """Every game of a file; or of a link or a move list, given in place of its path.
+    """Read every game of a file. A link or a move list may be given in place of the path.
 
     `rows` is where a championship record has its row 1, and `size` is for a move list.
     """
@@ -38,7 +38,7 @@ def read_records(
 
 
 def content_of(path: str | PathLike[str]) -> tuple[bytes, str]:
-    """Of a file, a link or a move list: its bytes, and its name for messages."""
+    """Return the bytes of a file, a link or a move list, and its name for messages."""
     text = os.fspath(path)
     if not os.path.exists(text):  # noqa: PTH110
         if format_of(text) in ("link", "moves"):
@@ -63,14 +63,14 @@ def format_of_file(data: bytes, source: str) -> str | None:
 def parse_records(
     data: bytes, source: str, *, rows: Rows = "bottom", size: int = 11
 ) -> list[Record]:
-    """At least one game. `source` names the data in messages."""
+    """Return the games, of which there is at least one. `source` names the data in messages."""
     return [tree[0].record for tree in parse_trees(data, source, rows, size, variations=False)]
 
 
 def parse_trees(
     data: bytes, source: str, rows: Rows = "bottom", size: int = 11, *, variations: bool = True
 ) -> list[list[Variation]]:
-    """For each game its lines, the main line first."""
+    """Return the lines of each game, the main line first."""
     if rows not in ("bottom", "top"):
         raise HexlabError(f"rows must be 'bottom' or 'top', not {rows!r}")
     text = decode(data, source, _encodings(data))
@@ -82,9 +82,9 @@ def parse_trees(
             "which starts with '{[HEX]', a HexWorld or TRMPH link, or moves such as 'a2 f6'"
         )
     readers: dict[str, Callable[[], Iterable[list[Variation]]]] = {
-        "sgf": lambda: sgf_trees.parse(text) if variations else _as_trees(sgf.parse(text)),
+        "sgf": lambda: sgf.parse(text, variations=variations),
         "ccgc": lambda: ([game] for game in ccgc.parse(text, rows)),
-        "link": lambda: links.parse_trees(text) if variations else _as_trees(links.parse(text)),
+        "link": lambda: links.parse(text, variations=variations),
         "moves": lambda: _as_trees(move_lists.parse(text, size)),
     }
     trees: list[list[Variation]] = []
@@ -126,12 +126,12 @@ def _warn_if_upside_down(records: list[Record], source: str, rows: Rows) -> None
 
 
 def encode_records(records: Sequence[Record], to: Format) -> list[bytes]:
-    """A file's content for each game; SGF's can be joined. Refuses what `to` cannot express."""
+    """Return a file's content for each game. Refuse a game that the format cannot hold."""
     return encode_trees(list(_as_trees(records)), to)
 
 
 def encode_trees(trees: Sequence[Sequence[Variation]], to: Format) -> list[bytes]:
-    """Like `encode_records`, for games with their variations and notes. It names what is lost."""
+    """Encode games with their variations and notes, and warn of anything that is lost."""
     lost = [each for tree in trees for line in tree for each in line.simplified]
     if to == "ccgc":
         _check_for_championship([tree[0].record for tree in trees])
@@ -140,7 +140,7 @@ def encode_trees(trees: Sequence[Sequence[Variation]], to: Format) -> list[bytes
         raise HexlabError(f"the format must be 'sgf' or 'ccgc', not {to!r}")
     if lost:
         _log.warning(f"left out of the new file: {'; '.join(dict.fromkeys(lost))}")
-    return [sgf_trees.encode(tree) if to == "sgf" else ccgc.encode(tree[0]) for tree in trees]
+    return [sgf_writing.encode(tree) if to == "sgf" else ccgc.encode(tree[0]) for tree in trees]
 
 
 def _check_for_championship(records: list[Record]) -> None:

@@ -13,7 +13,7 @@ from hexlab.records.record import Record, Variation, excerpt
 SITE = r"(?:hexworld\.org/board|trmph\.com/hex/board)/?"
 LINK = re.compile(rf"{SITE}#([\w:,%]*)", re.I)
 
-_PARTS = re.compile(r"([0-9]{1,4})?(?:x([0-9]{1,4}))?[^,]*(?:,([^,]*))?(?:,(.*))?")
+_SIDES = re.compile(r"([0-9]{1,4})?(?:x([0-9]{1,4}))?")
 # Without a comma, a link has only its size and display options, such as 11r9c1. Anything else
 # after those is taken for moves.
 _STRAY_MOVE = re.compile(
@@ -22,37 +22,42 @@ _STRAY_MOVE = re.compile(
 _MOVE = re.compile(r"[a-zA-Z][0-9]{1,4}|:[sSp]|:[rf][bw]")
 
 
-def parse(text: str) -> Iterator[Record]:
-    return (_record(unquote(link[1])) for link in LINK.finditer(text))
-
-
-def parse_trees(text: str) -> Iterator[list[Variation]]:
+def parse(text: str, *, variations: bool) -> Iterator[list[Variation]]:
     """The main line ends at the position shown. The moves after a second comma are a variation."""
     for link in LINK.finditer(text):
-        board, *parts = unquote(link[1]).split(",")
-        lines = dict.fromkeys([",".join([board, *parts[:1]]), f"{board},{''.join(parts)}"])
-        yield [Variation(_record(line), {}) for line in list(lines)[: 1 + bool(parts)]]
+        board, comma, moves = unquote(link[1]).partition(",")
+        shown, _, later = moves.partition(",")
+        later = later.replace(",", "")
+        size = _size(board, has_comma=bool(comma))
+        tree = [Variation(_record(size, shown), {})]
+        if later and variations:
+            tree.append(Variation(_record(size, shown + later), {}))
+        elif later:
+            logging.getLogger("hexlab").warning(
+                "the moves after the link's second comma come after the position that it shows, "
+                "and are left out; remove that comma to read them"
+            )
+        yield tree
 
 
-def _record(fragment: str) -> Record:
-    parts = _PARTS.match(fragment)
-    assert parts is not None, "every part is optional"
-    columns, rows, shown, later = parts.groups("")
-    if "," not in fragment and (stray := _STRAY_MOVE.search(fragment)):
+def _size(board: str, *, has_comma: bool) -> int:
+    sides = _SIDES.match(board)
+    assert sides is not None, "both are optional"
+    columns, rows = sides.groups("")
+    if not has_comma and (stray := _STRAY_MOVE.search(board)):
         raise HexlabError(
             f"the link lacks the comma before its moves, as in #{columns or 11},{stray[1]}"
         )
     if rows not in ("", columns):
         raise HexlabError(f"the board must be square, not {columns}x{rows}")
-    if unread := _MOVE.sub(" ", shown).split():
+    return int(columns or 11)
+
+
+def _record(size: int, moves: str) -> Record:
+    if unread := _MOVE.sub(" ", moves).split():
         raise HexlabError(f"cannot read {excerpt(unread[0])} among the link's moves")
-    if later.strip(","):
-        logging.getLogger("hexlab").warning(
-            "the moves after the link's second comma come after the position that it shows, "
-            "and are left out; remove that comma to read them"
-        )
-    line = MainLine(int(columns or 11))
-    for move in _MOVE.findall(shown):
+    line = MainLine(size)
+    for move in _MOVE.findall(moves):
         if move in (":s", ":S"):
             line.swap(line.next_in_turn, moves_the_stones=move == ":s")
         elif move[:2] in (":r", ":f"):
@@ -71,11 +76,13 @@ def hexworld_link(record: Record) -> str:
     words: list[str] = []
     turn: Colour = "black"
     for colour, move in stones:
-        words += [":p"] * (colour != turn) + [":s" if move == SWAP else move]
+        if colour != turn:
+            words.append(":p")
+        words.append(":s" if move == SWAP else move)
         turn = opponent(colour)
-    words += [":p"] * (record.to_move != turn)
-    changed_sides = record.swap_sides and not record.has_setup
-    if changed_sides:
+    if record.to_move != turn:
+        words.append(":p")
+    if record.swap_sides and not record.has_setup:
         words.insert(1, ":S")
     if record.result and record.reason:
         loser = record.result if record.swap_sides else opponent(record.result)

@@ -1,23 +1,26 @@
-"""SGF for Hex: read as HexGui, Benzene, PlayHex and Little Golem write it; written by the book."""
+"""Read SGF for Hex, as HexGui, Benzene, PlayHex and Little Golem write it."""
 
+import logging
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import islice, takewhile
 from string import ascii_lowercase
 
-from hexlab import __version__
 from hexlab.errors import HexlabError
 from hexlab.game.cells import SWAP, Colour, cell_index, cell_name, check_size, opponent
 from hexlab.records.main_line import MainLine
-from hexlab.records.record import Reason, Record, Variation, excerpt
-from hexlab.records.sgf_syntax import Property, escape, games, main_line, unescape
+from hexlab.records.record import Reason, Variation, excerpt
+from hexlab.records.sgf_syntax import Property, all_lines, games, main_line, unescape
+
+#: In all the variations of a file, each counted from the start of its game.
+MAX_VALUES = 1_000_000
+TEXT_FIELDS = {"PB": "black_name", "PW": "white_name", "DT": "date", "PC": "place", "EV": "event"}
+REASONS: dict[Reason, str] = {"resign": "Resign", "timeout": "Time", "forfeit": "Forfeit"}
 
 _COLOURS: dict[str, Colour] = {"B": "black", "W": "white"}
-_TEXT_FIELDS = {"PB": "black_name", "PW": "white_name", "DT": "date", "PC": "place", "EV": "event"}
-_REASONS: dict[Reason, str] = {"resign": "Resign", "timeout": "Time", "forfeit": "Forfeit"}
 _SETUP = ("AB", "AW", "AE")
-_KNOWN = {"GM", "FF", "SZ", "PL", "RE", *_COLOURS, *_SETUP, *_TEXT_FIELDS}
+_KNOWN = {"GM", "FF", "SZ", "PL", "RE", *_COLOURS, *_SETUP, *TEXT_FIELDS}
 _REWRITTEN = {*_KNOWN, "C", "CA", "AP"}
 _MARKS = {"LB", "MA", "CR", "SQ", "TR", "SL", "DD", "AR", "LN"}
 _OLD_HEXGUI = re.compile(r"\s*HexGui:0\.[0-9](?![0-9])", re.I)  # a swap never moved its stone
@@ -29,13 +32,31 @@ _LETTER_PAIRS = {
 }
 # Little Golem names the game only in the event.
 _OTHER_EVENTS = re.compile(r"(go|gomoku|havannah|twixt|reversi|connect|amazons|dots)\d*\.", re.I)
+_log = logging.getLogger("hexlab")
 
 
-def parse(text: str) -> Iterator[Record]:
-    return (read_line(main_line(game)).record for game in games(text))
+def parse(text: str, *, variations: bool) -> Iterator[list[Variation]]:
+    """Yield each game's lines, the main line first. Skip a faulty variation, with a warning."""
+    values, faults = 0, []
+    for game in games(text):
+        tree = [_read_line(main_line(game))]
+        others = islice(all_lines(game), 1, None) if variations else ()
+        for line in others:
+            values += len(line)
+            if values > MAX_VALUES:
+                break
+            try:  # the game's result is the main line's
+                tree.append(_read_line([each for each in line if each[0] != "RE"]))
+            except HexlabError as error:
+                faults.append(str(error))
+        yield tree
+    if faults:
+        _log.warning(f"variations that are left out: {len(faults):,} (the first has {faults[0]})")
+    if values > MAX_VALUES:
+        _log.warning(f"variations past the limit of {MAX_VALUES:,} values are left out")
 
 
-def read_line(properties: list[Property]) -> Variation:
+def _read_line(properties: list[Property]) -> Variation:
     header = dict(reversed(properties))
     if not header.keys() & _KNOWN:
         raise HexlabError("not a game record: it has no SGF property such as GM, SZ or a move")
@@ -70,9 +91,7 @@ def read_line(properties: list[Property]) -> Variation:
         reason = reason or line.given_up[1]
     if header.get("EV") == "null":  # Little Golem's word for no event
         del header["EV"]
-    texts = {
-        field: unescape(header[name]) for name, field in _TEXT_FIELDS.items() if name in header
-    }
+    texts = {field: unescape(header[name]) for name, field in TEXT_FIELDS.items() if name in header}
     record = line.record(result=result, reason=reason if result else None, **texts)
     comments = {ply: "\n".join(each) for ply, each in line.comments.items() if each}
     return Variation(record, comments, line.extras, tuple(line.simplified))
@@ -87,7 +106,7 @@ def _extra_value(name: str, value: str) -> str:
 
 
 def _next_colour(properties: list[Property], colours: dict[str, Colour]) -> Colour | None:
-    """Who moves or passes next; failing that, whose turn `PL` says that it is."""
+    """Find who moves or passes next. If nobody does, take the turn that `PL` gives."""
     told = None
     for name, value in takewhile(lambda each: each[0] not in _SETUP, properties):
         if name in colours and _point(value) not in ("resign", "forfeit"):
@@ -126,7 +145,7 @@ def _point(value: str) -> str:
 
 
 def _points(value: str, size: int) -> list[str]:
-    """None, one, or the rectangle between two corners, as in `a1:b2`."""
+    """List no cell, one cell, or the rectangle between two corners, as in `a1:b2`."""
     first, colon, last = value.partition(":")
     if not colon:
         return [_point(value)] if value.strip() else []
@@ -139,51 +158,5 @@ def _result(value: str) -> tuple[Colour | None, Reason | None]:
     declared = re.match(r"\s*+([BW])(?:LACK|HITE)?\b\s*+\+?\s*+(.?)", value.upper())
     if not declared:
         return None, None
-    reason = next((reason for reason, word in _REASONS.items() if word[0] == declared[2]), None)
+    reason = next((reason for reason, word in REASONS.items() if word[0] == declared[2]), None)
     return _COLOURS[declared[1]], reason
-
-
-def header_of(record: Record) -> str:
-    header = f";FF[4]GM[11]CA[UTF-8]AP[hexlab:{__version__}]SZ[{record.size}]"
-    for name, field in _TEXT_FIELDS.items():
-        text = getattr(record, field)
-        if name == "DT":
-            text = re.sub(r" \d\d:\d\d$", "", text)  # SGF has no time of day
-        if text:
-            header += f"{name}[{escape(text)}]"
-    if record.result:
-        header += f"RE[{letter(record.result)}+{_REASONS[record.reason] if record.reason else ''}]"
-    return header
-
-
-def nodes_of(record: Record) -> list[list[str]]:
-    """The nodes that set the game up, and then those of each move."""
-    turns = (*record.colours, record.to_move or "black")
-    is_set_up = record.has_setup or turns[0] == "white"
-    nodes = [[f";{_setup(record)}PL[{letter(turns[0])}]"] if is_set_up else []]
-    nodes += ([f";{letter(c)}[{move}]"] for c, move in zip(turns, record.moves, strict=False))
-    if record.swap_sides:
-        ply, swapper = (0, turns[0]) if record.has_setup else (1, opponent("black"))
-        nodes[ply].append(f";{letter(swapper)}[swap-sides]")
-    if record.moves[1:2] == (SWAP,) and turns[2] == "white":
-        nodes[2].append(";B[pass]")  # or the swap would be read as a change of sides
-    if record.moves and turns[-1] == turns[-2]:
-        nodes[-1].append(f";PL[{letter(turns[-1])}]")
-    return nodes
-
-
-def in_rows(nodes: list[str]) -> list[str]:
-    return ["".join(nodes[start : start + 10]) for start in range(0, len(nodes), 10)]
-
-
-def file_of(rows: list[str]) -> bytes:
-    return ("(" + "\n".join(rows) + ")\n").encode("utf-8", "replace")
-
-
-def _setup(record: Record) -> str:
-    stones = {"AB": record.setup_black, "AW": record.setup_white}
-    return "".join(f"{name}[{']['.join(cells)}]" for name, cells in stones.items() if cells)
-
-
-def letter(colour: Colour) -> str:
-    return colour[0].upper()

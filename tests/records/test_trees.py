@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hexlab.records import Record, parse_records, sgf_trees
+from hexlab.records import Record, parse_records, sgf, sgf_writing
 from hexlab.records.formats import parse_trees
 from hexlab.records.record import Variation
 
@@ -23,7 +23,7 @@ def test_each_variation_is_a_line_and_a_comment_follows_its_move():
 
 def test_a_bad_variation_or_too_many_cost_only_themselves(caplog, monkeypatch):
     text = "(;B[a1](;W[b1])(;W[a1])(;W[c1])(;W[d1]))"
-    monkeypatch.setattr(sgf_trees, "MAX_VALUES", 5)
+    monkeypatch.setattr(sgf, "MAX_VALUES", 5)
     assert [moves for moves, *_ in lines(text)] == ["a1 b1", "a1 c1"]
     assert "left out: 1 (the first has move 2: a1 is already taken)" in caplog.text
     assert "past the limit of 5 values" in caplog.text
@@ -44,7 +44,7 @@ def test_any_tree_is_read_as_it_was_written(starts, text):
         )
         for moves, stones in starts
     ]
-    written = sgf_trees.encode(tree)
+    written = sgf_writing.encode(tree)
     (read,) = parse_trees(written, "a.sgf")
     assert read[0] == tree[0]
     assert sorted(read, key=repr) == sorted(tree, key=repr)
