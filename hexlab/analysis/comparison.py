@@ -1,11 +1,10 @@
-"""Runs side by side: how each win rate differs from the first run's."""
+"""Compare runs: how does each win rate differ from that of the first run?"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from hexlab.analysis.pooling import player_ids, run_names
 from hexlab.analysis.results import Results
@@ -15,11 +14,12 @@ from hexlab.stats.difference import difference_interval, difference_p_value, sha
 from hexlab.stats.sample import Sample
 from hexlab.stats.win_rate import Interval
 from hexlab.study.pairing import Condition
+from hexlab.study.player import Entrant
 
 
 @dataclass(frozen=True)
 class Difference:
-    """A win rate of the run called `run`, less the one of the baseline that goes with it."""
+    """The win rate of `score`, in the run called `run`, minus that of `baseline`."""
 
     run: str
     score: Score
@@ -29,8 +29,9 @@ class Difference:
 
     @cached_property
     def samples(self) -> tuple[Sample, Sample]:
-        old = self.baseline.sample
-        return old.mirrored() if self.is_turned else old, self.score.sample
+        """Return the baseline's sample and the score's, both seen from the same side."""
+        old = self.baseline.sample.mirrored() if self.is_turned else self.baseline.sample
+        return old, self.score.sample
 
     @property
     def condition(self) -> Condition:
@@ -38,7 +39,7 @@ class Difference:
 
     @property
     def line_up(self) -> tuple[str, ...]:
-        """The labels of the two players, if either run needs them to name its row."""
+        """Return the labels of the two players, if either run needs them to name its row."""
         is_named = self.score.line_up or self.baseline.line_up
         return (self.score.a.label, self.score.b.label) if is_named else ()
 
@@ -60,21 +61,23 @@ class Difference:
 
 
 class Comparison:
-    """The first run is the baseline.
+    """Compares each run with the first, which is the baseline.
 
-    With `by`, one sweep is compared with itself along that key. Without it, each value of a single
-    sweep is compared with its first.
+    A single sweep is compared with itself, and its first value is the baseline. With `by`, that is
+    done along this key alone, at each value of the other keys.
     """
 
     def __init__(self, runs: Sequence[Results], by: str | None = None) -> None:
         self.runs, self.names, self.by = runs, run_names(runs), by
         self.keys = list(dict.fromkeys(key for run in runs for key in run.study.swept))
         if by is not None and (len(runs) != 1 or by not in self.keys):
-            keys = f"; it sweeps {', '.join(self.keys) or 'nothing'}" * (len(runs) == 1)
-            raise HexlabError(f"comparing by {by} needs one run that sweeps that key{keys}")
+            message = f"comparing by {by} needs one run that sweeps that key"
+            if len(runs) == 1:
+                message += f"; it sweeps {', '.join(self.keys) or 'nothing'}"
+            raise HexlabError(message)
         if not runs or (len(runs) == 1 and not self.keys):
             raise HexlabError("a comparison needs two or more runs, or one sweep")
-        self.differences = list(self._between_runs() if runs[1:] else self._within_run())
+        self.differences = list(self._between_runs() if len(runs) > 1 else self._within_run())
         if not self.differences:
             raise HexlabError("these runs have no finished games to compare")
 
@@ -100,32 +103,31 @@ class Comparison:
         ]
 
     def _within_run(self) -> Iterator[Difference]:
-        (run,), groups = self.runs, defaultdict(list)
-        for score in run.scores:
-            others = score.pairing.condition.items() if self.by else ()
-            groups[*(each for each in others if each[0] != self.by), *score.line_up].append(score)
+        groups = defaultdict(list)
+        for score in self.runs[0].scores:
+            condition = score.pairing.condition
+            fixed = tuple(condition[key] for key in condition if self.by and key != self.by)
+            groups[fixed, score.line_up].append(score)
         for first, *rest in groups.values():
-            played = (score for score in rest if score.games and first.games)
-            yield from (Difference(self.names[0], score, first) for score in played)
+            for score in rest:
+                if score.games and first.games:
+                    yield Difference(self.names[0], score, first)
 
     def _between_runs(self) -> Iterator[Difference]:
-        (first, *others), (first_ids, *other_ids) = self.runs, player_ids(self.runs)
-        rows = defaultdict(list, {"": list(range(len(first.scores)))})  # all, and by player
-        for row, score in enumerate(first.scores):
-            for player in _players(score, first_ids):
-                rows[player[0]].append(row)
-        for name, run, ids in zip(self.names[1:], others, other_ids, strict=True):
-            found = []
-            for score in (each for each in run.scores if each.games):
-                new, by_label = _players(score, ids), bool(score.line_up or first.scores[0].line_up)
-                near = {row for player in new for row in rows[player[0]]} if by_label else rows[""]
-                likeness = [
-                    (_likeness(_players(old, first_ids)[::step], new, by_label), step, old)
-                    for old in (first.scores[row] for row in sorted(near))
-                    if old.games and _same_condition(old, score)
-                    for step in (1, -1)
-                ]
-                found += [Difference(name, score, *each) for each in _best(likeness)]
+        first, *others = map(_played_rows, self.runs, player_ids(self.runs))
+        rows_of_player = defaultdict(set)  # so that a large tournament is not searched in full
+        for number, row in enumerate(first):
+            for player in row.players:
+                rows_of_player[player.id].add(number)
+        for name, rows in zip(self.names[1:], others, strict=True):
+            found: list[Difference] = []
+            for row in rows:
+                candidates = first
+                if row.score.line_up or not self.runs[0].matches:
+                    a, b = row.players
+                    numbers = rows_of_player[a.id] | rows_of_player[b.id]
+                    candidates = [first[number] for number in sorted(numbers)]
+                found += _differences(name, row, candidates)
             if not found:
                 raise HexlabError(
                     f"{name} and {self.names[0]} have nothing to compare: "
@@ -135,44 +137,62 @@ class Comparison:
 
 
 def own_comparison(run: Results) -> Comparison | None:
-    """The one that the study asks for with `compare_by`, once there are games to compare."""
-    with suppress(HexlabError):
+    """Return the comparison that the study asks for with `compare_by`, if it has games for one."""
+    try:
         return Comparison([run], run.study.compare_by) if run.study.compare_by else None
-    return None
+    except HexlabError:
+        return None
 
 
-_Player = tuple[str, str, str]  # its id, its class and its label
+class _Player(NamedTuple):
+    id: str
+    kind: str
+    label: str
 
 
-def _players(score: Score, ids: dict[str, str]) -> list[_Player]:
-    """Twins count as the same player."""
-    return [(ids[p.id].partition("_")[0], p.player, p.label) for p in score.pairing.players]
+class _Row(NamedTuple):
+    score: Score
+    players: list[_Player]
+
+
+def _played_rows(run: Results, ids: dict[str, str]) -> list[_Row]:
+    def known_as(player: Entrant) -> _Player:
+        shared_id = ids[player.id].partition("_")[0]  # twins count as the same player
+        return _Player(shared_id, player.player, player.label)
+
+    return [_Row(s, list(map(known_as, s.pairing.players))) for s in run.scores if s.games]
+
+
+def _differences(name: str, new: _Row, candidates: list[_Row]) -> Iterator[Difference]:
+    """Compare the row with the most similar candidate under each of the baseline's conditions."""
+    by_condition: dict[object, list[tuple[tuple[int, int], Difference]]] = {}
+    for old in candidates:
+        condition, own = old.score.pairing.condition, new.score.pairing.condition
+        if condition and own and condition != own:  # a match goes with every value of a sweep
+            continue
+        options = by_condition.setdefault(tuple(condition.values()), [])
+        by_label = bool(old.score.line_up or new.score.line_up)
+        for is_turned, players in (False, old.players), (True, old.players[::-1]):
+            if likeness := _likeness(players, new.players, by_label):
+                options.append((likeness, Difference(name, new.score, old.score, is_turned)))
+    for options in filter(None, by_condition.values()):
+        # If two are equally similar, prefer the one that is not turned, and then the later one.
+        _, best = max(reversed(options), key=lambda each: (each[0], not each[1].is_turned))
+        yield best
 
 
 def _likeness(old: list[_Player], new: list[_Player], by_label: bool) -> tuple[int, int] | None:
-    """How well two pairings match side by side. None if their difference would mean nothing.
+    """Count the sides that have the same player, and those that have the same kind of player.
 
-    Two matches need a common player, or the same two classes. Rows that are known `by_label` need
-    a common player, and the other one may be a new version under the old label.
+    Return None if a difference between the two pairings would mean nothing. Two matches need a
+    common player, or the same two kinds. Rows that are known `by_label` need a common player, and
+    the other player may be a new version under the old label.
     """
     sides = list(zip(old, new, strict=True))
-    same, classes = (sum(a[field] == b[field] for a, b in sides) for field in (0, 1))
+    same_players = sum(a.id == b.id for a, b in sides)
+    same_kinds = sum(a.kind == b.kind for a, b in sides)
     if by_label:
-        is_known = same and all(a[0] == b[0] or a[2] == b[2] for a, b in sides)
-        return (same, classes) if is_known else None
-    return (same, classes) if same or classes == 2 else None
-
-
-def _best(likeness: list[tuple[tuple[int, int] | None, int, Score]]) -> list[tuple[Score, bool]]:
-    """Under each of the baseline's conditions, its best match, and whether that is turned."""
-    best: dict[object, tuple[Score, bool]] = {}
-    for _, step, old in sorted((each for each in likeness if each[0]), key=lambda each: each[:2]):
-        best[tuple(old.pairing.condition.values())] = old, step == -1
-    order = [tuple(old.pairing.condition.values()) for _, _, old in likeness]
-    return [best[condition] for condition in dict.fromkeys(order) if condition in best]
-
-
-def _same_condition(old: Score, new: Score) -> bool:
-    """A run that sweeps nothing goes with every value of a sweep."""
-    first, second = old.pairing.condition, new.pairing.condition
-    return not (first and second) or first == second
+        fits = same_players > 0 and all(a.id == b.id or a.label == b.label for a, b in sides)
+    else:
+        fits = same_players > 0 or same_kinds == 2
+    return (same_players, same_kinds) if fits else None
