@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hexlab.analysis.standings import Standings
+from hexlab.analysis.scores import Score
+from hexlab.analysis.standings import rank
+from hexlab.errors import HexlabError
 from hexlab.study.game import Game
 from hexlab.study.study import Study
 
@@ -22,45 +24,49 @@ _MOVE = np.dtype(
 
 
 def games_frame(study: Study, games: Iterable[Game]) -> pd.DataFrame:
-    """Rows are in the order of the schedule, whatever the order in which the games ended."""
+    """Return a row for each game, in the order of the schedule."""
     return _games_and_places(study, games)[0]
 
 
 def _games_and_places(study: Study, games: Iterable[Game]) -> tuple[pd.DataFrame, list[Any]]:
-    rows, places = [], []
+    """Return the frame of the games, and the `place` of the game in each of its rows."""
+    rows = {}
     for game in games:
         pairing = study.pairings[game.row]
-        places.append(game.place)
-        rows.append(
+        rows[game.place] = (
             pairing.condition
             | {"a": pairing.a.label, "b": pairing.b.label, "length": len(game.moves)}
             | {name: getattr(game, name) for name in _GAME_FIELDS}
-            | {"id": game.shown_id, "run": game.origin and game.origin.run}
+            | {"id": game.shown_id, "run": game.origin.run if game.origin else None}
         )
-    sources = ["run"] * any(row["run"] for row in rows)
-    columns = dict.fromkeys([*study.swept, "a", "b", *_GAME_FIELDS, "length", *sources])
-    frame = pd.DataFrame(rows, columns=list(columns))
-    order = sorted(range(len(rows)), key=places.__getitem__)
-    return frame.take(order).reset_index(drop=True), sorted(places)
+    columns = [*study.swept, "a", "b", *_GAME_FIELDS, "length"]
+    if any(row["run"] for row in rows.values()):
+        columns.append("run")
+    places = sorted(rows)
+    frame = pd.DataFrame([rows[place] for place in places], columns=list(dict.fromkeys(columns)))
+    return frame, places
 
 
 def moves_frame(study: Study, read_games: Callable[[], Iterable[Game]]) -> pd.DataFrame:
-    """A row for each move. The games are read twice, so that they need not all be in memory."""
+    """Return a row for each move.
+
+    The games are read twice, so that they need not all be in memory. The first reading finds the
+    row at which each game starts, and the second fills in its moves.
+    """
     games, places = _games_and_places(study, read_games())
-    cells: dict[str, int] = {}
-    phases: dict[str | None, int] = {None: -1, "alphabeta": 0, "uct": 1}
     lengths = games["length"].to_numpy(dtype=int)
     starts = lengths.cumsum() - lengths
     start_of = dict(zip(places, starts, strict=True))
     packed = np.empty(lengths.sum(), _MOVE)
+    # Each name gets a code when it is first seen. To pandas, the code -1 is a missing value.
+    cells: dict[str, int] = {}
+    phases: dict[str | None, int] = {None: -1, "alphabeta": 0, "uct": 1}
     kept = ("line", "visits") if any(each.keep == "search" for each in study.pairings) else ()
     searches = {name: np.full(len(packed), None) for name in kept}
     for game in read_games():
-        for name, column in searches.items():
-            for place, notes in enumerate(game.decisions, start_of[game.place]):
-                column[place] = (notes or {}).get(name)
-        decisions: Iterable[Any] = (notes or {} for notes in game.decisions)
-        packed[start_of[game.place] :][: len(game.moves)] = [
+        start = start_of[game.place]
+        decisions: list[Any] = [notes or {} for notes in game.decisions]
+        packed[start : start + len(decisions)] = [
             (
                 cells.setdefault(move, len(cells)),
                 phases.setdefault(notes.get("phase"), len(phases) - 1),
@@ -69,18 +75,22 @@ def moves_frame(study: Study, read_games: Callable[[], Iterable[Game]]) -> pd.Da
             )
             for move, notes in zip(game.moves, decisions, strict=True)
         ]
+        for name, column in searches.items():
+            for row, notes in enumerate(decisions, start):
+                column[row] = notes.get(name)
 
-    row = np.repeat(np.arange(len(games), dtype=np.int32), lengths)
-    number = (np.arange(len(row)) - starts[row] + 1).astype(np.int32)
-    by_white = 1 - number % 2
-    players = pd.Categorical(games[["black", "white"]].to_numpy().ravel())
-    columns: dict[str, Any] = {key: games[key].array.take(row) for key in study.swept}
-    columns |= {key: pd.Categorical(games[key]).take(row) for key in {"run"} & set(games)}
+    game_row = np.repeat(np.arange(len(games), dtype=np.int32), lengths)  # for each move
+    number = (np.arange(len(packed)) - starts[game_row] + 1).astype(np.int32)
+    colour = (number - 1) % 2  # 0 for Black and 1 for White
+    players = pd.Categorical(games[["black", "white"]].to_numpy().ravel())  # two for each game
+    columns: dict[str, Any] = {key: games[key].array.take(game_row) for key in study.swept}
+    if "run" in games:
+        columns["run"] = pd.Categorical(games["run"]).take(game_row)
     columns |= {
-        "id": pd.Categorical(games["id"]).take(row),
+        "id": pd.Categorical(games["id"]).take(game_row),
         "number": number,
-        "colour": pd.Categorical.from_codes(by_white, pd.Index(["black", "white"])),
-        "player": players.take(2 * row + by_white),
+        "colour": pd.Categorical.from_codes(colour, pd.Index(["black", "white"])),
+        "player": players.take(2 * game_row + colour),
         "move": pd.Categorical.from_codes(packed["move"], pd.Index(list(cells))),
         "phase": pd.Categorical.from_codes(packed["phase"], pd.Index(list(phases)[1:])),
     }
@@ -88,10 +98,18 @@ def moves_frame(study: Study, read_games: Callable[[], Iterable[Game]]) -> pd.Da
     return pd.DataFrame(columns | searches, copy=False)
 
 
-def ratings_frame(study: Study, standings: list[Standings]) -> pd.DataFrame:
+def ratings_frame(study: Study, scores: list[Score]) -> pd.DataFrame:
+    """Return a row for each player under each condition."""
+    ranking = rank(scores, study.anchor)
+    if ranking.obstacle:
+        first, second = ranking.obstacle
+        raise HexlabError(
+            f"the players cannot be rated together: no games connect {first} with {second}. "
+            "Play a pairing between these groups, or name an anchor to rate its group."
+        )
     rows = [
         [*map(each.condition.get, study.swept), label, *rating, wins, games, seconds]
-        for each in standings
+        for each in ranking.standings
         for label, rating, wins, games, seconds, *_ in each.players
     ]
     columns = ["player", "elo", "elo_low", "elo_high", "wins", "played", "seconds_per_move"]

@@ -1,11 +1,12 @@
 """A tournament's scores, gathered by player."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from hexlab.analysis.scores import Score, seconds_per_move
-from hexlab.errors import HexlabError
 from hexlab.stats.ratings import Rating, connected_groups, fit_ratings
+from hexlab.stats.sample import Tally
 from hexlab.study.pairing import Condition
 from hexlab.study.player import PlayerSpec
 
@@ -38,49 +39,39 @@ class Standings:
     unrated: list[str]
 
 
-class NotConnectedError(HexlabError):
-    def __init__(self, first: str, second: str) -> None:
-        super().__init__(
-            f"the players cannot be rated together: no games connect {first} with {second}. "
-            "Play a pairing between these groups, or name an anchor to rate its group."
-        )
-        self.groups = first, second
-
-
 class Ranking(NamedTuple):
-    """Scores that are rated together. If they cannot be, `obstacle` names two groups of players
-    that no games connect."""
+    """The scores that are rated together, and their standings under each condition."""
 
     scores: list[Score]
     standings: list[Standings]
+    #: If there can be no ratings, this names two groups of players that no games connect.
     obstacle: tuple[str, str] | None = None
 
 
 def rank(scores: list[Score], anchor: str | None) -> Ranking:
-    try:
-        return Ranking(scores, standings_by_condition(scores, anchor))
-    except NotConnectedError as error:
-        return Ranking(scores, [], error.groups)
-
-
-def standings_by_condition(scores: list[Score], anchor: str | None) -> list[Standings]:
-    """Raises `HexlabError` where no games connect some of the players and there is no anchor."""
-    groups: dict[tuple[object, ...], list[Score]] = {}
+    """Rate the players. Where no games connect them all, rate only the group of the anchor."""
+    by_condition = defaultdict(list)
     for score in scores:
         if score.games:
-            groups.setdefault(tuple(score.pairing.condition.values()), []).append(score)
-    return [_standings(group, anchor) for group in groups.values()]
+            by_condition[tuple(score.pairing.condition.values())].append(score)
+    standings = []
+    for own in by_condition.values():
+        groups = connected_groups(_tallies(own))
+        rated, *others = sorted(groups, key=lambda group: anchor not in group)
+        if others and anchor not in rated:
+            return Ranking(scores, [], (_first_names(rated), _first_names(others[0])))
+        counted = [score for score in own if score.a.label in rated]
+        unrated = [label for group in others for label in group]
+        standings.append(_standings(counted, anchor if anchor in rated else None, unrated))
+    return Ranking(scores, standings)
 
 
-def _standings(scores: list[Score], anchor: str | None) -> Standings:
-    tallies = {(score.a.label, score.b.label): score.tallies for score in scores}
-    groups = sorted(connected_groups(tallies), key=lambda group: anchor not in group)
-    anchor = anchor if anchor in groups[0] else None
-    if len(groups) > 1 and anchor is None:
-        raise NotConnectedError(*map(_first_names, groups[:2]))
-    scores = [score for score in scores if score.a.label in groups[0]]
-    tallies = {pair: each for pair, each in tallies.items() if pair[0] in groups[0]}
-    ratings = fit_ratings(tallies, paired=scores[0].paired, anchor=anchor)
+def _tallies(scores: list[Score]) -> dict[tuple[str, str], list[Tally]]:
+    return {(score.a.label, score.b.label): score.tallies for score in scores}
+
+
+def _standings(scores: list[Score], anchor: str | None, unrated: list[str]) -> Standings:
+    ratings = fit_ratings(_tallies(scores), paired=scores[0].paired, anchor=anchor)
     results = {}
     for score in scores:
         results[score.a.label, score.b.label] = score.wins, score.games
@@ -93,7 +84,7 @@ def _standings(scores: list[Score], anchor: str | None) -> Standings:
         crashes = sum(side.crashes for side in sides)
         seconds, family = seconds_per_move(sides), _family(sides[0].spec)
         players.append(Standing(label, rating, wins, games, seconds, crashes, family))
-    condition, unrated = scores[0].pairing.condition, [p for group in groups[1:] for p in group]
+    condition = scores[0].pairing.condition
     return Standings(
         condition, players, ratings.leads, ratings.first_move, results, anchor, unrated
     )

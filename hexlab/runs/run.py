@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, get_args
 from hexlab.analysis.comparison import Comparison
 from hexlab.analysis.pooling import PooledGames
 from hexlab.analysis.results import Results
-from hexlab.analysis.standings import standings_by_condition
 from hexlab.analysis.summary import summary_rows
 from hexlab.errors import HexlabError
 from hexlab.report.caveats import repetition_warnings
@@ -64,7 +63,7 @@ class Run(Results):
         """A row for each player, with its Elo from one joint fit under each condition."""
         from hexlab.analysis.frames import ratings_frame
 
-        return ratings_frame(self.study, standings_by_condition(self.scores, self.study.anchor))
+        return ratings_frame(self.study, self.scores)
 
     @property
     def best(self) -> dict[str, Any] | None:
