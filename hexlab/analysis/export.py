@@ -23,7 +23,7 @@ from hexlab.study.game import Game
 def export_arrays(run: Results, destination: Path, size: int | None = None) -> int:
     """Write a row for each stone that a player chose, in the order of the schedule; count them."""
     size = _the_size(run, size)
-    lengths = {game.place: len(_chosen(game)) for game in run.counted_games() if game.size == size}
+    lengths = {game.place: _count_rows(game) for game in run.counted_games() if game.size == size}
     places = sorted(lengths)
     *firsts, count = accumulate(map(lengths.__getitem__, places), initial=0)
     if not count:
@@ -51,7 +51,7 @@ def export_arrays(run: Results, destination: Path, size: int | None = None) -> i
 
 
 def network_examples(run: Results, size: int | None = None) -> dict[str, NDArray[np.float32]]:
-    """The planes, the policy and the result of each chosen move, all from the mover's side."""
+    """Return the planes, policy and result of each chosen move, from the mover's side."""
     from hexlab.evaluation.network import network_inputs  # Numba is slow to import
 
     size = _the_size(run, size)
@@ -68,7 +68,7 @@ def network_examples(run: Results, size: int | None = None) -> dict[str, NDArray
 
 
 def _layout(size: int) -> dict[str, np.dtype[Any]]:
-    """The type and shape of one row of each array."""
+    """Return the type and shape of one row of each array."""
     return {
         "cells": np.dtype((np.int8, (size, size))),
         "mover": np.dtype(np.int8),
@@ -88,16 +88,16 @@ def _the_size(run: Results, size: int | None) -> int:
     )
 
 
-def _chosen(game: Game) -> set[int]:
-    """The plies that are neither part of the opening nor a swap."""
-    plies = enumerate(zip(game.moves, game.decisions, strict=True))
-    return {ply for ply, (move, notes) in plies if notes is not None and move != SWAP}
+def _count_rows(game: Game) -> int:
+    """An opening's stones and a swap get no row."""
+    plies = zip(game.moves, game.decisions, strict=True)
+    return sum(notes is not None and move != SWAP for move, notes in plies)
 
 
 def _rows(game: Game) -> Iterator[tuple[Any, ...]]:
-    board, chosen = Board(game.size, game.swap), _chosen(game)
-    for ply, (move, notes) in enumerate(zip(game.moves, game.decisions, strict=True)):
-        if ply in chosen and notes is not None:
+    board = Board(game.size, game.swap)
+    for move, notes in zip(game.moves, game.decisions, strict=True):
+        if notes is not None and move != SWAP:
             visits = {cell: n for cell, n in notes.get("visits", {}).items() if cell != SWAP}
             policy = np.zeros((game.size, game.size))
             for cell, count in (visits or {move: 1}).items():

@@ -1,6 +1,6 @@
 """A store of games, seen through its study: what tables, plots and reports are made from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from os import PathLike
@@ -33,8 +33,10 @@ class Results:
             for row in self.study.rows_by_key.get(key_of(crash.game), ()):
                 self.scores[row].add_crash(crash)
         self._stored = 0
-        for game in self._counted(self._first_reading()):
-            self.scores[game.row].add(game)
+        for stored in store.games():
+            self._stored += 1
+            for game in self._counted([stored]):
+                self.scores[game.row].add(game)
 
     @classmethod
     def read(cls, path: str | PathLike[str], anchor: str | None = None) -> Self:
@@ -54,15 +56,10 @@ class Results:
         return rank([score for score in self.scores if score.line_up], self.study.anchor)
 
     def counted_games(self) -> Iterator[Game]:
-        """The games that the scores count, without any that were stored later."""
+        """Read the games that the scores count, without any that were stored later."""
         return self._counted(islice(self.store.games(), self._stored))
 
-    def _counted(self, games: Iterator[Game]) -> Iterator[Game]:
+    def _counted(self, games: Iterable[Game]) -> Iterator[Game]:
         """A game past an early stop does not count."""
         shown = self.study.view(games)
         return (game for game in shown if 2 * game.pair < self.scores[game.row].games_due)
-
-    def _first_reading(self) -> Iterator[Game]:
-        for game in self.store.games():
-            self._stored += 1
-            yield game

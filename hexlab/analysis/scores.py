@@ -48,7 +48,7 @@ class Side:
         return seconds_per_move([self])
 
     def mean(self, measure: str) -> float:
-        """The mean `playouts` or `depth` of the moves that report one."""
+        """Return the mean `playouts` or `depth` of the moves that report one."""
         return self.work[measure] / self.reports[measure] if self.reports[measure] else nan
 
     def share(self, phase: str) -> float:
@@ -61,10 +61,8 @@ class Side:
         self.game_seconds.append(sum([notes.get("seconds", 0.0) for notes in made]))
         self.phases.update([notes.get("phase") for notes in made])
         for notes in made:
-            for measure, count in (
-                ("playouts", notes.get("playouts")),
-                ("depth", notes.get("depth")),
-            ):
+            counts = {"playouts": notes.get("playouts"), "depth": notes.get("depth")}
+            for measure, count in counts.items():
                 if count is not None:
                     self.work[measure] += count
                     self.reports[measure] += 1
@@ -106,7 +104,7 @@ class Score:
         self._strict_outcomes: list[Observation] = []
 
     def add_crash(self, crash: Crash) -> None:
-        """To be called before any game is added."""
+        """Count a crash. All crashes must be added before the first game."""
         if crash.colour is None:
             self.worker_deaths += 1
         elif 2 * pair_of(crash.game) < self.games_due:
@@ -169,7 +167,7 @@ class Score:
 
     @cached_property
     def verdict(self) -> win_rate.Verdict:
-        """It must also hold if each game that was played again after a crash counts as lost."""
+        """A verdict must also hold if each game that was replayed after a crash counts as lost."""
         as_played = win_rate.verdict(self.interval, self.p_value)
         if not self._strict_outcomes:
             return as_played
@@ -184,6 +182,6 @@ class Score:
         return len(set(self.outcomes))
 
     def with_colour(self, *, as_black: bool) -> tuple[int, int]:
-        """a's wins, and the games, with one colour."""
+        """Count a's wins and games with one colour."""
         groups = [group for group in self.tallies if group.as_black == as_black]
         return sum(group.wins for group in groups), sum(group.games for group in groups)
