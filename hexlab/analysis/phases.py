@@ -1,4 +1,4 @@
-"""Which phases the players of a run report, and what to call them."""
+"""Which phases the players of a run report."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,11 +8,13 @@ from hexlab.analysis.scores import Side
 #: The paper's two. They always have their columns in the summary.
 PAPERS = ("alphabeta", "uct")
 MOST_SHOWN = 6  # in a table or a plot
-BUILT_IN = {"alphabeta": "alpha-beta", "uct": "UCT", "puct": "PUCT", "forced": "forced move"}
 
 
 def phases_of(sides: Iterable[Side], at_most: int = MOST_SHOWN) -> list[str]:
-    """The paper's first, and then the commonest. A phased player always gets both."""
+    """List the paper's phases first, and then the others from the commonest down.
+
+    A phased player always gets both of the paper's.
+    """
     counts: Counter[str | None] = Counter()
     has_both = False
     for side in sides:
@@ -23,5 +25,7 @@ def phases_of(sides: Iterable[Side], at_most: int = MOST_SHOWN) -> list[str]:
     return [*papers, *sorted(others, key=lambda phase: (-counts[phase], phase))][:at_most]
 
 
-def name_of_phase(phase: str) -> str:
-    return BUILT_IN.get(phase) or " ".join(phase.split())[:40] or "unnamed"
+def phases_to_show(sides: list[Side]) -> list[str]:
+    """List the phases, or none for built-in players that have only one search."""
+    phases = phases_of(sides)
+    return [] if len(phases) == 1 and all(side.spec.is_builtin for side in sides) else phases

@@ -52,7 +52,7 @@ def comparison_table(comparison: Comparison) -> Table:
     names |= dict(zip(key_headers(comparison.keys, scores), comparison.keys, strict=True))
     if any(each.line_up for each in comparison.differences):
         names |= {tr("Player"): "a", tr("Opponent"): "b"}
-    points = [_points(row["difference"]) + STOP_MARK * row["stopped_early"] for row in rows]
+    points = [_points(r["difference"]) + (STOP_MARK if r["stopped_early"] else "") for r in rows]
     intervals = [from_to(_points(row["ci_low"]), _points(row["ci_high"])) for row in rows]
     columns = [
         *(column(header, key, as_typed, is_text=True) for header, key in names.items()),
@@ -99,9 +99,6 @@ def comparison_caveats(comparison: Comparison) -> list[str]:
     for name, run in zip(comparison.names, comparison.runs, strict=True):
         notes = [caveats.unfinished(run.scores), *caveats.caveats_of(run)]
         found += [about(name, note) for note in notes if note]
-    for what, facts in _FACTS.items() if len(comparison.runs) > 1 else ():
-        if any(facts(each.score) != facts(each.baseline) for each in differences):
-            found.append(tr("The compared games differ in their {what}.", what=tr(what)))
     if len(comparison.runs) > 1:
         found += _between_runs(comparison)
     compared = {id(score) for each in differences for score in (each.score, each.baseline)}
@@ -112,6 +109,9 @@ def comparison_caveats(comparison: Comparison) -> list[str]:
 
 
 def _between_runs(comparison: Comparison) -> Iterator[str]:
+    for what, facts in _FACTS.items():
+        if any(facts(each.score) != facts(each.baseline) for each in comparison.differences):
+            yield tr("The compared games differ in their {what}.", what=tr(what))
     pairs = [(each.score.pairing, each.baseline.pairing) for each in comparison.differences]
     if not all(_players(new) & _players(old) for new, old in pairs):
         yield tr(

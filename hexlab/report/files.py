@@ -92,15 +92,14 @@ def _rendered(figure: Figure) -> tuple[bytes, bytes]:
 
 
 def _player_settings(study: Study) -> dict[tuple[str, str], dict[str, list[str]]]:
-    """For each (label, player), the values that each setting takes in the study."""
-    players: dict[tuple[str, str], dict[str, dict[str, None]]] = {}
+    """For each (label, player), list the values that each setting takes in the study."""
+    players: dict[tuple[str, str], dict[str, list[str]]] = {}
     for pairing in study.pairings:
         for spec in (pairing.a, pairing.b):
             own_clock = {"clock": str(spec.clock)} if spec.clock else {}
             settings = players.setdefault((spec.label, spec.player), {})
             for key, value in (flat_settings(spec.settings) | own_clock).items():
-                settings.setdefault(key, {})[as_typed(value)] = None
-    return {
-        player: {key: list(values) for key, values in settings.items()}
-        for player, settings in players.items()
-    }
+                values = settings.setdefault(key, [])
+                if as_typed(value) not in values:
+                    values.append(as_typed(value))
+    return players

@@ -25,8 +25,9 @@ class Findings:
 
 
 def findings(run: Results) -> Findings:
-    """In the current language."""
-    comparisons = [each for each in [own_comparison(run)] if each]
+    """Gather the findings in the current language."""
+    comparison = own_comparison(run)
+    comparisons = [comparison] if comparison else []
     return Findings(
         verdicts.heading(run),
         caveats.unfinished(run.scores),

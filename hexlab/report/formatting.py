@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from math import isnan
 
-from hexlab.analysis.phases import BUILT_IN, name_of_phase
 from hexlab.analysis.scores import Score
 from hexlab.report.language import current_language, tr
 from hexlab.stats.ratings import Rating
@@ -14,6 +13,7 @@ from hexlab.study.values import as_typed
 MISSING = "n/a"
 
 _SHORT_LABEL = 14
+_PHASE_WORDS = {"alphabeta": "alpha-beta", "uct": "UCT", "puct": "PUCT", "forced": "forced move"}
 _SETTING_WORDS = {
     "a": "player",
     "b": "opponent",
@@ -72,7 +72,8 @@ def from_to(low: str, high: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return tr(f"{{count}} {noun}s", count=f"{number:,}").removesuffix("s" * (number == 1))
+    plural = tr(f"{{count}} {noun}s", count=f"{number:,}")
+    return plural.removesuffix("s") if number == 1 else plural
 
 
 def condition_name(condition: Condition) -> str:
@@ -98,11 +99,13 @@ def at_condition(what: str, condition: Condition) -> str:
 
 
 def phase_name(phase: str) -> str:
-    return tr(name_of_phase(phase)) if phase in BUILT_IN else name_of_phase(phase)
+    if phase in _PHASE_WORDS:
+        return tr(_PHASE_WORDS[phase])
+    return " ".join(phase.split())[:40] or "unnamed"
 
 
 def side_names(scores: list[Score], *, short: bool = False) -> tuple[str, str]:
-    """What to call a and b over a whole sweep: their labels, unless these vary or do not fit."""
+    """Name a and b over a whole sweep: by their labels, unless these vary or do not fit."""
 
     def name(side: str, role: str) -> str:
         label, *others = {getattr(score, side).label for score in scores}
@@ -114,7 +117,7 @@ def side_names(scores: list[Score], *, short: bool = False) -> tuple[str, str]:
 
 
 def setting_name(key: str, scores: list[Score]) -> str:
-    """A swept key in words, for an axis: "Threshold of phased" for `a.threshold`."""
+    """Put a swept key into words: "Threshold of phased" for `a.threshold`."""
     parts = [each.partition(".") for each in key.split("+")]
     names = dict.fromkeys(name or head for head, _, name in parts)
     words = both(map(_setting_words, names))
@@ -136,7 +139,7 @@ def _setting_words(name: str) -> str:
 
 
 def key_headers(keys: Sequence[str], scores: list[Score]) -> list[str]:
-    """Swept keys as a table's headers: as they are typed, but in words if long or in Chinese."""
+    """Return a header for each swept key: the key itself, or words if it is long or in Chinese."""
 
     def header(key: str) -> str:
         if key in ("a", "b") or key.count(".") > 2 or current_language() == "zh":
@@ -149,23 +152,23 @@ def key_headers(keys: Sequence[str], scores: list[Score]) -> list[str]:
 
 
 def circumstances(scores: list[Score], each: str = "") -> str:
-    """The board and the games, as a figure states them. `each` is what a score stands for."""
+    """Describe the board and the games for a figure. `each` is what a score stands for."""
     sizes = [f"{size}×{size}" for size in sorted({score.pairing.size for score in scores})]
     counts = sorted({score.games for score in scores if score.games} or {0})
     games = counted(counts[-1], "game")
-    games = from_to(f"{counts[0]:,}", games) if counts[1:] else games
+    games = from_to(f"{counts[0]:,}", games) if len(counts) > 1 else games
     parts = [
-        from_to(sizes[0], sizes[-1]) if sizes[1:] else sizes[0],
+        from_to(sizes[0], sizes[-1]) if len(sizes) > 1 else sizes[0],
         all(score.pairing.swap for score in scores) and tr("swap rule"),
         shared_clock(scores),
-        tr("{games} for each {each}", games=games, each=each) if scores[1:] else games,
+        tr("{games} for each {each}", games=games, each=each) if len(scores) > 1 else games,
         any(score.decided_by_sprt for score in scores) and tr("stopped early (biased)"),
     ]
     return commas(each for each in parts if each)
 
 
 def shared_clock(scores: list[Score]) -> str | None:
-    """The clocks in words, if there are any and all scores have the same."""
+    """Describe the clocks, if there are any and all scores have the same."""
     (a, b), *others = {score.pairing.clocks for score in scores}
     if others or not (a or b):
         return None
@@ -182,6 +185,7 @@ def both(items: Iterable[str]) -> str:
 
 
 def listing(items: list[str], at_most: int, separator: str = "; ") -> str:
-    rest = len(items) - at_most
-    more = [tr("and {count} more", count=f"{rest:,}")] * (rest > 0)
-    return tr(separator).replace("，", "、").join(items[:at_most] + more)
+    """Join the first few items, and say how many more there are."""
+    if len(items) > at_most:
+        items = [*items[:at_most], tr("and {count} more", count=f"{len(items) - at_most:,}")]
+    return tr(separator).replace("，", "、").join(items)  # Chinese lists have their own comma

@@ -13,7 +13,7 @@ from hexlab.study.study import Language
 from hexlab.support.outputs import Outputs
 
 INDEX = "index.html"
-_MAIN_PLOTS = "differences.png", "win_rate.png", "ratings.png"
+_MAIN_PLOTS = "win_rate.png", "ratings.png"
 
 
 @dataclass
@@ -32,10 +32,12 @@ class Entry:
         self.folder = run.path.name
         with speaking(run.study.language):
             self.found = findings(run)
-        files = (run.path / name for name in _MAIN_PLOTS[not run.study.compare_by :])
-        for png in [file.read_bytes() for file in files if file.is_file()][:1]:
-            (pixels,) = struct.unpack_from(">I", png, 16)
-            self.pictures = [("", b64encode(png).decode(), round(pixels / 2.4))]
+        names = ["differences.png", *_MAIN_PLOTS] if run.study.compare_by else _MAIN_PLOTS
+        files = [run.path / name for name in names if (run.path / name).is_file()]
+        if files:
+            png = files[0].read_bytes()
+            (width,) = struct.unpack_from(">I", png, 16)  # in pixels, from the PNG's header
+            self.pictures = [("", b64encode(png).decode(), round(width / 2.4))]
 
 
 def write_index(

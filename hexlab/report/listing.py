@@ -1,4 +1,4 @@
-"""A row for each run under a folder.
+"""List the runs under a folder.
 
 Reading every game would be slow. So a run's report leaves its row behind, with a digest of the
 files that it was made from.
@@ -34,7 +34,7 @@ Row = dict[str, Any]
 
 
 def list_runs(folder: str | PathLike[str] = RESULTS) -> "DataFrame":
-    """A row for each run under the folder, the oldest first.
+    """Return a row for each run under the folder, the oldest first.
 
     `status` is "finished", "unfinished" or "damaged". A damaged run has the cause as its `verdict`.
     """
@@ -52,12 +52,14 @@ def run_rows(root: Path) -> list[Row]:
 
 
 def remember_row(run: "Results", folder: Path) -> None:
-    with suppress(OSError):  # then the run is read when it is listed
+    """Leave the run's row in its folder. If that fails, listing the run reads its games."""
+    with suppress(OSError):
         kept = {"files": _digest_of(folder), "row": _row_of(run)}
         replace_file(folder / _ROW, json.dumps(kept).encode())
 
 
 def _row_in(folder: Path) -> Row:
+    """Take the row that the report left, unless the run has changed since."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         kept = json.loads((folder / _ROW).read_bytes())
         if kept["files"] == _digest_of(folder):
@@ -89,13 +91,14 @@ def _row_of(run: "Results") -> Row:
 
 
 def _of_matches(matches: list["Score"]) -> tuple[str, str]:
-    """The players and the verdict."""
+    """Return the texts of the columns `players` and `verdict`."""
     played = [score for score in matches if score.games]
     counts = Counter(score.verdict for score in played)
     verdict = ", ".join(f"{count} {word}" for word, count in counts.most_common())
     if len(matches) == len(played) == 1:
         verdict = f"{played[0].verdict} ({played[0].rate:.1%})"
-    verdict += ", stopped early" * any(score.decided_by_sprt for score in played)
+    if any(score.decided_by_sprt for score in played):
+        verdict += ", stopped early"
     a, b = _named(s.a.label for s in matches), _named(s.b.label for s in matches)
     return f"{a} vs {b}", verdict
 
@@ -103,10 +106,10 @@ def _of_matches(matches: list["Score"]) -> tuple[str, str]:
 def _of_ranking(ranking: "Ranking") -> tuple[str, str]:
     leaders = _named(each.players[0].label for each in ranking.standings)
     players = _named(label for score in ranking.scores for label in score.line_up)
-    return players, leaders and f"rated highest: {leaders}"
+    return players, f"rated highest: {leaders}" if leaders else ""
 
 
 def _named(repeated: Iterable[str]) -> str:
     labels = list(dict.fromkeys(repeated))
-    more = len(labels) - _MOST_NAMED
-    return ", ".join(labels[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
+    named, more = ", ".join(labels[:_MOST_NAMED]), len(labels) - _MOST_NAMED
+    return f"{named} and {more} more" if more > 0 else named

@@ -28,7 +28,8 @@ def markdown(tables: list[Table]) -> str:
         rows = [header, rule, *(map(_markdown_text, row) for row in table.rows)]
         body = "".join(f"| {' | '.join(row)} |\n" for row in rows)
         blocks.append(f"**{_markdown_text(table.title)}**\n\n{body}")
-        blocks += [f"{_markdown_text(table.footnote)}\n"] if table.footnote else []
+        if table.footnote:
+            blocks.append(f"{_markdown_text(table.footnote)}\n")
     return "\n".join(blocks)
 
 
@@ -53,10 +54,11 @@ def latex(tables: list[Table], name: str, about: str) -> str:
             )
             for side, column in zip(alignment, table.columns, strict=True)
         ]
+        label = stem if number == 1 else f"{stem}-{number}"
         lines = [
             r"\begin{table}\centering\small\setlength{\tabcolsep}{4pt}",
             rf"\setlength{{\belowcaptionskip}}{{4pt}}\caption{{{caption}}}",
-            rf"\label{{tab:{stem}{f'-{number}' * (number > 1)}}}",
+            rf"\label{{tab:{label}}}",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{alignment}}}",
             r"\toprule",

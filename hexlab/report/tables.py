@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from math import isnan
 
-from hexlab.analysis.phases import phases_of
+from hexlab.analysis.phases import phases_to_show
 from hexlab.analysis.pooling import pooled_over_seeds
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
@@ -43,15 +43,11 @@ def _tables(run: Results) -> list[Table]:
         Column(header, [as_typed(each.condition[key]) for each in run.study.pairings], True)
         for key, header in zip(keys, formatting.key_headers(keys, run.scores), strict=True)
     ]
-    return [
-        *_results(run.matches, conditions),
-        *_rankings(run.ranking, conditions),
-        *_searches(run.scores, conditions),
-    ]
-
-
-def _results(matches: list[Score], conditions: list[Column]) -> list[Table]:
-    return [_sweep(matches, conditions)] if matches and conditions else list(map(_match, matches))
+    if run.matches and conditions:
+        results = [_sweep(run.matches, conditions)]
+    else:
+        results = [_match(score) for score in run.matches]
+    return [*results, *_rankings(run.ranking, conditions), *_searches(run.scores, conditions)]
 
 
 def _rankings(ranking: Ranking, conditions: list[Column]) -> Iterator[Table]:
@@ -64,7 +60,7 @@ def _rankings(ranking: Ranking, conditions: list[Column]) -> Iterator[Table]:
 
 
 def _match(score: Score) -> Table:
-    """The shape of the paper's Table 1, with a row for each player."""
+    """Make a table in the shape of the paper's Table 1, with a row for each player."""
     first, firsts = score.with_colour(as_black=True)
     second, seconds = score.with_colour(as_black=False)
     wins, games, (low, high) = score.wins, score.games, score.interval
@@ -116,7 +112,7 @@ def _pairings(scores: list[Score], conditions: list[Column]) -> Table:
 
 
 def _searches(scores: list[Score], conditions: list[Column]) -> list[Table]:
-    """How much each side searched, so that a loss on merit can be told from one on speed."""
+    """Show how much each side searched. That tells a loss on merit from a loss on speed."""
     labels, measures = [], []
     for name, side in (tr("Player"), "a"), (tr("Opponent"), "b"):
         sides: list[Side] = [getattr(score, side) for score in scores]
@@ -151,7 +147,8 @@ def _win_rates(scores: list[Score]) -> list[Column]:
 
 
 def _rate(score: Score, *, of_b: bool = False) -> str:
-    return percent(1 - score.rate if of_b else score.rate) + STOP_MARK * score.decided_by_sprt
+    rate = percent(1 - score.rate if of_b else score.rate)
+    return rate + STOP_MARK if score.decided_by_sprt else rate
 
 
 def _time(header: str, sides: Iterable[Side]) -> Column:
@@ -164,9 +161,7 @@ def _crashes(header: str, sides: list[Side]) -> list[Column]:
 
 
 def _phases(name: str, sides: list[Side]) -> list[Column]:
-    """Nothing for a built-in player that has only one search."""
-    phases = phases_of(sides)
-    if not phases or (len(phases) == 1 and all(side.spec.is_builtin for side in sides)):
+    if not (phases := phases_to_show(sides)):
         return []
     shares = ["/".join(percent(side.share(phase), 0) for phase in phases) for side in sides]
     names = "/".join(map(formatting.phase_name, phases))
@@ -176,10 +171,6 @@ def _phases(name: str, sides: list[Side]) -> list[Column]:
 def _ranked_names(standings: Standings) -> Column:
     names = [f"{rank}. {player.label}" for rank, player in enumerate(standings.players, start=1)]
     return Column(tr("Player"), names, is_text=True)
-
-
-def _title(name: str, standings: Standings) -> str:
-    return formatting.at_condition(name, standings.condition)
 
 
 def _ratings(standings: Standings) -> Table:
@@ -195,7 +186,7 @@ def _ratings(standings: Standings) -> Table:
     ]
     if any(player.crashes for player in players):
         columns.append(Column(tr("Crashes"), [str(player.crashes) for player in players]))
-    return Table(_title(tr("Ratings"), standings), columns)
+    return Table(formatting.at_condition(tr("Ratings"), standings.condition), columns)
 
 
 def _cross_table(standings: Standings) -> Table:
@@ -207,5 +198,5 @@ def _cross_table(standings: Standings) -> Table:
         )
         for rank, opponent in enumerate(labels, start=1)
     ]
-    title = _title(tr("Cross table of each row's wins"), standings)
+    title = formatting.at_condition(tr("Cross table of each row's wins"), standings.condition)
     return Table(title, [_ranked_names(standings), *columns])

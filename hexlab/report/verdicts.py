@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from hexlab.analysis.best_value import best_value
-from hexlab.analysis.phases import phases_of
+from hexlab.analysis.phases import phases_to_show
 from hexlab.analysis.pooling import pooled_over_seeds
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
@@ -15,13 +15,14 @@ from hexlab.report.language import tr
 from hexlab.stats.power import POWER, games_needed
 from hexlab.stats.win_rate import WIDE_MARGIN
 from hexlab.study.labels import flat_settings
+from hexlab.study.pairing import BUILT_IN_OPENINGS
 from hexlab.study.values import as_typed
 
 _NAMED_RIVALS = 40
 
 
 def heading(run: Results) -> str:
-    """Who played, and under what settings the whole run shares."""
+    """Say who played, and name the settings that the whole run shares."""
     forms = {"size": tr("{value}x{value}"), "swap": tr("swap rule")}
     forms |= {"openings": tr("openings: {value}"), "seed": tr("seed {value}")}
     sources = len(run.study.pooled_from)
@@ -40,13 +41,7 @@ def heading(run: Results) -> str:
 
 
 def _openings(source: str) -> str:
-    words = {
-        "none": tr("none"),
-        "random": tr("random"),
-        "balanced": tr("balanced"),
-        "even": tr("even"),
-    }
-    return words.get(source) or Path(source).name
+    return tr(source) if source in BUILT_IN_OPENINGS else Path(source).name
 
 
 def _who(run: Results) -> str:
@@ -59,7 +54,7 @@ def _who(run: Results) -> str:
 
 
 def verdicts(run: Results) -> list[str]:
-    """The verdict first, then what goes with it."""
+    """Return the verdict first, and then the sentences that go with it."""
     if not any(score.games for score in run.scores):
         return [tr("No game has been played yet.")]
     if obstacle := run.ranking.obstacle:
@@ -82,11 +77,11 @@ def _of_matches(run: Results) -> list[str]:
         more = _tuning(run, score), *map(_phases, (score.a, score.b)), _games_to_settle(score)
         return [_verdict(score) + _crashes(score), *(each for each in more if each)]
     first, *rest = _best_value(run, played)
-    return [first, _tally(run, played), *rest] if played[1:] else [first]
+    return [first, _tally(run, played), *rest] if len(played) > 1 else [first]
 
 
 def _tally(run: Results, played: list[Score]) -> str:
-    """The best value need not beat the opponent."""
+    """Count the rows that a wins and loses, since even the best value may lose."""
     counts = Counter(score.verdict for score in played)
     label, *others = {score.a.label for score in run.scores}
     return tr(
@@ -142,7 +137,7 @@ def _wins(score: Score) -> dict[str, str]:
 
 
 def _games_to_settle(score: Score) -> str | None:
-    """It must be a new match: playing on until a match is decided gives false verdicts."""
+    """Say how long a new match must be. Playing on until a match is decided would mislead."""
     if score.verdict != "undecided" or score.decided_by_sprt or score.games < score.games_due:
         return None
     if not (games := games_needed(score.rate, paired=score.paired)):
@@ -162,8 +157,10 @@ def crashed(side: Side) -> str:
 
 def _crashes(score: Score) -> str:
     told = both(crashed(side) for side in (score.a, score.b) if side.crashes)
-    if not told or score.pairing.on_crash == "lose":
-        return told and tr(" {crashes}, and lost those games.", crashes=told)
+    if not told:
+        return ""
+    if score.pairing.on_crash == "lose":
+        return tr(" {crashes}, and lost those games.", crashes=told)
     return tr(
         " But {crashes}, and those games were played again. If a crash counts as a loss, "
         "{a} won {wins} of {games}; the verdict allows for that.",
@@ -180,8 +177,7 @@ def _crashers(standings: Standings) -> str:
 
 
 def _phases(side: Side) -> str | None:
-    phases = phases_of([side])
-    if not phases or (len(phases) == 1 and side.spec.is_builtin):
+    if not (phases := phases_to_show([side])):
         return None
     *most, last = (
         tr("{share} by {phase}", share=percent(side.share(each)), phase=formatting.phase_name(each))

@@ -50,10 +50,11 @@ def sum_tables(moves: DataFrame) -> list[Table]:
 
 
 def _marked(moves: DataFrame) -> DataFrame:
-    """With `who`, the names of the groups, and which moves were mistakes or decided a game."""
+    """Add the columns to group by, and mark the mistakes and the last one of each lost game."""
     swept = list(moves.columns[: moves.columns.to_list().index("game")])
-    conditions = [condition_name(row) for row in moves[swept].to_dict("records")] if swept else []  # type: ignore[arg-type]
-    who = moves["player"] + [f", {each}" for each in conditions] if swept else moves["player"]
+    who = moves["player"]
+    for key in swept:
+        who = who + [f", {condition_name({key: value})}" for value in moves[key]]
     band = (moves["number"] - 1) // _MOVES_A_BAND * _MOVES_A_BAND
     is_mistake = moves["cost"] >= MISTAKE
     last = moves[is_mistake & moves["lost"]].groupby("game").tail(1).index

@@ -20,6 +20,7 @@ from hexlab.report.files import write_report
 from hexlab.report.findings import findings
 from hexlab.report.language import speaking
 from hexlab.report.plots.layout import time_axis
+from hexlab.study.pairing import BUILT_IN_OPENINGS
 from tests.analysis.words import english_words
 
 
@@ -29,7 +30,8 @@ def names_in(text):
 
 def test_all_words_are_translated_with_the_same_blanks():
     catalogue = language._catalogue()
-    assert {*english_words(), *formatting._SETTING_WORDS.values()} <= catalogue["words"].keys()
+    words = {*english_words(), *formatting._SETTING_WORDS.values(), *BUILT_IN_OPENINGS}
+    assert words <= catalogue["words"].keys()
     for english, chinese in catalogue["words"].items():
         assert names_in(english) == names_in(chinese), english
 

@@ -12,7 +12,7 @@ from hexlab.report.language import speaking, tr
 from hexlab.report.plots import curve, grid, match, ratings
 from hexlab.report.plots.differences import differences
 from hexlab.report.plots.handed_out import handed_out, with_drawable_text
-from hexlab.report.plots.layout import Plot, is_numeric, marked_value, swept_values
+from hexlab.report.plots.layout import Plot, is_numeric, mark_of, marked_value, swept_values
 from hexlab.report.style import plot_style, users_settings
 from hexlab.study.values import as_typed
 
@@ -20,7 +20,7 @@ _MOST_CURVES = 4
 
 
 def plots(run: Results) -> Iterator[Plot]:
-    """To be drawn and saved inside `plot_style()`."""
+    """Yield the run's plots. Draw and save them inside `plot_style()`."""
     if not any(score.games for score in run.scores):
         return
     if run.matches:
@@ -34,7 +34,7 @@ def plots(run: Results) -> Iterator[Plot]:
 
 
 def named_plot(run: Results, name: str | None) -> Figure:
-    """It follows the user's `rcParams`."""
+    """Draw the plot of that name, or the first, following the user's `rcParams`."""
     names, own = [], users_settings()
     with speaking(run.study.language), plot_style(own):
         for plot in plots(run):
@@ -45,7 +45,7 @@ def named_plot(run: Results, name: str | None) -> Figure:
 
 
 def _of_matches(run: Results) -> Iterator[Plot]:
-    """Which plots these are follows from the number of keys that vary."""
+    """Choose the plots by the number of keys that vary."""
     values = {key: swept_values(run.study, key) for key in run.study.swept}
     keys = [key for key in values if len(values[key]) > 1] or list(values)[:1]
     if not keys:
@@ -60,7 +60,7 @@ def _of_matches(run: Results) -> Iterator[Plot]:
     if as_curves:
         mark = marked_value(run.study, across)
         series = {
-            as_typed(value) + (f" ({mark[1]})" if mark and value == mark[0] else ""): [
+            as_typed(value) + mark_of(value, mark): [
                 each for each in run.scores if each.pairing.condition[across] == value
             ]
             for value in values[across]

@@ -10,7 +10,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 from hexlab.analysis.best_value import best_value
-from hexlab.analysis.phases import phases_of
+from hexlab.analysis.phases import phases_to_show
 from hexlab.analysis.scores import Score
 from hexlab.report import formatting
 from hexlab.report.language import tr
@@ -44,7 +44,7 @@ class _Panel(NamedTuple):
         return (places, values) if self.numeric else (values, places)
 
     def shifted(self, share: float) -> "_Panel":
-        """Moved a little sideways, so that several curves' intervals do not hide each other."""
+        """Move it a little sideways, so that several curves' intervals do not hide each other."""
         room = 0.025 * (self.places[-1] - self.places[0]) if self.numeric else 0.6
         return self._replace(places=[place + share * room for place in self.places])
 
@@ -68,7 +68,7 @@ class _Panel(NamedTuple):
 
 
 def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str = "") -> Plot:
-    """A curve for each named list of scores. `legend` says what the names are."""
+    """Draw a curve for each named list of scores. `legend` says what the names are."""
     scores = [score for each in series.values() for score in each]
     values = layout.swept_values(study, key)
     rows = {}
@@ -78,9 +78,7 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
     a, b = formatting.side_names(scores)
     found = best_value(scores) if len(series) == 1 else None
     side = found.side if found else "a"
-    phases = phases_of(getattr(score, side) for score in scores)
-    if len(phases) == 1 and all(getattr(score, side).spec.is_builtin for score in scores):
-        phases = []
+    phases = phases_to_show([getattr(score, side) for score in scores])
     arranged = _along_numbers if layout.is_numeric(values) else _along_names
     words = formatting.setting_name(key, scores)
     figure, panels = arranged(words, values, 3 if phases else 2, layout.marked_value(study, key))
@@ -90,14 +88,15 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
         _one_curve(panels, next(iter(rows.values())), side, phases)
     else:
         _several_curves(panels, rows, phases)
-        title = layout.wrapped(legend, 44)
+        longest = max(map(len, rows))
         figure.legend(
             *panels[0].axes.get_legend_handles_labels(),
             loc="outside lower center",
-            ncols=1 + (max(map(len, rows)) < 20) + (max(map(len, rows)) < 8) * 2,
-            title=title,
+            ncols=4 if longest < 8 else 2 if longest < 20 else 1,
+            title=layout.wrapped(legend, 44),
         )
-    (panels[0].axes.axhline if panels[0].numeric else panels[0].axes.axvline)(0.5, **GUIDE)
+    draw_line = panels[0].axes.axhline if panels[0].numeric else panels[0].axes.axvline
+    draw_line(0.5, **GUIDE)
     layout.share_axis(panels[0].measure, tr("Win rate, with its 95% interval"))
     times = [layout.plottable(s.seconds_per_move) for each in scores for s in (each.a, each.b)]
     label = tr("CPU time\nper move") if panels[1].numeric else tr("CPU time per move")
@@ -105,11 +104,11 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
     layout.time_axis(panels[1].measure, times, label, is_short=is_short)
     caption = tr(
         "The win rate of {a} by {key}, with 95% intervals, and each side's CPU time per move."
-    )
-    shares = tr(
-        " Also the share of {player}'s moves in each phase.", player=a if side == "a" else b
-    )
-    return Plot("win_rate", caption.format(a=a, key=key) + shares * bool(phases), figure)
+    ).format(a=a, key=key)
+    if phases:
+        player = a if side == "a" else b
+        caption += tr(" Also the share of {player}'s moves in each phase.", player=player)
+    return Plot("win_rate", caption, figure)
 
 
 def _one_curve(panels: list[_Panel], scores: list[Score], side: str, phases: list[str]) -> None:
@@ -202,10 +201,7 @@ def _along_numbers(
 def _along_names(
     key: str, values: list[Any], count: int, marked: tuple[object, str] | None
 ) -> tuple[Figure, list[_Panel]]:
-    labels = [
-        layout.tick(value) + (f" ({marked[1]})" if marked and value == marked[0] else "")
-        for value in values
-    ]
+    labels = [layout.tick(value) + layout.mark_of(value, marked) for value in values]
     width, height = layout.text_size(labels)
     rows = (height + 0.12) * len(values)
     if len(values) <= _MOST_STACKED:
@@ -232,7 +228,7 @@ def _is_spaced_by_ratio(numbers: list[float]) -> bool:
 
 
 def _spaced_ticks(places: list[float], labels: list[str]) -> tuple[list[float], list[str]]:
-    """The ticks whose labels have room, chosen from the right."""
+    """Choose the ticks whose labels have room, starting from the right."""
     inch = (places[-1] - places[0]) / _AXIS_INCHES
     kept, edge = {}, float("inf")
     for place, label in zip(places[::-1], labels[::-1], strict=True):

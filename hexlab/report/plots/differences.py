@@ -17,7 +17,7 @@ def differences(comparison: Comparison) -> Plot:
     scores = [score for each in shown for score in (each.score, each.baseline)]
     labels = []
     for each in shown:
-        words = [each.run] * (len(comparison.runs) > 2 or len(shown) == 1)
+        words = [each.run] if len(comparison.runs) > 2 or len(shown) == 1 else []
         words.append(layout.condition_in_words(each.condition))
         if each.line_up:
             words.append(formatting.against(*each.line_up))
@@ -40,5 +40,6 @@ def differences(comparison: Comparison) -> Plot:
     about = formatting.circumstances(scores, tr("win rate"))
     layout.set_title(figure, comparison_title(comparison), about)
     caption = tr("Each win rate less the baseline's, with 95% intervals.")
-    more = tr(" The first {count} rows are shown.", count=_MOST_ROWS)
-    return Plot("differences", caption + more * (len(comparison.differences) > _MOST_ROWS), figure)
+    if len(comparison.differences) > _MOST_ROWS:
+        caption += tr(" The first {count} rows are shown.", count=_MOST_ROWS)
+    return Plot("differences", caption, figure)

@@ -125,10 +125,13 @@ def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
             axis.set_label_text(layout.wrapped(formatting.setting_name(key, run.scores), 26))
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
-        if measure.shows_verdicts:
-            _hatch_undecided(axes, scores)
-        if written:
-            _write_cells(axes, scores, measure, mesh)
+        for (x_value, y_value), score in cells.items():
+            x, y = xs.index(x_value), ys.index(y_value)
+            if measure.shows_verdicts and score.verdict == "undecided":
+                axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, **_HATCHED))
+            if written and not isnan(values[y][x]):
+                background = mesh.to_rgba(np.array(values[y][x]))
+                _write_cell(axes, x, y, measure.cell_label(score), background)
     if any(axes.patches for axes in panels):
         key_patch = Patch(**_HATCHED, label=tr("undecided"))
         figure.legend(handles=[key_patch], loc="outside lower right")
@@ -137,13 +140,6 @@ def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
     layout.set_title(figure, measure.title, formatting.circumstances(run.scores, tr("cell")))
     caption = tr("{title}, by {keys}.", title=measure.title, keys=formatting.commas(keys))
     return Plot(measure.name, caption, figure)
-
-
-def _hatch_undecided(axes: Axes, scores: list[list[Score | None]]) -> None:
-    for y, row in enumerate(scores):
-        for x, score in enumerate(row):
-            if score and score.verdict == "undecided":
-                axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, **_HATCHED))
 
 
 def _add_scale(figure: Figure, panels: list[Axes], mesh: Any, measure: _Measure) -> None:
@@ -158,21 +154,14 @@ def _add_scale(figure: Figure, panels: list[Axes], mesh: Any, measure: _Measure)
 def _labels(run: Results, key: str, values: list[Any], width: int) -> list[str]:
     marked = layout.marked_value(run.study, key)
     return [
-        layout.wrapped(layout.tick(value), width, at_most=4)
-        + (f"\n({marked[1]})" if marked and value == marked[0] else "")
+        layout.wrapped(layout.tick(value), width, at_most=4) + layout.mark_of(value, marked, "\n")
         for value in values
     ]
 
 
-def _write_cells(
-    axes: Axes, scores: list[list[Score | None]], measure: _Measure, mesh: Any
-) -> None:
-    for y, row in enumerate(scores):
-        for x, score in enumerate(row):
-            if score and not isnan(value := measure.value(score)):
-                main, minor = measure.cell_label(score)
-                lightness = np.dot(to_rgb(mesh.to_rgba(value)), (0.3, 0.59, 0.11))
-                colour = "white" if lightness < 0.55 else INK
-                style: dict[str, Any] = {"color": colour, "ha": "center", "in_layout": False}
-                axes.text(x, y, main, va="bottom", **style)
-                axes.text(x, y - 0.08, minor, va="top", size="small", **style)
+def _write_cell(axes: Axes, x: int, y: int, lines: tuple[str, str], background: Any) -> None:
+    lightness = np.dot(to_rgb(background), (0.3, 0.59, 0.11))
+    colour = "white" if lightness < 0.55 else INK
+    style: dict[str, Any] = {"color": colour, "ha": "center", "in_layout": False}
+    axes.text(x, y, lines[0], va="bottom", **style)
+    axes.text(x, y - 0.08, lines[1], va="top", size="small", **style)

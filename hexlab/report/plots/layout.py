@@ -5,7 +5,7 @@ from math import ceil, inf, isnan
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from rich.cells import cell_len, chop_cells
@@ -43,7 +43,7 @@ class Plot(NamedTuple):
 
 
 def swept_values(study: Study, key: str) -> list[Any]:
-    """Numbers in rising order and then null; anything else in the order of the study."""
+    """List numbers in rising order, with null last. Other values keep the study's order."""
     values: list[Any] = list(dict.fromkeys(each.condition[key] for each in study.pairings))
     if is_numeric(values):
         values.sort(key=lambda value: float("inf") if value is None else value)
@@ -56,7 +56,7 @@ def is_numeric(values: Sequence[object]) -> bool:
 
 
 def marked_value(study: Study, key: str) -> tuple[object, str] | None:
-    """The paper's value of a swept key, or else its default, and which of the two it is."""
+    """Return the paper's value of a swept key, or else its default, and the word for it."""
     parts = [each.partition(".") for each in key.split("+")]
     side, _, name = min(parts)
     is_papers = name == "threshold" and all(
@@ -67,6 +67,11 @@ def marked_value(study: Study, key: str) -> tuple[object, str] | None:
     if is_papers:
         return PAPER_THRESHOLD, tr("paper")
     return (study.defaults[key], tr("default")) if key in study.defaults and name else None
+
+
+def mark_of(value: object, marked: tuple[object, str] | None, space: str = " ") -> str:
+    """Return a suffix such as " (default)" for the value that `marked_value` gave."""
+    return f"{space}({marked[1]})" if marked and value == marked[0] else ""
 
 
 def phase_colours(phases: Sequence[str]) -> dict[str, str]:
@@ -85,7 +90,7 @@ def tick(value: object) -> str:
 
 
 def wrapped(label: str, width: int = 26, at_most: int = 3) -> str:
-    """A label in a few short lines. A Chinese character takes two places."""
+    """Break a label into a few short lines. A Chinese character takes two places."""
     lines = [""]
     for word in drawable(label).split():
         for piece in chop_cells(word, width):
@@ -102,15 +107,14 @@ def set_title(figure: Figure, *lines: str) -> None:
 
 
 def text_size(labels: Sequence[str]) -> tuple[float, float]:
-    """About the width and the height, in inches, of the largest of the labels."""
+    """Estimate the width and the height, in inches, of the largest of the labels."""
     lines = [label.split("\n") for label in labels]
-    return 0.085 * max(cell_len(line) for each in lines for line in each), 0.17 * max(
-        map(len, lines)
-    )
+    longest = max(cell_len(line) for each in lines for line in each)
+    return 0.085 * longest, 0.17 * max(map(len, lines))
 
 
 def panels(titles: Sequence[str], width: float, height: float) -> tuple[Figure, list[Axes]]:
-    """A titled panel of about that many inches for each title, up to `MAX_PANELS`."""
+    """Make a titled panel of about that many inches for each title, up to `MAX_PANELS`."""
     count = min(len(titles), MAX_PANELS)
     rows = ceil(count / max(1, min(3, int(9.5 / width))))
     columns = ceil(count / rows)
@@ -124,19 +128,28 @@ def panels(titles: Sequence[str], width: float, height: float) -> tuple[Figure, 
     return figure, axes
 
 
+def label_rows(axes: Axes, names: Sequence[str], figures: Sequence[str]) -> None:
+    """Write each row's name on the left of the plot, and its figure on the right."""
+    axes.set_yticks(range(len(names)), names)
+    right = axes.secondary_yaxis("right")
+    right.set_ticks(range(len(figures)), figures)
+    for each in (axes, right):
+        each.tick_params(axis="y", length=0)
+        each.spines[["left", "right"]].set_visible(False)
+
+
 def plottable(seconds: float) -> float:
     return seconds if isnan(seconds) else max(seconds, _SHORTEST_TIME)
-
-
-def _letter(axis: Axis) -> str:
-    return "x" if axis is axis.axes.xaxis else "y"
 
 
 def time_axis(axis: Axis, times: Sequence[float], label: str, *, is_short: bool = False) -> None:
     """Label a logarithmic axis of CPU times, and give it room on both sides."""
     known = [time for time in times if not isnan(time)] or [1.0]
     low, high = min(known) / 1.8, max(known) * 1.8
-    axis.axes.set(**{f"{_letter(axis)}scale": "log", f"{_letter(axis)}lim": (low, high)})
+    if isinstance(axis, XAxis):
+        axis.axes.set(xscale="log", xlim=(low, high))
+    else:
+        axis.axes.set(yscale="log", ylim=(low, high))
     steps = next(each for span, each in _TICK_STEPS if high / low < span)
     ticks = [step * 10.0**power for power in range(-7, 7) for step in steps]
     ticks = [tick for tick in ticks if low <= tick <= high]
@@ -148,7 +161,8 @@ def time_axis(axis: Axis, times: Sequence[float], label: str, *, is_short: bool 
 
 
 def share_axis(axis: Axis, label: str) -> None:
-    axis.axes.set(**{f"{_letter(axis)}lim": (-0.03, 1.03)})
+    set_limits = axis.axes.set_xlim if isinstance(axis, XAxis) else axis.axes.set_ylim
+    set_limits(-0.03, 1.03)
     axis.set_ticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
     axis.set_label_text(label)
     axis.grid(True)

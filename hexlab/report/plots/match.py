@@ -17,6 +17,7 @@ from hexlab.report.plots.layout import (
     GUIDE,
     MARK,
     Plot,
+    label_rows,
     phase_colours,
     set_title,
     share_axis,
@@ -67,13 +68,8 @@ def win_rates(score: Score) -> Plot:
     axes.axvline(WIDE_MARGIN, **MARK)
     axes.text(0.49, 2.55, tr("even"), ha="right", size="small", color=MUTED)
     axes.text(WIDE_MARGIN + 0.01, 2.55, tr("wide margin"), size="small", color=MUTED)
-    axes.set_yticks(range(len(rows)), rows)
+    label_rows(axes, list(rows), counts)
     axes.set_ylim(2.7, -0.6)
-    right = axes.secondary_yaxis("right")
-    right.set_ticks(range(len(rows)), counts)
-    for each in (axes, right):
-        each.tick_params(axis="y", length=0)
-        each.spines[["left", "right"]].set_visible(False)
     share_axis(axes.xaxis, tr("Win rate, with its 95% interval"))
     set_title(figure, formatting.pairing_name(score), formatting.circumstances([score]))
     caption = tr("The win rate of {a} with each colour and in total, with 95% intervals.")

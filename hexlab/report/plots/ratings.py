@@ -24,15 +24,11 @@ def ranking(tournaments: list[Standings], about: str) -> Plot:
         axes.hlines(rows, low, high, color=BLUE, linewidth=1.8)
         axes.plot(elo, rows, "o", color=BLUE, markersize=7)
         axes.axvline(0, **GUIDE)
-        axes.set_yticks(rows, [layout.wrapped(player.label) for player in players])
+        names = [layout.wrapped(player.label) for player in players]
+        layout.label_rows(axes, names, [formatting.elo(value) for value in elo])
         axes.set(ylim=(len(players) - 0.5, -0.5), xlabel=tr("Elo, with its 95% interval"))
         axes.grid(axis="x")
         axes.locator_params(axis="x", nbins=5)
-        right = axes.secondary_yaxis("right")
-        right.set_ticks(rows, [formatting.elo(value) for value in elo])
-        for each in (axes, right):
-            each.tick_params(axis="y", length=0)
-            each.spines[["left", "right"]].set_visible(False)
     layout.set_title(figure, tr("Ratings"), about)
     origin = tournaments[0].anchor or tr("The players' mean")
     return Plot("ratings", tr("Ratings with 95% intervals. {origin} is 0.", origin=origin), figure)
@@ -65,7 +61,7 @@ def against_time(tournaments: list[Standings], about: str) -> Plot:
 
 
 def _measure(tournaments: list[Standings]) -> tuple[list[str], float, float, int]:
-    """The panels' titles, the width and height of a name, and the most players in a panel."""
+    """Return the panels' titles, a name's width and height, and the most players in a panel."""
     labels = [layout.wrapped(player.label) for each in tournaments for player in each.players]
     titles = [layout.condition_in_words(each.condition) for each in tournaments]
     return titles, *layout.text_size(labels), max(len(each.players) for each in tournaments)
