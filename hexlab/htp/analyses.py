@@ -5,6 +5,8 @@ from collections.abc import Callable
 from hexlab.errors import HexlabError
 from hexlab.evaluation import resistance
 from hexlab.game.board import Board
+from hexlab.reviewing.facts import facts_of
+from hexlab.search import solving
 
 SOLVE_SECONDS = 10.0
 MENU = """\
@@ -35,20 +37,16 @@ def candidates(board: Board, cutoff: float) -> str:
 
 
 def solve(board: Board, seconds: float) -> str:
-    from hexlab.search import solving
-
     found = solving.solve(board, seconds, progress=False)
     return " ".join(filter(None, [found.winner or "unknown", found.move]))
 
 
 def winner(board: Board, seconds: float) -> str:
-    """What HexGui's Solve button shows."""
+    """Answer HexGui's Solve button with the winner alone."""
     return solve(board, seconds).partition(" ")[0]
 
 
 def winning_moves(board: Board, seconds: float) -> str:
-    from hexlab.search import solving
-
     moves = solving.solve(board, seconds, all_moves=True, progress=False).winning_moves
     if moves is None:
         raise HexlabError(f"unknown: not solved in {seconds:g} s")
@@ -56,22 +54,16 @@ def winning_moves(board: Board, seconds: float) -> str:
 
 
 def must_play(board: Board) -> str:
-    from hexlab.reviewing.facts import facts_of
-
     cells = facts_of(board).must_play
     return " ".join(board.legal_moves if cells is None else cells)
 
 
 def connections(board: Board) -> str:
-    from hexlab.reviewing.facts import facts_of
-
     own = (each for each in facts_of(board).connections if each.colour == board.to_move)
     return "".join(f"\n{' '.join(each.ends)}: {' '.join(each.carrier)}" for each in own)
 
 
 def inferior(board: Board) -> str:
-    from hexlab.reviewing.facts import facts_of
-
     facts = facts_of(board)
     marks = {"x": facts.dead, "B": facts.captured["black"], "W": facts.captured["white"]}
     marks["-"] = facts.inferior
