@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from hexlab.config.catalogue import builtin_classes, compose_player
 from hexlab.config.interpolation import first_line, unresolved
-from hexlab.config.messages import invalid, unknown
+from hexlab.config.messages import unknown, validated
 from hexlab.config.paths import with_absolute_paths, with_found_paths
 from hexlab.errors import HexlabError
 from hexlab.parts.part import KINDS
@@ -114,10 +114,7 @@ def checked_clock(value: Any, prefix: str = "") -> TimeControl | None:
     if not isinstance(fields := as_clock(value), dict | None):
         example = '"{seconds:900,increment:2}"'
         raise HexlabError(f"write {prefix}clock as seconds, or as {example} in quotes")
-    try:
-        return None if fields is None else TimeControl.model_validate(fields)
-    except ValidationError as error:
-        raise invalid(error, f"{prefix}clock.") from error
+    return None if fields is None else validated(TimeControl, fields, f"{prefix}clock.")
 
 
 def _as_mapping(part: Any) -> Any:

@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 from hydra.errors import HydraException
 from hydra.utils import instantiate
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from hexlab.config.catalogue import builtin_classes, player_files
 from hexlab.config.definitions import as_folder, checked_clock, define_player, plain, with_changes
 from hexlab.config.identity import Makeup, spec_fields
 from hexlab.config.imports import find_class, find_function, users_modules
 from hexlab.config.interpolation import first_line, unresolved
-from hexlab.config.messages import invalid, unknown
+from hexlab.config.messages import unknown, validated
 from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
 from hexlab.identity.inspector import Inspector
@@ -96,7 +96,7 @@ def _of_builtin(
 ) -> Makeup:
     given = with_absolute_paths(given, [Path.cwd()])
     _check_names(cls, label, given, prefix)
-    player = _validated(cls, _with_functions(map_text(given, str), folder, prefix), prefix)
+    player = validated(cls, _with_functions(map_text(given, str), folder, prefix), prefix)
     with_text = {key: value for key, value in given.items() if _has_secret(value)}
     return Makeup(
         player=builtin_classes()[name_of(cls)],
@@ -118,7 +118,7 @@ def _of_own_class(
     arguments = _instantiated(cls, label, settings)
     _check_names(cls, label, arguments, prefix)
     if issubclass(cls, BaseModel):
-        _validated(cls, arguments, prefix)
+        validated(cls, arguments, prefix)
     try:
         json.dumps(by_name(given), allow_nan=False)
     except (TypeError, ValueError) as error:
@@ -159,13 +159,6 @@ def _instantiated(cls: type, label: str, settings: dict[str, Any]) -> dict[str, 
         raise HexlabError(
             f"cannot build {label}'s settings: {error.__cause__ or first_line(error)}"
         ) from error
-
-
-def _validated(cls: type, settings: dict[str, Any], prefix: str) -> Any:
-    try:
-        return cls(**settings)
-    except ValidationError as error:
-        raise invalid(error, prefix) from error
 
 
 def _with_functions(settings: dict[str, Any], folder: Path | None, prefix: str) -> dict[str, Any]:

@@ -5,11 +5,11 @@ from os.path import isfile
 from pathlib import Path
 from typing import Any, Literal, cast, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from hexlab.config.catalogue import CONFIGS
 from hexlab.config.definitions import checked_clock, plain
-from hexlab.config.messages import invalid, unknown
+from hexlab.config.messages import unknown, validated
 from hexlab.config.overrides import Sweep, parse_value
 from hexlab.errors import HexlabError
 from hexlab.game.cells import MAX_SIZE, MIN_SIZE
@@ -161,10 +161,7 @@ def checked_terms(settings: Settings) -> Terms:
     if not isinstance(values["sprt"], dict | None):
         raise HexlabError('write sprt as "{elo0:0,elo1:35}", in quotes')
     values["clock"] = checked_clock(values["clock"])
-    try:
-        terms = Terms(**values)
-    except ValidationError as error:
-        raise invalid(error) from error
+    terms = validated(Terms, values)
     if terms.games % 2:
         raise HexlabError(f"games={terms.games}: must be even, to play half with each colour")
     if terms.openings in BUILT_IN_OPENINGS:
@@ -179,10 +176,7 @@ def checked_execution(settings: Settings) -> Execution:
     values = map_text({key: settings[key] for key in Execution.model_fields}, str)
     if values["jobs"] == -1:  # joblib's word for all cores
         values["jobs"] = None
-    try:
-        execution = Execution(**values)
-    except ValidationError as error:
-        raise invalid(error) from error
+    execution = validated(Execution, values)
     if execution.scheduler and execution.backend != "dask":
         raise HexlabError("scheduler needs backend=dask")
     return execution

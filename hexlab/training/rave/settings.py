@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
-from hexlab.config.messages import invalid
+from hexlab.config.messages import validated
 from hexlab.support.digests import digest
 
 
@@ -28,7 +28,4 @@ class RaveTraining(BaseModel):
 def rave_settings(overrides: dict[str, Any]) -> RaveTraining:
     if isinstance(games := overrides.get("games"), int):
         overrides = overrides | {"games": [games]}
-    try:
-        return RaveTraining(**overrides)
-    except ValidationError as error:
-        raise invalid(error) from error
+    return validated(RaveTraining, overrides)

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 import psutil
 from joblib import cpu_count
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from hexlab.config.catalogue import CONFIGS
 from hexlab.config.interpolation import resolved
-from hexlab.config.messages import invalid, unknown
+from hexlab.config.messages import unknown, validated
 from hexlab.config.overrides import Sweep
 from hexlab.config.settings import Execution, checked_execution
 from hexlab.errors import HexlabError
@@ -108,10 +108,7 @@ def training_settings(overrides: dict[str, Any]) -> TrainingSettings:
     settings = map_text(resolved(settings | overrides), str)
     if not isinstance(settings["size"], list):
         settings["size"] = [settings["size"]]
-    try:
-        checked = TrainingSettings(**settings | dict(checked_execution(settings)))
-    except ValidationError as error:
-        raise invalid(error) from error
+    checked = validated(TrainingSettings, settings | dict(checked_execution(settings)))
     if checked.play_on_gpu and checked.start_from == RAVE:
         raise HexlabError("play_on_gpu cannot start from rave; start from nothing or from a file")
     check_memory(checked, *checked.network_shape()[:2])
