@@ -41,7 +41,7 @@ def games_a_minute(workers: int, size: int, games_each: int) -> float:
     """`phased` against `uct` by the wall clock, once the workers have started."""
     with local_pool(workers) as pool:
         for games in 4 * workers, games_each * workers:
-            study = plan_study({"sweep": {}, "games": games, "size": size}).study
+            study = plan_study({"games": games, "size": size}).study
             start = perf_counter()
             play_missing(GameStore(study), pool)
         return games / (perf_counter() - start) * 60

@@ -65,7 +65,7 @@ def _play(arguments: Namespace) -> None:
     if file and (listed := read_study_list(file, overrides)):
         _play_list(listed, arguments)
         return
-    settings = overridden(read_study(file) if file else {"sweep": {}}, overrides)
+    settings = overridden(read_study(file) if file else {}, overrides)
     is_sweep = arguments.multirun and arguments.expect == "match" and settings["sweep"]
     plan = plan_study(settings, expect="sweep" if is_sweep else arguments.expect, fixed=overrides)
     if arguments.cfg:

@@ -48,7 +48,7 @@ def _tune(arguments: Namespace) -> None:
     if arguments.config_dir:
         overrides["config_dir"] = arguments.config_dir
     sys.dont_write_bytecode |= arguments.plan  # or the user's modules would leave files behind
-    plan = TuningPlan(ranges, overridden({"sweep": {}}, overrides))
+    plan = TuningPlan(ranges, overridden({}, overrides))
     folder = tuning_folder(plan, resume=arguments.resume)
     if arguments.plan:
         from hexlab.cli.forecasts import print_forecast

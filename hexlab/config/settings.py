@@ -89,8 +89,13 @@ def default_settings() -> Settings:
     return read_yaml(CONFIGS / "run.yaml")
 
 
-def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
-    """A `Sweep` sweeps its key, and a single value ends the key's sweep."""
+def overridden(
+    settings: Settings, overrides: Mapping[str, Any], *, in_file: bool = False
+) -> Settings:
+    """Apply the overrides. A `Sweep` sweeps its key, and a single value ends the key's sweep.
+
+    With `in_file`, the overrides are a file's content, which may both set a key and sweep it.
+    """
     changes = plain(overrides)
     result = dict(settings)
     sweep = dict(settings.get("sweep", {}))
@@ -99,7 +104,7 @@ def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
         if key.startswith("~"):
             _remove(key[1:], result, sweep)
             continue
-        if key in new_sweep and settings:
+        if key in new_sweep and not in_file:
             raise HexlabError(f"{key} is both swept and given a single value")
         values = list(value.values) if isinstance(value, Sweep) else [value]
         if key in sweep and (chosen := _chosen_by_name(key, sweep[key], values)):
@@ -151,6 +156,13 @@ def parts_of(settings: Settings, head: str) -> dict[str, Any]:
     """The dotted keys under `head`: {"threshold": 10} for "a.threshold" under "a"."""
     start = f"{head}."
     return {key[len(start) :]: value for key, value in settings.items() if key.startswith(start)}
+
+
+def keys_set_by(key: str, values: list[Any] | dict[Any, Settings]) -> list[str]:
+    """List the settings that a swept key changes: those that it names, or those of its cases."""
+    if isinstance(values, dict):
+        return [str(each) for case in values.values() for each in case]
+    return key.split("+")
 
 
 def checked_terms(settings: Settings) -> Terms:
@@ -207,13 +219,11 @@ def _checked_sweep(sweep: object) -> dict[str, Any]:
         if isinstance(values, dict):
             if not all(isinstance(case, dict) for case in values.values()):
                 raise HexlabError(f"sweep {key}: write `a.threshold: [0, 30]`, or named cases")
-            assigned = [str(each) for case in values.values() for each in case]
-        else:
-            values = values if isinstance(values, list) else [values]
-            assigned = key.split("+")
+        elif not isinstance(values, list):
+            values = [values]
         if not values:
             raise HexlabError(f"sweep {key} has no values")
-        for each in assigned:
+        for each in keys_set_by(key, values):
             check_key(each, swept=True)
         checked[key] = values
     return checked

@@ -34,6 +34,7 @@ from hexlab.config.settings import (
     checked_language,
     checked_terms,
     default_settings,
+    keys_set_by,
 )
 from hexlab.errors import HexlabError
 from hexlab.identity.inspector import Inspector
@@ -65,8 +66,9 @@ def plan_with(
     inspector: Inspector, given: Settings, expect: Kind | None = None, fixed: Iterable[str] = ()
 ) -> Plan:
     """Plan a study in which code and files are as the inspector has first seen them."""
-    settings: Settings = default_settings() | {"sweep": {}} | given
-    ranks_players = _kind({"sweep": {}} | given, expect) == "tournament"
+    given = {"sweep": {}} | given
+    settings = default_settings() | given
+    ranks_players = _is_tournament(given, expect)
     folder = as_folder(resolved(settings, ["config_dir"])["config_dir"])
     if ranks_players:
         del settings["a"], settings["b"]
@@ -99,25 +101,25 @@ def plan_with(
     return Plan(study, checked_execution(first), _stored(stored, grid), inspector)
 
 
-def _kind(given: Settings, expect: Kind | None) -> Kind:
+def _is_tournament(given: Settings, expect: Kind | None) -> bool:
+    """Also refuse settings that do not fit the kind of study that the command expects."""
     keys = [key for key, value in given.items() if value is not None]
     for key, values in given["sweep"].items():
-        cases = values.values() if isinstance(values, dict) else [key.split("+")]
-        keys += [each for case in cases for each in case]
+        keys += keys_set_by(key, values)
     heads = {key.partition(".")[0] for key in keys}
     if "players" in keys:
         if heads & set(SIDES):
             raise HexlabError("a tournament has players, not a and b; players.KEY sets them all")
         if expect in ("match", "sweep"):
             raise HexlabError(f"a {expect} has a and b; players is for a tournament")
-        return "tournament"
+        return True
     if expect == "tournament" or heads & {"players", "gauntlet", "opponents"}:
         raise HexlabError('a tournament needs its players, as in "players=[uct,phased]"')
     if expect == "match" and given["sweep"]:
         raise HexlabError(f"{next(iter(given['sweep']))} has several values; that is a sweep")
     if expect == "sweep" and not given["sweep"]:
         raise HexlabError("a sweep needs a key with several values, such as a.threshold=0,30,122")
-    return "sweep" if given["sweep"] else "match"
+    return False
 
 
 def _compared_key(key: object, grid: Grid) -> str | None:

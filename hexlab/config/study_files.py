@@ -29,9 +29,10 @@ def read_study(study: str) -> Settings:
     """A study by name or by path. Paths in its file start from the file's folder."""
     path = study_path(study)
     content = read_with_defaults(path)
+    if path.stem != "config":  # every run folder has a config.yaml, so that name would say nothing
+        content = {"name": path.stem} | content
     try:
-        # Every run folder has a config.yaml, so that name would say nothing.
-        return overridden({}, ({} if path.stem == "config" else {"name": path.stem}) | content)
+        return overridden({}, content, in_file=True)
     except HexlabError as error:
         raise HexlabError(f"{path}: {error}") from error
 

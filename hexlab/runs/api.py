@@ -51,7 +51,7 @@ def interrupted_run() -> Run | None:
 
 
 def _play(kind: Kind, overrides: dict[str, Any], resume: bool, progress: bool) -> Run:
-    plan = plan_study(overridden({"sweep": {}}, overrides), expect=kind, fixed=overrides)
+    plan = plan_study(overridden({}, overrides), expect=kind, fixed=overrides)
     try:
         return execute(plan, plan.execution.out_folder, resume=resume, progress=progress)
     except Interrupted as stop:

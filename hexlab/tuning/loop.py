@@ -35,7 +35,7 @@ def tune(
     run that comes back is the re-test, and its `best` has the settings that were found.
     """
     given = dict(ranges) if isinstance(ranges, dict) else plain(ranges)
-    plan = TuningPlan(given, overridden({"sweep": {}}, settings))
+    plan = TuningPlan(given, overridden({}, settings))
     return execute_tuning(plan, plan.base.execution.out_folder, resume=resume, progress=progress)
 
 

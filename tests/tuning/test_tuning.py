@@ -125,7 +125,7 @@ def test_the_command_resumes_and_leaves_a_player_file(monkeypatch, capsys):
     ],
 )
 def test_ranges(key, given, meant):
-    assert TuningPlan({key: given}, overridden({"sweep": {}}, {})).ranges[key] == meant
+    assert TuningPlan({key: given}, overridden({}, {})).ranges[key] == meant
 
 
 @pytest.mark.parametrize(
