@@ -25,16 +25,16 @@ def study_files() -> dict[str, Path]:
 
 
 def player_files(config_dir: Path | None = None) -> dict[str, Path]:
-    """Every configured player by name: hexlab's, then those in `config_dir/player`."""
+    """Find the file of every player by name: hexlab's, then those in `config_dir/player`."""
     files = dict(_builtin_files())
     if config_dir is None:
         return files
     if not config_dir.is_dir():
         raise HexlabError(f"the config folder {config_dir} does not exist")
     own = _yaml_files(config_dir / "player")
-    for name in own.keys() & files.keys() - _ENGINES:
-        if own[name].resolve() != files[name]:
-            raise HexlabError(f"{own[name]} has the name of a built-in player; rename the file")
+    for name, path in own.items():
+        if name in files and name not in _ENGINES and path.resolve() != files[name]:
+            raise HexlabError(f"{path} has the name of a built-in player; rename the file")
     return files | own
 
 
@@ -45,13 +45,13 @@ def _builtin_files() -> dict[str, Path]:
 
 @cache
 def builtin_classes() -> dict[str, str]:
-    """From `_target_` to the name of the built-in player that all its variants build on."""
+    """Map each `_target_` to the name of the built-in player that its variants build on."""
     contents = {name: read_yaml(path) for name, path in player_files().items()}
     return {each["_target_"]: name for name, each in contents.items() if "_target_" in each}
 
 
 def compose_player(name: str, config_dir: Path | None = None) -> dict[str, Any]:
-    """A player's file on top of its `defaults`: `_target_` and the settings."""
+    """Return a player's `_target_` and settings, from its file and that file's `defaults`."""
     files = player_files(config_dir)
     if name not in files:
         raise unknown(f"unknown player {name!r}", name, files)
@@ -68,7 +68,9 @@ def _composed(name: str, files: dict[str, Path]) -> dict[str, Any]:
     def find(entry: object, user: Path) -> Path:
         if (base := str(entry).removesuffix(".yaml")) not in files:
             raise unknown(f"{user}: unknown player {base!r} in defaults", base, files)
-        return _builtin_files()[base] if files[base] == user and base in _ENGINES else files[base]
+        if base in _ENGINES and files[base] == user:  # it builds on the file that it replaces
+            return _builtin_files()[base]
+        return files[base]
 
     composed = compose(files[name], _read_player, find)
     try:

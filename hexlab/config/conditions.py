@@ -15,7 +15,11 @@ MAX_PLAYERS = 100
 
 
 def as_tree(settings: Settings, folder: Path | None) -> Settings:
-    """Put each dotted key into its place. The players that can be are defined already."""
+    """Put each dotted key of one condition into its place.
+
+    This cannot happen earlier: `a.playouts` must also reach a player that a sweep puts into `a`,
+    while the settings inside `a` must go with the player that it replaces.
+    """
     tree = {key: value for key, value in settings.items() if "." not in key and key != "sweep"}
     for key in "sprt", "clock":
         if parts := parts_of(settings, key):
@@ -24,6 +28,7 @@ def as_tree(settings: Settings, folder: Path | None) -> Settings:
     if "players" in tree:
         tree["players"] = _with_shared(tree["players"], parts_of(settings, "players"), folder)
         return tree
+    # A side such as `b: ${a}` comes last, so that it copies the other side with its changes.
     for side in sorted(SIDES, key=lambda side: names_later(tree[side])):
         if names_later(tree[side]):
             tree[side] = define_player(resolved(tree, [side])[side], folder)

@@ -69,8 +69,8 @@ def _reason(pairings: Sequence[Pairing], key: str) -> str:
     if key == "openings" and pairings[0].opens_with_any_stone:
         return "under the swap rule, each of these kinds is one random first stone"
     names = {part.partition(".")[2].partition(".")[0] for part in key.split("+")}
-    sides = pairings[0].players[:: -1 if key.startswith("b.") else 1]
-    for player in (*sides, *(each for pairing in pairings for each in pairing.players)):
+    named = pairings[0].b if key.startswith("b.") else pairings[0].a
+    for player in (named, *(each for pairing in pairings for each in pairing.players)):
         for name, reason in _unused(player, pairings[0]).items():
             if name in names:
                 return reason

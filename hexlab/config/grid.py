@@ -86,6 +86,7 @@ def with_players_defined(case: Settings, folder: Path | None) -> Settings:
 
 
 def names_later(choice: object) -> bool:
+    """Tell whether an interpolation names the player, so that it cannot be looked up yet."""
     return is_interpolation(choice.get("player") if isinstance(choice, dict) else choice)
 
 

@@ -44,7 +44,7 @@ def resolved(settings: Settings, only: Iterable[str] | None = None) -> Settings:
 
 
 def unresolved(value: Any) -> Any:
-    """What a file must hold to give this value again. Text from the environment is not in it."""
+    """Write the value as a file must hold it, with `${oc.env:NAME}` for the environment's text."""
 
     def source(text: str) -> str:
         return without_secrets(_escaped(text), text.secrets) if isinstance(text, Resolved) else text
@@ -53,11 +53,12 @@ def unresolved(value: Any) -> Any:
 
 
 def parseable(value: Any) -> Any:
-    """OmegaConf refuses a whole config for one broken `${`. Such text is taken as it is."""
+    """Escape text with a broken `${`, for which OmegaConf would refuse the whole config."""
 
     def checked(text: str) -> str:
         try:
-            OmegaConf.create([text] if "${" in text else [])
+            if "${" in text:
+                OmegaConf.create([text])
         except OmegaConfBaseException:
             return _escaped(text)
         return text

@@ -13,7 +13,7 @@ from hydra.errors import HydraException
 from hydra.utils import instantiate
 from pydantic import BaseModel
 
-from hexlab.config.catalogue import builtin_classes, player_files
+from hexlab.config.catalogue import builtin_classes, compose_player, player_files
 from hexlab.config.definitions import as_folder, checked_clock, define_player, plain, with_changes
 from hexlab.config.identity import Makeup, spec_fields
 from hexlab.config.imports import find_class, find_function, users_modules
@@ -63,30 +63,30 @@ def resolve_player(
 
 
 def accepts(definition: Definition, setting: str, folder: Path | None) -> bool:
+    """Tell whether the player has this setting."""
     setting = setting.removeprefix("~").partition(".")[0]
-    if setting in (*_ABOUT, "clock") or "_object_" in definition:
-        return setting in (*_ABOUT, "clock")
+    if setting in (*_ABOUT, "clock"):
+        return True
+    if "_object_" in definition:
+        return False
     return setting in definition or setting in _parameters(_class_of(definition, folder))
 
 
 def check_player(
     definition: Definition, folder: Path | None, inspector: Inspector, prefix: str = ""
 ) -> Entrant:
-    """`prefix`, such as "a.", goes before a setting's name in messages."""
+    """Check the definition. In messages, `prefix`, such as "a.", goes before a setting's name."""
     label = _checked_label(definition.get("label"), prefix)
     given = {key: value for key, value in definition.items() if key not in (*IDENTITY, *_ABOUT)}
-    source: Any = (
-        definition["_object_"] if "_object_" in definition else _class_of(definition, folder)
-    )
-    is_own_setting = (
-        isinstance(source, type) and "clock" in given and "clock" in _parameters(source)
-    )
-    clock = None if is_own_setting else checked_clock(given.pop("clock", None), prefix)
     if "_object_" in definition:
-        makeup = _of_object(source, label, given)
+        clock = checked_clock(given.pop("clock", None), prefix)
+        makeup = _of_object(definition["_object_"], label, given)
     else:
+        cls = _class_of(definition, folder)
+        is_own_setting = "clock" in given and "clock" in _parameters(cls)
+        clock = None if is_own_setting else checked_clock(given.pop("clock", None), prefix)
         describe = _of_builtin if "player" in definition else _of_own_class
-        makeup = describe(source, label, given, folder, prefix)
+        makeup = describe(cls, label, given, folder, prefix)
     fields = spec_fields(makeup, definition, folder, inspector, prefix)
     return Entrant(label=label, clock=clock, **fields)
 
@@ -180,8 +180,7 @@ def _with_functions(settings: dict[str, Any], folder: Path | None, prefix: str) 
 
 def _class_of(definition: Definition, folder: Path | None) -> type:
     if "player" in definition:
-        targets = {name: target for target, name in builtin_classes().items()}
-        return find_class(targets[definition["player"]], None)
+        return find_class(compose_player(definition["player"])["_target_"], None)
     target = definition["_target_"]
     return target if isinstance(target, type) else find_class(str(target), folder)
 

@@ -57,7 +57,7 @@ class Plan:
 
 
 def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[str] = ()) -> Plan:
-    """`fixed` has the keys that the user just overrode, which a sweep must not overrule."""
+    """Plan a study. `fixed` has the keys that the user just gave, which no sweep may overrule."""
     with users_modules():
         return plan_with(Inspector(), given, expect, fixed)
 
@@ -75,8 +75,10 @@ def plan_with(
         settings["players"] = defined_players(settings, folder)
     settings = with_players_defined(settings, folder)
     grid = build_grid(_sweep(settings, folder), folder)
-    for key in set(fixed) & (swept := always_set(grid)).keys() - grid.keys():
-        raise HexlabError(f"{key} cannot be given: the sweep over {swept[key]} sets it")
+    swept_by = always_set(grid)
+    for key in fixed:
+        if key in swept_by and key not in grid:
+            raise HexlabError(f"{key} cannot be given: the sweep over {swept_by[key]} sets it")
 
     trees = [
         (condition, resolved(as_tree(settings | changes, folder)))
@@ -159,7 +161,7 @@ def _pairings(
 
 
 def _name(pairings: tuple[Pairing, ...], grid: Grid, ranks_players: bool) -> str:
-    """For a study that has no name of its own: who plays, and what is swept."""
+    """Name a study after its players and its swept keys."""
     if ranks_players:
         labels = list(dict.fromkeys(each.label for row in pairings for each in row.players))
         who = ", ".join(labels[:3])
@@ -173,22 +175,24 @@ def _name(pairings: tuple[Pairing, ...], grid: Grid, ranks_players: bool) -> str
 
 
 def _unswept_values(grid: Grid, settings: Settings) -> Condition:
-    """What a built-in player, or the run, has for each swept key by default."""
+    """Find the default of each swept key, if the run or a built-in player has one."""
     values = {key: value for key, value in default_settings().items() if key in ("size", "swap")}
-    for side in set(SIDES) & settings.keys() - always_set(grid).keys():
-        if not names_later(settings[side]) and (name := settings[side].get("player")):
+    for side in SIDES:
+        is_fixed = side in settings and side not in always_set(grid)
+        if is_fixed and not names_later(settings[side]) and (name := settings[side].get("player")):
             values |= {f"{side}.{key}": value for key, value in compose_player(name).items()}
     found = {key: values.get(key.partition("+")[0]) for key in grid}
     return {key: value for key, value in found.items() if isinstance(value, int | float | str)}
 
 
 def _stored(settings: Settings, grid: Grid) -> Settings:
-    """The settings with every player written out, so that later defaults do not change them."""
+    """Write out every player in the settings, so that later defaults do not change them."""
     dropped = {"sweep", "out", *always_set(grid)}
     optional = "name", "gauntlet", "opponents", "anchor", "compare_by", "config_dir"
     dropped |= {key for key in optional if settings[key] is None}
     order = ["name", "description", *SIDES, "players", *Terms.model_fields]
-    keys = sorted(settings, key=lambda key: [*order, key.split(".")[0]].index(key.split(".")[0]))
+    places = {head: place for place, head in enumerate(order)}
+    keys = sorted(settings, key=lambda key: places.get(key.partition(".")[0], len(order)))
     stored = _storable({key: settings[key] for key in keys if key not in dropped})
     sweep: dict[str, Any] = {}
     for key, cases in grid.items():

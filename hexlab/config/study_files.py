@@ -68,18 +68,17 @@ def _find(entry: Any, user: Path) -> Path | Settings:
 def find_study(entry: str, user: Path, key: str) -> Path:
     """The study that the file `user` names under `key`: one beside it, or else a built-in one."""
     beside = [absolute(f"{entry}{suffix}", user.parent) for suffix in ("", ".yaml", ".yml")]
-    # A file may build on the built-in study of its own name.
-    files = sorted(filter(os.path.isfile, beside), key=user.samefile)
-    builtin = study_files().get(entry.removesuffix(".yaml"))
-    if files and not (builtin and files[0].samefile(user)):
-        return files[0]
-    if builtin:
-        return builtin
+    files = list(filter(os.path.isfile, beside))
+    if builtin := study_files().get(entry.removesuffix(".yaml")):
+        files.append(builtin)
+    if files:
+        # The file itself comes last, so that it can build on the built-in study of its own name.
+        return next((file for file in files if not file.samefile(user)), files[0])
     raise unknown(f"{user}: unknown study {entry!r} in {key}", entry, study_files())
 
 
 def _mergeable(content: Settings) -> Settings:
-    """The file, written so that Hydra's merge does what the same overrides would do."""
+    """Rewrite a file's content, so that merging it does what the same overrides would do."""
     sweep = content.get("sweep") or {}
     if not isinstance(sweep, dict):
         return content

@@ -38,16 +38,16 @@ class Outputs:
                 )
 
     def write(self, name: str, content: bytes | str) -> None:
-        """A file that is open in another program is named, and does not stop the others."""
+        """Write a file. If it is open in another program, warn and go on."""
         data, path = content.encode() if isinstance(content, str) else content, self.folder / name
         log = logging.getLogger("hexlab")
         if not self._may_replace(path, data):
             beside = path.with_suffix(f".new{path.suffix}")
-            is_free = self._may_replace(beside, data)
-            instead = f"; the new one is {beside.name}" * is_free
-            log.warning(f"{path} is not as hexlab wrote it, so it is kept{instead}")
-            if not is_free:
+            kept = f"{path} is not as hexlab wrote it, so it is kept"
+            if not self._may_replace(beside, data):
+                log.warning(kept)
                 return
+            log.warning(f"{kept}; the new one is {beside.name}")
             path = beside
         with writing(path):
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -76,5 +76,5 @@ def _digest_of(path: Path) -> str | None:
 
 
 def _digest(content: bytes) -> str:
-    """Git changes line ends on Windows, which is no edit."""
+    """Hash the content without regard to line ends, which Git changes on Windows."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:12]

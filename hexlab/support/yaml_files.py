@@ -76,8 +76,10 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
         content = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        slip = _typing_slip(text, line) or f"line {line}: broken YAML: {error.problem}"
-        raise HexlabError(f"{path}, {slip}") from error
+        # The parser often notices a slip only on a later line, and then blames that one.
+        for number, typed in enumerate(text.splitlines()[:line], start=1):
+            _check_line(typed, number, path)
+        raise HexlabError(f"{path}, line {line}: broken YAML: {error.problem}") from error
     except (yaml.YAMLError, ValueError) as error:
         raise HexlabError(f"{path}: broken YAML: {str(error).splitlines()[0]}") from error
     _check_words(text, path)
@@ -88,30 +90,28 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
 
 
 def _check_words(text: str, path: Path) -> None:
-    """Some slips are valid YAML that means something else."""
+    """Refuse the slips that are valid YAML, but mean something else."""
     for token in yaml.scan(text, _Loader):
         if not isinstance(token, yaml.ScalarToken):
             continue
         start = token.start_mark
-        typed, line = text[start.index : token.end_mark.index], start.line
+        typed, line = text[start.index : token.end_mark.index], start.line + 1
         starts_line = not text[start.index - start.column : start.index].strip()
         if token.style == '"' and _WINDOWS_PATH.search(typed):
-            raise HexlabError(f"{path}, line {line + 1}: {_SLIPS[_WINDOWS_PATH]}")
-        if token.plain and starts_line and (slip := _typing_slip(typed.partition("\n")[0], 1)):
-            raise HexlabError(f"{path}, line {line + 1}:{slip.partition(':')[2]}")
+            raise HexlabError(f"{path}, line {line}: {_SLIPS[_WINDOWS_PATH]}")
+        if token.plain and starts_line:
+            _check_line(typed.partition("\n")[0], line, path)
 
 
-def _typing_slip(text: str, last_line: int) -> str | None:
-    """The parser often notices a slip only on a later line, and then blames that one."""
-    for number, line in enumerate(text.splitlines()[:last_line], start=1):
-        for pattern, cause in _SLIPS.items():
-            if pattern.search(re.sub(r"(^|\s)#.*", "", line)):
-                return f"line {number}: {cause}"
-    return None
+def _check_line(line: str, number: int, path: Path) -> None:
+    without_comment = re.sub(r"(^|\s)#.*", "", line)
+    for pattern, cause in _SLIPS.items():
+        if pattern.search(without_comment):
+            raise HexlabError(f"{path}, line {number}: {cause}")
 
 
 def to_yaml(settings: dict[str, Any], folder: Path | None = None) -> str:
-    """For a file in `folder`, paths are written from there."""
+    """Write the settings as YAML. If the file will lie in `folder`, paths start from there."""
     if folder:
         settings = map_text(settings, partial(with_marks, folder=folder))
     return yaml.dump(settings, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
