@@ -1,6 +1,6 @@
 """What the commands' parsers share."""
 
-from argparse import ArgumentParser, _SubParsersAction
+from argparse import ArgumentParser, Namespace, _SubParsersAction
 from typing import Any, TypeAlias
 
 from hexlab.errors import HexlabError
@@ -32,20 +32,29 @@ def add_language(command: ArgumentParser) -> None:
     )
 
 
-def add_plan(command: ArgumentParser) -> None:
+def add_run_options(command: ArgumentParser) -> None:
+    """Add the options of every command that plays games."""
+    add_config_dir(command)
     command.add_argument(
         "--plan",
         action="store_true",
         help="say how long it takes and what it can detect; play nothing",
     )
-
-
-def add_resume(command: ArgumentParser) -> None:
     command.add_argument(
         "--resume",
         action="store_true",
         help="count the stored games of your own players and engines: they play as they did",
     )
+
+
+def run_overrides(words: list[str], arguments: Namespace) -> dict[str, Any]:
+    """Parse the KEY=VALUE words of a command that plays games, and add its `--config-dir`."""
+    from hexlab.config.overrides import parse_overrides
+
+    overrides = parse_overrides(words)
+    if arguments.config_dir:
+        overrides["config_dir"] = arguments.config_dir
+    return overrides
 
 
 def check_seed(seed: int | None) -> None:

@@ -53,9 +53,8 @@ def _report(arguments: Namespace) -> None:
     anchor = anchors[-1].removeprefix("anchor=") if anchors else None
     if not folders:
         raise HexlabError("name the run folder")
-    run = load_run(
-        folders if folders[1:] else folders[0], anchor=anchor, language=arguments.language
-    )
+    source = folders if len(folders) > 1 else folders[0]
+    run = load_run(source, anchor=anchor, language=arguments.language)
     if arguments.output or not run.path:
         default = folder_named("pooled", [str(each.resolve()) for each in folders])
         run.path = run.save(arguments.output or default).absolute()

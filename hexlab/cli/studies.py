@@ -8,7 +8,7 @@ from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hexlab.cli.options import Commands, add_config_dir, add_plan, add_resume
+from hexlab.cli.options import Commands, add_run_options, run_overrides
 from hexlab.cli.reports import print_run
 from hexlab.cli.run_settings import settings_help
 from hexlab.cli.stopping import resumable_games
@@ -38,9 +38,7 @@ def register(commands: Commands) -> None:
         )
         words = "[STUDY] KEY=VALUE" if name == "run" else "KEY=VALUE"
         command.add_argument("words", nargs="*", metavar=words, help="the run's settings")
-        add_config_dir(command)
-        add_plan(command)
-        add_resume(command)
+        add_run_options(command)
         command.add_argument("--cfg", action="store_true", help="print the settings, play nothing")
         command.add_argument(
             "-m", "--multirun", action="store_true", help="as in Hydra: lists of values are swept"
@@ -49,7 +47,6 @@ def register(commands: Commands) -> None:
 
 
 def _play(arguments: Namespace) -> None:
-    from hexlab.config.overrides import parse_overrides
     from hexlab.config.settings import overridden
     from hexlab.config.studies import plan_study
     from hexlab.config.study_files import read_study
@@ -58,9 +55,7 @@ def _play(arguments: Namespace) -> None:
 
     words = list(arguments.words)
     file = None if arguments.expect else _take_study(words)
-    overrides = parse_overrides(words)
-    if arguments.config_dir:
-        overrides["config_dir"] = arguments.config_dir
+    overrides = run_overrides(words, arguments)
     sys.dont_write_bytecode |= arguments.plan  # or the user's modules would leave files behind
     if file and (listed := read_study_list(file, overrides)):
         _play_list(listed, arguments)
@@ -115,5 +110,7 @@ def _play_list(listed: "StudyList", arguments: Namespace) -> None:
 
 
 def _take_study(words: list[str]) -> str:
-    is_named = words and (not re.search("=|^~[a-z]", words[0]) or isfile(words[0]))  # noqa: PTH113
-    return words.pop(0) if is_named else _DEFAULT_STUDY
+    """Remove the study's name from the words. An override is no name, unless a file has it."""
+    if words and (isfile(words[0]) or not re.search("=|^~[a-z]", words[0])):  # noqa: PTH113
+        return words.pop(0)
+    return _DEFAULT_STUDY

@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace, RawDescriptionHelpFormatter
 
-from hexlab.cli.options import Commands, add_config_dir, add_plan, add_resume
+from hexlab.cli.options import Commands, add_run_options, run_overrides
 from hexlab.cli.reports import print_run
 from hexlab.cli.stopping import resumable_games
 
@@ -30,23 +30,18 @@ def register(commands: Commands) -> None:
     command.add_argument(
         "words", nargs="*", metavar="KEY=VALUE", help="ranges to search, and a match's settings"
     )
-    add_config_dir(command)
-    add_plan(command)
-    add_resume(command)
+    add_run_options(command)
     command.set_defaults(handler=_tune)
 
 
 def _tune(arguments: Namespace) -> None:
-    from hexlab.config.overrides import parse_overrides
     from hexlab.config.settings import overridden
     from hexlab.tuning.loop import execute_tuning, tuning_folder
     from hexlab.tuning.plan import TuningPlan
     from hexlab.tuning.ranges import split_ranges
 
     ranges, words = split_ranges(arguments.words)
-    overrides = parse_overrides(words)
-    if arguments.config_dir:
-        overrides["config_dir"] = arguments.config_dir
+    overrides = run_overrides(words, arguments)
     sys.dont_write_bytecode |= arguments.plan  # or the user's modules would leave files behind
     plan = TuningPlan(ranges, overridden({}, overrides))
     folder = tuning_folder(plan, resume=arguments.resume)
