@@ -21,12 +21,12 @@ _FRESH_A_SIZE = 12
 
 
 def openings(size: int) -> list[Board]:
-    """The other half of the first moves are the same, turned round."""
+    """Play each of half the first moves. The others are the same, turned round."""
     return [Board(size).play(move) for move in Board(size).legal_moves[: (size * size + 1) // 2]]
 
 
 def fresh_positions(seed: int) -> Iterator[Board]:
-    """From games of `rave`, and not chosen by how hard they are."""
+    """Take positions from games of `rave`, without regard to how hard they are."""
     rng = np.random.default_rng(seed)
     for size, (fewest, most) in _STAGES.items():
         for _ in range(_FRESH_A_SIZE):
@@ -60,19 +60,18 @@ def main(argv: list[str] | None = None) -> None:
     arguments = parser.parse_args(argv)
     if arguments.file:
         boards = [each.board for each in read_positions(arguments.file)]
+    elif arguments.openings:
+        boards = openings(arguments.openings)
     else:
-        boards = (
-            openings(arguments.openings)
-            if arguments.openings
-            else [*fresh_positions(arguments.fresh)]
-        )
+        boards = list(fresh_positions(arguments.fresh))
     program = shutil.which("mohex")
     engine = EngineProcess([program, "--use-logfile=false", "--quiet"]) if program else None
     results: dict[str, list[tuple[str | None, float]]] = {"hexlab": [], "Benzene": []}
     for board in boards:
         found = solve(board, arguments.time)
         results["hexlab"].append((found.winner, found.seconds))
-        results["Benzene"] += [by_benzene(engine, board, arguments.time)] if engine else []
+        if engine:
+            results["Benzene"].append(by_benzene(engine, board, arguments.time))
     for name, rows in results.items():
         if rows:
             solved, total = sum(bool(winner) for winner, _ in rows), sum(used for _, used in rows)

@@ -71,7 +71,7 @@ class TuningPlan:
 
     @property
     def default_folder(self) -> Path:
-        """It is the same for the same command, even after an edit of the code."""
+        """The same command gets the same folder, even after an edit of the code."""
         first = self.base.study.outline().pairings[0]
         extremes = self.trials_study(self._extremes).outline().pairings
         players = [
@@ -84,7 +84,7 @@ class TuningPlan:
         return folder_named(f"tune {first.a.label} {keys}", facts)
 
     def trial(self, number: int, values: Values, games: int) -> Pairing:
-        """Each has its own seed, and so openings that neither another nor the re-test follows."""
+        """Plan a trial. It has its own seed, so other trials and the re-test get other openings."""
         seed = int(digest([self.seed, "trial", number]), 16)
         pairing = self._pairing(values | {"games": games, "seed": seed})
         return pairing.changed(condition={"trial": number} | _shown(values))
@@ -141,10 +141,10 @@ class TuningPlan:
         return found
 
     def _check_effects(self) -> None:
-        """Each setting must matter somewhere: at the start, or at an end of another's range."""
+        """Refuse a setting that changes no game at any end of the other settings' ranges."""
+        ends = [{key: end} for key, each in self.ranges.items() for end in each.extremes]
+        middle = {key: each.grid()[len(each.grid()) // 2] for key, each in self.ranges.items()}
         for key, values in self.ranges.items():
-            ends = [{k: end} for k, other in self.ranges.items() for end in other.extremes]
-            middle = {k: other.grid()[len(other.grid()) // 2] for k, other in self.ranges.items()}
             others = [middle | end for end in ends if key not in end] or [middle]
             pairings = [
                 self._pairing(other | {key: value}).changed(condition={key: place, "at": number})

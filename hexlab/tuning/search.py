@@ -50,12 +50,10 @@ class Tuner:
         self.trials: list[Trial] = []
 
     def next_round(self) -> list[Trial]:
-        """New trials. Their games must be entered before the next call."""
+        """Return new trials. Their games must be entered before the next call."""
         done = len(self.trials)
-        count, rng = (
-            min(TRIALS_A_ROUND, self._total - done),
-            np.random.default_rng([done, 1, self._seed]),
-        )
+        count = min(TRIALS_A_ROUND, self._total - done)
+        rng = np.random.default_rng([done, 1, self._seed])
         if count and done >= self._random_trials:
             self.trials += map(Trial, self._promising(count, rng))
         else:
@@ -71,7 +69,7 @@ class Tuner:
         return np.array([np.concatenate(row) for row in rows])
 
     def best(self) -> Values:
-        """From the trial that the surface rates highest, uphill along one setting at a time."""
+        """Start at the trial that the surface rates highest, and climb one setting at a time."""
         surface = self.surface()
 
         def highest(settings: list[Values]) -> Values:
@@ -92,7 +90,7 @@ class Tuner:
         return [dict(zip(self.ranges, row, strict=True)) for row in zip(*columns, strict=True)]
 
     def _promising(self, count: int, rng: np.random.Generator) -> list[Values]:
-        """Some from a shortlist, since the very top ones would be nearly the same."""
+        """Draw settings from a shortlist, since the very best ones would be nearly the same."""
         odds, errors = self.surface()(self.points(self._candidates))
         # Rounded, so that the last digits of another processor do not change the order.
         hopes = np.round(odds + _OPTIMISM * errors, 6)

@@ -48,14 +48,11 @@ class TrainingFolder:
                     )
             history, learner = [Generation(**each) for each in state["history"]], state["learner"]
         else:
-            # A training that was stopped in its first generation has written only the last two.
-            ours = (self.path / "train.yaml").exists() and self.weights(0).parent.is_dir()
-            for name in (
-                BEST,
-                "history.csv",
-                "curves.png",
-                *(() if ours else ("train.yaml", "weights")),
-            ):
+            names = [BEST, "history.csv", "curves.png"]
+            # A training that was stopped in its first generation has written both of these.
+            if not ((self.path / "train.yaml").exists() and self.weights(0).parent.is_dir()):
+                names += ["train.yaml", "weights"]
+            for name in names:
                 if (self.path / name).exists():
                     raise HexlabError(
                         f"out={self.path} has a {name} but no {_STATE}; choose another"
