@@ -155,9 +155,5 @@ def _puzzles(arguments: Namespace) -> None:
         f"{spec.label} solved {right:,} of {len(made):,} puzzles: {percent(right / len(made))}, "
         f"95% interval {percent_range(share_interval(made))}."
     )
-    print_findings(
-        [("Missed" if missed else None, "bold")],
-        [Table("", columns)] if missed else [],
-        [verdict],
-        [],
-    )
+    tables = [Table("", columns)] if missed else []
+    print_findings([("Missed" if missed else None, "bold")], tables, [verdict], [])

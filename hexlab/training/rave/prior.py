@@ -68,10 +68,8 @@ def _descend(
         for index in range(grids[sample].empties):
             target = wanted[prior.point[index]]
             loss -= target * math.log(prior.chance[index] + 1e-12)
-            step, hidden = (
-                rate * (target - prior.chance[index]),
-                load(prior.hidden[index], 0, HIDDEN),
-            )
+            step = rate * (target - prior.chance[index])
+            hidden = load(prior.hidden[index], 0, HIDDEN)
             store(network.output, 0, load(network.output, 0, HIDDEN) + step * hidden)
             change = where_greater(hidden, 0, step * output, 0)
             for row in prior.inputs[index]:

@@ -73,10 +73,8 @@ def fit_replies(
     rng_state["seed"] = rng.integers(2**63)
     mean, square, errors = np.zeros_like(logits), np.zeros_like(logits), []
     for step in range(steps):
-        batch, slopes = (
-            samples[rng.integers(len(samples), size=_BATCH)],
-            np.zeros(REPLIES["odds"].shape),
-        )
+        batch = samples[rng.integers(len(samples), size=_BATCH)]
+        slopes = np.zeros(REPLIES["odds"].shape)
         grids, values = as_grids(batch, rng)[0], batch["black_wins"].copy()
         errors.append(_balance(grids, values, replies, rng_state, slopes))
         slope = np.bincount(classes.ravel(), slopes.ravel(), len(logits))
