@@ -16,8 +16,8 @@ from hexlab import __version__
 from hexlab.arena.workers import Pool, WorkerPool, run_task
 from hexlab.errors import HexlabError
 from hexlab.identity.snapshot import Snapshot
-from hexlab.players.silence import Silence, silences
 from hexlab.store.provenance import this_machine
+from hexlab.support.silence import Silence, silences
 
 _RECOUNT_SECONDS = 1.0
 _LOCAL_SETTINGS = {"distributed.scheduler.allowed-failures": 0}  # the runner does the retrying
@@ -38,8 +38,8 @@ class _Cluster(WorkerPool):
     def machine(self) -> dict[str, Any]:
         """A cluster of several kinds of machine has a name of its own."""
         machines = list(self._client.run(this_machine).values()) or [this_machine()]
-        processors = " and ".join(sorted({each["processor"] for each in machines}))
-        return dict(min(machines, key=str) | {"processor": processors})
+        kinds = {key: sorted({each[key] for each in machines}) for key in ("processor", "core")}
+        return dict(min(machines, key=str) | {key: " and ".join(kinds[key]) for key in kinds})
 
     def silences(self) -> list[Silence]:
         with suppress(Exception):  # the cluster may be closing, in any of Dask's ways

@@ -162,7 +162,10 @@ def _check_machine(folder: RunFolder, machine: Machine) -> None:
     missing = Schedule(folder).missing_games()
     is_timed = any(each.depends_on_speed and missing[each.key] for each in folder.study.pairings)
     if machine and folder.outcomes and is_timed:
-        was, now = machine_name(folder.provenance.get("machine")), machine_name(machine)
+        stored = folder.provenance.get("machine") or {}
+        # An earlier format says less about its machine, and only that can be compared.
+        known = {key: each for key, each in machine.items() if key != "core" or key in stored}
+        was, now = machine_name(stored), machine_name(known)
         if was != now:
             raise OtherRunError(f"its games depend on speed, and it ran on {was}, not on {now}")
 

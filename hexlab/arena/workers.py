@@ -13,9 +13,9 @@ from joblib import Parallel, ParallelBackendBase, cpu_count
 from hexlab.identity.snapshot import Snapshot, dumps, install
 from hexlab.players.outside.pool import stop_idle_engines
 from hexlab.players.remote import stop_idle_hosts
-from hexlab.players.silence import Silence, silences
 from hexlab.store.provenance import this_machine
 from hexlab.support.guard import Guard, start_worker
+from hexlab.support.silence import Silence, silences
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 #: In a worker, what its owner has sent at the start.

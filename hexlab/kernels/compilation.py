@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -20,6 +21,8 @@ from platformdirs import user_cache_path
 from hexlab.errors import HexlabError
 from hexlab.kernels.layout import WIDTHS
 from hexlab.support.guard import is_first_to_say
+from hexlab.support.processor import compile_target
+from hexlab.support.silence import not_waiting
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -123,7 +126,7 @@ def _once(folder: Path, load: Callable[[], Any], before_compiling: Callable[[], 
             return load()
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "lock"):
+        with not_waiting(), FileLock(folder / "lock"):
             with suppress(Exception):
                 if complete.exists():  # another process has just compiled it
                     return load()
@@ -174,7 +177,9 @@ def _cache_folder() -> Path:
 @cache
 def _sources_digest() -> str:
     # Numba misses a change to a callee in another file, so this covers all sources.
-    digest = hashlib.sha256(f"{numba.__version__} {_KERNELS}".encode())
+    # Each kind of processor has its own folder, since a cluster's nodes may share the cache.
+    tools = sys.version, numba.__version__, np.__version__, compile_target(), _KERNELS
+    digest = hashlib.sha256(str(tools).encode())
     for source in sorted(_KERNELS.rglob("*.py")):
         digest.update(source.read_bytes() + str(source.stat().st_mtime).encode())
     return digest.hexdigest()[:16]

@@ -33,4 +33,6 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 
 def struct_layout(**fields: Any) -> np.dtype[np.void]:
     """A struct's dtype. A field is a dtype or (dtype, shape); list the vector-loaded ones first."""
-    return np.dtype(list(fields.items()), align=True)
+    # NumPy 1 takes the shape 1 for a scalar, and only (1,) for an array.
+    shaped = {n: (f[0], tuple(np.atleast_1d(f[1]))) for n, f in fields.items() if type(f) is tuple}
+    return np.dtype(list((fields | shaped).items()), align=True)

@@ -16,8 +16,8 @@ from hexlab.identity import snapshot
 from hexlab.players.meter import compiling
 from hexlab.players.protocol import EngineCrashError, ForfeitError
 from hexlab.players.seat import Seat, Turn
-from hexlab.players.silence import waiting_for
 from hexlab.support.child import Child, ChildEndedError, tell_parent
+from hexlab.support.silence import waiting_for
 
 _GRACE_SECONDS = 0.5  # for the answer to arrive; the move itself is timed where it is made
 #: The processes that wait for their next game, each with the snapshot that it has installed.

@@ -15,9 +15,9 @@ from hexlab.players.answers import board_after, move_notes, search_notes
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.blame import blamed_on
 from hexlab.players.meter import Meter
-from hexlab.players.silence import waiting_for
 from hexlab.study.game import MoveNotes
 from hexlab.study.player import Entrant
+from hexlab.support.silence import waiting_for
 from hexlab.support.timing import Stopwatch
 
 #: The players that have been tried out in this process, each with the size of the board.

@@ -12,6 +12,7 @@ import psutil
 
 from hexlab import __version__
 from hexlab.identity.source import SOURCE
+from hexlab.support import processor
 
 _LIBRARIES = (
     *("numpy", "numba", "scipy", "pandas", "matplotlib", "joblib", "hydra-core", "onnxruntime"),
@@ -39,7 +40,8 @@ def provenance() -> dict[str, Any]:
 def this_machine() -> dict[str, Any]:
     return {
         "system": platform.system(),
-        "processor": _processor(),
+        "processor": processor.brand(),
+        "core": processor.core(),
         "cores": psutil.cpu_count(),
         "memory_gb": round(psutil.virtual_memory().total / 2**30, 1),
         "speed_version": SPEED_VERSION,
@@ -50,16 +52,11 @@ def machine_name(machine: object) -> str:
     """Timed games can be pooled only if their machines have the same name."""
     if not isinstance(machine, dict):
         return "an unknown machine"
-    name = f"{machine.get('processor')}, {machine.get('cores')} cores, {machine.get('system')}"
+    kind = f"{machine.get('processor')}"
+    if "core" in machine:  # formats 1 to 3 lack it
+        kind += f" ({machine['core']})"
+    name = f"{kind}, {machine.get('cores')} cores, {machine.get('system')}"
     return f"{name}, speed version {machine.get('speed_version', 1)}"
-
-
-def _processor() -> str:
-    with suppress(OSError), Path("/proc/cpuinfo").open(encoding="utf-8") as lines:
-        for line in lines:
-            if line.startswith("model name"):
-                return line.partition(":")[2].strip()
-    return platform.processor() or platform.machine()
 
 
 def _git_commit() -> str | None:

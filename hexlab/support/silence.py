@@ -18,7 +18,7 @@ from hexlab.support.guard import owners_folder
 LONG_SECONDS = 10.0
 #: The time at which the waiting began, or 0; and the player's label.
 _NOTE = Struct("d800s")
-_notes: dict[int, mmap] = {}
+_notes: dict[int, mmap | bytearray] = {}
 
 #: A player's label, and the seconds for which it has not answered.
 Silence = tuple[str, float]
@@ -32,6 +32,18 @@ def waiting_for(label: str) -> Iterator[None]:
         yield
     finally:
         note[:8] = bytes(8)
+
+
+@contextmanager
+def not_waiting() -> Iterator[None]:
+    """The time in this block is hexlab's own, such as compiling, and no player's silence."""
+    note = _notes.get(get_ident(), bytearray(_NOTE.size))
+    since, label = _NOTE.unpack(note)
+    _NOTE.pack_into(note, 0, 0, label)
+    try:
+        yield
+    finally:
+        _NOTE.pack_into(note, 0, since and time(), label)
 
 
 def silences(workers_folder: str | None = None) -> list[Silence]:
