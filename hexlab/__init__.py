@@ -1,11 +1,15 @@
 """A research harness for Hex. The names in `__all__` are the whole public API."""
 
+import os
 from importlib import import_module
 from typing import Any
 
 import hexlab.identity.source  # noqa: F401 (it notes the source that this process runs)
 
 __version__ = "0.3.0"
+
+# ONNX Runtime reports to Microsoft unless this is set before it is imported. Workers inherit it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # Loaded on first use, so that `hexlab --help` does not wait for Numba or pandas.
 _HOMES = {

@@ -5,6 +5,8 @@ from importlib.util import find_spec
 import pytest
 from hypothesis import settings
 
+import hexlab  # noqa: F401 (it switches telemetry off before any test imports ONNX Runtime)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -33,6 +33,7 @@ class Network:
             raise HexlabError(
                 "zero needs ONNX Runtime: pip install onnxruntime, or use Python 3.11 to 3.14"
             ) from error
+        onnxruntime.disable_telemetry_events()  # in case the user imported it before hexlab
         self._path = file.path
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
