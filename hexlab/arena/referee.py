@@ -16,7 +16,7 @@ from hexlab.players.seat import Seat
 from hexlab.study.game import Crash, Elapsed, Game, MoveNotes
 from hexlab.study.pairing import COLOURS, Fixture
 from hexlab.study.values import without_secrets
-from hexlab.support.paths import without_long_paths
+from hexlab.support.paths import without_absolute_paths
 
 _MAX_DETAIL = 2_000
 
@@ -41,9 +41,13 @@ def play(fixture: Fixture, *, isolated: bool = False) -> Played:
                 game.move(seats[game.board.to_move])
             ended = game.ended("connected")
         except ForfeitError as forfeit:
-            ended = game.ended(forfeit.reason, str(forfeit.detail)[:_MAX_DETAIL])
+            ended = game.ended(
+                forfeit.reason, game.fit_to_publish(str(forfeit.detail))[:_MAX_DETAIL]
+            )
         except (EngineCrashError, PlayerError) as error:
-            ended, colour = game.ended("crash", str(error)[-_MAX_DETAIL:]), game.board.to_move
+            # It is cut last, since half a password would not be found.
+            ended = game.ended("crash", game.fit_to_publish(str(error))[-_MAX_DETAIL:])
+            colour = game.board.to_move
             side: Literal["a", "b"] = "a" if colour == fixture.a_colour else "b"
             crash, failure = Crash(fixture.id, side, ended.detail or "", colour), error
         logged = COLOURS if fixture.pairing.log_engines else ()
@@ -100,7 +104,7 @@ class _GameInPlay:
             a_colour=fixture.a_colour,
             winner=board.winner or opponent(board.to_move),
             reason=reason,
-            detail=detail and self.fit_to_publish(detail),
+            detail=detail,
             moves=board.moves,
             decisions=tuple(self._decisions),
             elapsed=self._elapsed or None,
@@ -110,4 +114,4 @@ class _GameInPlay:
         """A traceback or an engine's last words may name the user, or repeat a password."""
         for player in self._fixture.pairing.players:
             detail = without_secrets(detail, player.recipe.secrets)
-        return without_long_paths(detail)
+        return without_absolute_paths(detail)

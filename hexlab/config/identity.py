@@ -1,6 +1,7 @@
 """What a player takes from outside hexlab: the user's code, an engine, files, and secrets."""
 
 import hashlib
+import os
 import re
 from dataclasses import replace
 from functools import lru_cache
@@ -31,6 +32,8 @@ class Makeup(NamedTuple):
     #: The user's classes, functions and objects.
     code: list[object]
     version: str = ""
+    #: An object's text attributes. They may name files, but are not stored: one may be a key.
+    private: tuple[str, ...] = ()
 
     @property
     def is_engine(self) -> bool:
@@ -112,7 +115,8 @@ def _named_files(
         texts, starts = texts_in(own), [Path.cwd(), folder or Path.cwd()]
     words = {text: re.split(r"[\s=]", text) if makeup.is_engine else [] for text in texts}
     secret = {word for text in texts if _secrets(text) for word in (text, *words[text])}
-    candidates = [word for text in texts for word in (text, *words[text])]
+    candidates = [*makeup.private, *(word for text in texts for word in (text, *words[text]))]
+    secret |= {text for text in makeup.private if not os.path.lexists(text)}
     return named_files(candidates, starts, outputs, inspector.content_of, secret)
 
 

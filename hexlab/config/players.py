@@ -224,9 +224,13 @@ def _of_object(player: object, label: str, settings: dict[str, Any]) -> Makeup:
         raise HexlabError(
             f"{label} cannot be copied for each game ({error}); pass its class instead"
         ) from error
-    attributes = {
+    held = plain(getattr(player, "__dict__", {}))
+    public = {key: value for key, value in held.items() if key[0] != "_" and key != "label"}
+    numbers = {
         key: repr(value) if isinstance(value, float) and not np.isfinite(value) else value
-        for key, value in plain(getattr(player, "__dict__", {})).items()
-        if isinstance(value, int | float | str) and key[0] != "_" and key != "label"
+        for key, value in public.items()
+        if isinstance(value, int | float)
     }
-    return Makeup(name_of(type(player)), attributes, Recipe(original), [type(player), player])
+    texts = tuple(value for value in public.values() if isinstance(value, str))
+    code = [type(player), player]
+    return Makeup(name_of(type(player)), numbers, Recipe(original), code, private=texts)

@@ -14,7 +14,7 @@ from hexlab.store.folder import MANIFEST
 from hexlab.store.places import claimed
 from hexlab.study.values import without_secrets
 from hexlab.support.outputs import Outputs
-from hexlab.support.paths import without_long_paths
+from hexlab.support.paths import without_absolute_paths
 
 
 def list_folder(listed: StudyList, *, resume: bool) -> Path:
@@ -45,7 +45,7 @@ def execute_list(
                 entry.take(run)
                 on_finished(run)
             except (HexlabError, PlayerError) as error:
-                entry.failure = without_long_paths(without_secrets(str(error), study.secrets))
+                entry.failure = without_absolute_paths(without_secrets(str(error), study.secrets))
                 log.warning(f"{study.name} failed: {error}")
             finally:
                 write_index(folder, listed.name, listed.description, entries, listed.language)

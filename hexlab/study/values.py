@@ -25,8 +25,20 @@ class Resolved(str):
 def without_secrets(text: str, secrets: dict[str, str]) -> str:
     if not secrets:
         return str(text)
-    parts = "|".join(map(re.escape, sorted(secrets, key=len, reverse=True)))
-    return re.sub(parts, lambda found: secrets[found[0]], text)
+    forms = {form: name for secret, name in secrets.items() for form in _written_forms(secret)}
+    parts = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
+    return re.sub(parts, lambda found: forms[found[0]], text)
+
+
+def _written_forms(secret: str) -> set[str]:
+    """A message may show the text with escapes, and a second message may quote the first."""
+    forms = {secret}
+    for _ in range(2):
+        for form in list(forms):
+            # With a double quote beside it, `repr` escapes a single quote too.
+            forms |= {repr(form)[1:-1], repr(f'{form}"')[1:-2], ascii(form)[1:-1]}
+            forms |= {json.dumps(form)[1:-1], repr(form.encode(errors="replace"))[2:-1]}
+    return forms
 
 
 def as_typed(value: object) -> str:

@@ -9,6 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 HERE, HOME = "${here}", "${home}"
+#: The folders of an absolute path. Between quotes they may have spaces.
+_FOLDERS = re.compile(
+    r"""(?<=["'])(?:/|[A-Za-z]:[/\\]|\\\\)[^"'\n]*[/\\]"""
+    r"""|(?<![^\s=(\[])(?:/|[A-Za-z]:[/\\])[^\s"']*\w[/\\]"""
+)
 _MARK = re.compile(r"(?<!\\)\$\{(here|home)\}((?:/\.\.(?=/|$))*)")
 
 
@@ -41,6 +46,11 @@ def with_short_paths(text: str) -> str:
 def without_long_paths(message: str) -> str:
     """A message that names neither the current folder nor the home folder."""
     return _inside(message, short_path).replace(f" .{os.sep}", " ").removeprefix(f".{os.sep}")
+
+
+def without_absolute_paths(message: str) -> str:
+    """A message to publish. A path outside the current and the home folder keeps its last part."""
+    return _FOLDERS.sub(".../", without_long_paths(message))
 
 
 def with_marks(text: str, folder: Path) -> str:
