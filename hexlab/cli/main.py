@@ -55,8 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments.handler(arguments)
         sys.stdout.flush()
-    except OSError as error:
-        if not is_closed_pipe(error):
+    except OSError:
+        if not _is_output_closed():
             raise
         # The reader has had enough, as `head` does. Python must not flush again at its exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -71,6 +71,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def is_closed_pipe(error: OSError) -> bool:
-    """Windows reports it as an invalid argument, with no file's name."""
-    return error.errno in (errno.EPIPE, errno.EINVAL) and error.filename is None
+def _is_output_closed() -> bool:
+    """The error itself does not tell: Windows has the same code for a lack of memory."""
+    try:
+        print(flush=True)
+    except OSError as error:
+        return error.errno in (errno.EPIPE, errno.EINVAL)
+    return False

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hexlab.analysis.best_value import best_value
 from hexlab.analysis.results import Results
-from hexlab.store.folder import CONFIG
+from hexlab.store.folder import CONFIG, settings_file
 from hexlab.study.values import as_typed
 from hexlab.support.paths import short_path
 from hexlab.support.shell import quoted
@@ -35,5 +35,10 @@ def _one_value(value: object) -> str:
 
 def _command(folder: Path, *overrides: str) -> str | None:
     """None if the folder has no settings to run."""
-    words = "hexlab", "run", f"{short_path(folder.absolute())}/{CONFIG}", *overrides
+    words = (
+        "hexlab",
+        "run",
+        f"{short_path(folder.absolute())}/{settings_file(folder).name}",
+        *overrides,
+    )
     return " ".join(map(quoted, words)) if (folder / CONFIG).exists() else None

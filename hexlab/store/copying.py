@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hexlab.errors import HexlabError
 from hexlab.store import journal
-from hexlab.store.folder import CONFIG, CRASHES, JOURNAL, MANIFEST, RunFolder
+from hexlab.store.folder import CONFIG, CRASHES, JOURNAL, MANIFEST, RunFolder, settings_file
 from hexlab.store.games import GameStore
 from hexlab.store.places import claimed
 from hexlab.store.provenance import provenance
@@ -34,7 +34,7 @@ def write_run(source: GameStore, path: Path) -> None:
         copy.provenance = provenance() | {"source": None} | source.provenance
         copy.config = source.config
         if source.path and (source.path / CONFIG).exists():
-            copy.config = read_yaml(source.path / CONFIG)
+            copy.config = read_yaml(settings_file(source.path))
         copy.save()
         draft.replace(path / JOURNAL)
         (path / CRASHES).unlink(missing_ok=True)

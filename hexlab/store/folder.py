@@ -13,8 +13,8 @@ from hexlab.store.migrate import Migration, as_format_4
 from hexlab.study.game import Crash, Game, key_of
 from hexlab.study.study import Study
 from hexlab.support.files import replace_file, writing
+from hexlab.support.outputs import Outputs
 from hexlab.support.text import read_text
-from hexlab.support.yaml_files import to_yaml
 
 FORMAT_VERSION = 4
 CONFIG, MANIFEST, JOURNAL, CRASHES = "config.yaml", "run.json", "games.jsonl", "crashes.jsonl"
@@ -83,7 +83,7 @@ class RunFolder(GameStore):
         with writing(self.path):
             replace_file(self.path / MANIFEST, f"{text}\n".encode())
             if self.config is not None:
-                replace_file(self.path / CONFIG, to_yaml(self.config, self.path).encode())
+                Outputs(self.path).write_settings(CONFIG, self.config)
             self._journal.mend()
             self._crash_journal.mend()
             journal.append(self.path / JOURNAL, b"")
@@ -98,6 +98,12 @@ class RunFolder(GameStore):
                 f"cannot write to {self.path / JOURNAL}: {error.strerror}.\n"
                 "The games so far are kept, and the same command with --resume goes on from there."
             ) from error
+
+
+def settings_file(path: Path) -> Path:
+    """The file with the run's settings. If the user has edited `config.yaml`, it is a newer one."""
+    newer = path / "config.new.yaml"
+    return newer if newer.exists() else path / CONFIG
 
 
 def read_manifest(path: Path) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from hexlab.errors import HexlabError
 from hexlab.study.game import Crash, Game
+from hexlab.support.files import patiently
 
 MAX_LINE_BYTES = 4_000_000
 _LINE_ENDS = (b"\n", b"\r")
@@ -31,7 +32,7 @@ def decode(line: bytes) -> Game:
 
 
 def append(path: Path, lines: bytes) -> None:
-    with path.open("ab") as file:
+    with patiently(lambda: path.open("ab")) as file:
         file.write(lines)
 
 

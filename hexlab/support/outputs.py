@@ -5,9 +5,11 @@ import json
 import logging
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from hexlab.errors import HexlabError
 from hexlab.support.files import replace_file, writing
+from hexlab.support.yaml_files import read_yaml, to_yaml
 
 #: Lists the files that hexlab has written into the folder, with the digests of their content.
 LEDGER = ".written.json"
@@ -61,6 +63,17 @@ class Outputs:
                     f"cannot replace {path}, which may be open in another program. "
                     "Close it, and give the same command again."
                 )
+
+    def write_settings(self, name: str, settings: dict[str, Any]) -> None:
+        """Write a YAML file, unless it has these settings already. It may have notes too."""
+        path, text = self.folder / name, to_yaml(settings, self.folder)
+        with suppress(HexlabError):  # it is missing, or the user has broken it
+            stored = to_yaml(read_yaml(path), self.folder)
+            if stored == text:
+                return
+            # An earlier hexlab did not list this file. Without notes, it would look like this.
+            self._ledger.setdefault(name, [_digest(stored.encode())])
+        self.write(name, text)
 
     def _may_replace(self, path: Path, data: bytes) -> bool:
         if path.is_dir():

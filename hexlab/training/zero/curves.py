@@ -1,6 +1,6 @@
 """The plot of a training: rating and losses against CPU time."""
 
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 
 import pandas as pd
@@ -10,7 +10,7 @@ from hexlab.report.style import BLUE, ORANGE, plot_style
 from hexlab.training.zero.history import ANCHOR, ANCHOR_PLAYOUTS
 
 
-def write_curves(rows: list[dict[str, Any]], title: str, path: Path) -> None:
+def curves_png(rows: list[dict[str, Any]], title: str) -> bytes:
     table = pd.DataFrame(rows, dtype=float)
     in_hours = table.cpu_hours.max() >= 2
     table.index = pd.Index(table.cpu_hours * (1 if in_hours else 60))
@@ -33,4 +33,5 @@ def write_curves(rows: list[dict[str, Any]], title: str, path: Path) -> None:
             axes.grid()
         value.set(xlabel=f"CPU {'hours' if in_hours else 'minutes'}", xlim=(0, None))
         figure.align_ylabels()
-        figure.savefig(path)
+        figure.savefig(content := BytesIO(), format="png")
+    return content.getvalue()

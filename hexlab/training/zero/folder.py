@@ -11,9 +11,9 @@ import torch
 from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
 from hexlab.support.files import LoadedFile, replace_file
+from hexlab.support.outputs import Outputs
 from hexlab.support.paths import with_short_paths
-from hexlab.support.yaml_files import to_yaml
-from hexlab.training.zero.curves import write_curves
+from hexlab.training.zero.curves import curves_png
 from hexlab.training.zero.history import Generation, best_generation, table
 from hexlab.training.zero.settings import FIXED, TrainingSettings
 
@@ -60,7 +60,8 @@ class TrainingFolder:
         self.weights(0).parent.mkdir(exist_ok=True)
         settings = with_absolute_paths(self._settings.model_dump(exclude={"out"}), [Path.cwd()])
         settings["out"] = with_short_paths(self._settings.folder)
-        replace_file(self.path / "train.yaml", to_yaml(settings, self.path).encode())
+        self._outputs = Outputs(self.path, owns_all=bool(history))
+        self._outputs.write_settings("train.yaml", settings)
         return history, learner
 
     def save(self, history: list[Generation], learner: dict[str, Any]) -> None:
@@ -75,13 +76,13 @@ class TrainingFolder:
         csv.writer(text, lineterminator="\n").writerows(
             [rows[0], *([value and round(value, 4) for value in row.values()] for row in rows)]
         )
-        replace_file(self.path / "history.csv", text.getvalue().encode())
+        self._outputs.write("history.csv", text.getvalue())
         if any(each.matches for each in history):
             best = LoadedFile.read(self.weights(best_generation(history)))
             replace_file(self.path / BEST, best.content)
             size, playouts = self._settings.main_size, self._settings.rating_playouts
             title = f"Each generation with {playouts} evaluations a move, on {size}x{size}"
-            write_curves(rows, title, self.path / "curves.png")
+            self._outputs.write("curves.png", curves_png(rows, title))
         return rows
 
     def _read_state(self) -> Any:
