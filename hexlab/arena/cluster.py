@@ -1,6 +1,7 @@
 """The workers of a Dask cluster."""
 
 import logging
+import multiprocessing
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -48,13 +49,19 @@ class _Cluster(WorkerPool):
 
     def submit(self, task: Callable[[], object]) -> Any:
         future = self._client.submit(
-            partial(run_task, self._snapshot), cloudpickle.dumps(task), key=uuid4().hex
+            partial(_run, self._snapshot), cloudpickle.dumps(task), key=uuid4().hex
         )
         self._futures.add(future)
         return future
 
     def give_up_tasks(self) -> None:
         self._client.cancel(list(self._futures))
+
+
+def _run(snapshot: Snapshot, task: bytes) -> object:
+    # Dask's workers are daemons, in which Python forbids a player to use `multiprocessing`.
+    multiprocessing.current_process().daemon = False
+    return run_task(snapshot, task)
 
 
 @contextmanager

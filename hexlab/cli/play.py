@@ -3,10 +3,13 @@
 import argparse
 import threading
 import webbrowser
+from contextlib import ExitStack
 from os.path import isdir
 from pathlib import Path
 
 from hexlab.cli.options import Commands, add_config_dir, add_record_options
+
+_LINK_SECONDS = 60  # for the browser to start
 
 
 def register(commands: Commands) -> None:
@@ -42,9 +45,11 @@ def _play(arguments: argparse.Namespace) -> None:
     with listening(arguments.port, library, as_folder(arguments.config_dir)) as server:
         address = address_of(server)
         print(f"The board is at {address} (Ctrl-C stops it)", flush=True)
-        if not arguments.no_browser:
-            # A text browser would hold this call, and the server with it.
-            threading.Thread(
-                target=webbrowser.open, args=(private_link(address),), daemon=True
-            ).start()
-        server.serve_forever()
+        with ExitStack() as stack:
+            if not arguments.no_browser:
+                link = stack.enter_context(private_link(address))
+                # A text browser would hold this call, and the server with it.
+                threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+                (tidying := threading.Timer(_LINK_SECONDS, stack.close)).daemon = True
+                tidying.start()
+            server.serve_forever()

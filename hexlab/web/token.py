@@ -4,6 +4,8 @@ import html
 import os
 import secrets
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_state_path
@@ -20,14 +22,23 @@ def own_token() -> str:
         return file.read_text(encoding="ascii").strip()
 
 
-def private_link(address: str) -> str:
-    """What to start a browser with. On Linux, every account can read a program's arguments."""
+@contextmanager
+def private_link(address: str) -> Iterator[str]:
+    """What to start a browser with. On Linux, every account can read a program's arguments.
+
+    There it is a file that leads to the address. It lies in the home folder and is not hidden,
+    since Ubuntu's snap browsers can read no other place.
+    """
     if sys.platform != "linux":
-        return address
-    file = user_state_path("hexlab") / "board.html"
+        yield address
+        return
+    file = Path.home() / f"hexlab-board-{secrets.token_hex(4)}.html"
     with writing(file):
         _write_private(file, f'<meta http-equiv="refresh" content="0;url={html.escape(address)}">')
-    return file.as_uri()
+    try:
+        yield file.as_uri()
+    finally:
+        file.unlink(missing_ok=True)
 
 
 def _write_private(file: Path, text: str) -> None:
