@@ -4,5 +4,6 @@ setup: []
 options: {}
 working_dir: null
 knows: []
+columns: hex
 timeout: 60
 start_timeout: 10

@@ -16,11 +16,13 @@ from hexlab.study.pairing import COLOURS, Fixture
 from hexlab.study.player import Entrant
 from hexlab.support.paths import short_path
 
-#: A player that crashes in so many games, before it has finished any, is not set up properly.
+#: A player that crashes or plays illegally in so many games, before it has got through any, is
+#: not set up properly.
 FIRST_GAMES = 10
-#: With `on_crash=replay`, so many crashes in one game stop the run.
+#: With `on_crash=replay`, so many crashes in one game stop the run. So do so many suspensions.
 MAX_CRASHES = 3
 
+_FORFEITS = {"crash": "crashed", "illegal": "made an illegal move"}
 _Result = tuple[Fixture, Played]
 log = logging.getLogger("hexlab")
 
@@ -29,8 +31,9 @@ class Recorder:
     def __init__(self, store: GameStore, schedule: Schedule) -> None:
         self._store, self._schedule = store, schedule
         self._crashes: Counter[str] = Counter()
+        self._pauses: Counter[str] = Counter()
         self._warned: set[str] = set()
-        #: The players that have got through a game, and the crashes of those that have not yet.
+        #: The players that have got through a game, and the forfeits of those that have not yet.
         self._working = self._players_with_games()
         self._waiting: dict[str, dict[str, _Result]] = defaultdict(dict)
         self._logs = store.path and EngineLogs(store.path)
@@ -39,7 +42,10 @@ class Recorder:
         """Returns the games that are to be played again."""
         for player in {p.id: p for fixture, _ in results for p in fixture.pairing.players}.values():
             _check_files(player)
-        ready = [each for result in results for each in self._released(result)]
+        spoilt = [fixture for fixture, played in results if self._was_suspended(fixture, played)]
+        ready = [
+            each for result in results if not result[1].pause for each in self._released(result)
+        ]
         again = [f for f, played in ready if played.crash and f.pairing.on_crash == "replay"]
         games = [played.game for fixture, played in ready if fixture not in again]
         added = self._store.append(games, [played.crash for _, played in ready if played.crash])
@@ -53,35 +59,49 @@ class Recorder:
                 self._tell_of_crash(fixture, played)
         if any(len(crashes) >= FIRST_GAMES for crashes in self._waiting.values()):
             self._stop_for_broken_player()
-        return again
+        return again + spoilt
 
     def check_waiting_crashes(self) -> None:
-        """Stop the run if all of its missing games are crashes of players that never worked."""
+        """Stop the run if all of its missing games are forfeits of players that never worked."""
         waiting = {game for crashes in self._waiting.values() for game in crashes}
         if waiting and all(f.id in waiting for batch in self._schedule.batches() for f in batch):
             self._stop_for_broken_player()
 
+    def _was_suspended(self, fixture: Fixture, played: Played) -> bool:
+        if not played.pause:
+            return False
+        self._pauses[fixture.id] += 1
+        if self._pauses[fixture.id] >= MAX_CRASHES:
+            raise HexlabError(
+                f"hexlab was held up in {fixture} {MAX_CRASHES} times, and its clocks ran on.\n"
+                "The machine may be too busy for timed games. The finished games are kept."
+            )
+        log.warning(f"{fixture} is played again: hexlab was suspended for {played.pause:.1f} s")
+        return True
+
     def _released(self, result: _Result) -> list[_Result]:
-        """A crash is stored as a loss only once its player has got through some game."""
+        """A crash or an illegal move is stored only once its player has got through some game."""
         fixture, played = result
-        if not played.crash:
+        if played.game.reason not in ("crash", "illegal"):
             ids = [fixture.player(colour).id for colour in COLOURS]
             self._working.update(ids)
             return [result, *(each for id_ in ids for each in self._waiting.pop(id_, {}).values())]
         player = fixture.player(opponent(played.game.winner))
-        if player.id in self._working or fixture.pairing.on_crash == "replay":
+        if player.id in self._working or (played.crash and fixture.pairing.on_crash == "replay"):
             return [result]
         self._waiting[player.id][fixture.id] = result
         return []
 
     def _stop_for_broken_player(self) -> None:
-        crashes = max(self._waiting.values(), key=len)
-        fixture, played = next(iter(crashes.values()))
-        label = fixture.player(opponent(played.game.winner)).label
-        assert played.error
-        raise type(played.error)(
-            f"{label} crashed in each of its first {len(crashes)} games, so the run has stopped "
-            f"and those games do not count: {played.error}"
+        forfeits = list(max(self._waiting.values(), key=len).values())
+        fixture, played = forfeits[0]
+        player = fixture.player(opponent(played.game.winner))
+        kinds = {_FORFEITS[each.game.reason] for _, each in forfeits}
+        error = PlayerError if isinstance(played.error, PlayerError) else HexlabError
+        raise error(
+            f"{player.label} {' or '.join(sorted(kinds))} in each of its first {len(forfeits)} "
+            f"games, so the run has stopped and those games do not count: "
+            f"{played.error or played.game.detail}{_likely_cause(player, fixture, forfeits)}"
         )
 
     def _tell_of_crash(self, fixture: Fixture, played: Played) -> None:
@@ -115,3 +135,18 @@ def _check_files(player: Entrant) -> None:
             "The games from before the change are kept.\n"
             f"If the player writes it, say so in its settings: `{OUTPUTS}: [{path.name}]`."
         )
+
+
+def _likely_cause(player: Entrant, fixture: Fixture, forfeits: list[_Result]) -> str:
+    """Wrong names for the cells show as illegal moves, or as moves that an engine refuses."""
+    details = (played.game.detail or "" for _, played in forfeits)
+    is_refused = any("refused 'play" in each for each in details)
+    if not (is_refused or any(played.game.reason == "illegal" for _, played in forfeits)):
+        return ""
+    if not player.is_engine:
+        return '\nA move is a name from board.legal_moves, such as "a1".'
+    if player.settings["columns"] == "go":
+        return "\nIf its columns include the letter I, give it `columns: hex`."
+    if fixture.pairing.size >= 9:
+        return "\nIf its columns skip the letter I, as in Go, give it `columns: go`."
+    return "\nIts cells must be named from a1. log_engines=true shows its dialogue."

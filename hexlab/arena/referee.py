@@ -17,8 +17,10 @@ from hexlab.study.game import Crash, Elapsed, Game, MoveNotes
 from hexlab.study.pairing import COLOURS, Fixture
 from hexlab.study.values import without_secrets
 from hexlab.support.paths import without_absolute_paths
+from hexlab.support.pauses import paused_seconds
 
 _MAX_DETAIL = 2_000
+_HARMLESS_PAUSE = 0.05  # of a side's clock
 
 
 class Played(NamedTuple):
@@ -29,6 +31,8 @@ class Played(NamedTuple):
     transcripts: dict[Colour, str]
     crash: Crash | None = None
     error: Exception | None = None
+    #: The seconds of a suspension that has spoilt the game. Such a game does not count.
+    pause: float = 0.0
 
 
 def play(fixture: Fixture, *, isolated: bool = False) -> Played:
@@ -36,6 +40,7 @@ def play(fixture: Fixture, *, isolated: bool = False) -> Played:
     game, crash, failure = _GameInPlay(fixture), None, None
     with ExitStack() as stack:
         seats = {c: stack.enter_context(_seat_for(fixture, c, isolated=isolated)) for c in COLOURS}
+        paused_before = _paused_seconds(fixture)
         try:
             while game.board.winner is None:
                 game.move(seats[game.board.to_move])
@@ -50,9 +55,19 @@ def play(fixture: Fixture, *, isolated: bool = False) -> Played:
             colour = game.board.to_move
             side: Literal["a", "b"] = "a" if colour == fixture.a_colour else "b"
             crash, failure = Crash(fixture.id, side, ended.detail or "", colour), error
+        pause = _paused_seconds(fixture) - paused_before
         logged = COLOURS if fixture.pairing.log_engines else ()
         transcripts = {c: game.fit_to_publish(seats[c].transcript()) for c in logged}
-    return Played(ended, transcripts, crash, failure)
+    shortest = min((each.seconds for each in fixture.pairing.clocks if each), default=inf)
+    is_spoilt = ended.reason == "timeout" or pause > _HARMLESS_PAUSE * shortest
+    return Played(ended, transcripts, crash, failure, pause if is_spoilt else 0.0)
+
+
+def _paused_seconds(fixture: Fixture) -> float:
+    """Only a clock and an engine's timeout go by the wall clock."""
+    pairing = fixture.pairing
+    has_limit = any(pairing.clocks) or any(each.is_engine for each in pairing.players)
+    return paused_seconds() if has_limit else 0.0
 
 
 def _seat_for(fixture: Fixture, colour: Colour, *, isolated: bool = False) -> Seat:

@@ -3,7 +3,7 @@
 import os.path
 import re
 import shutil
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from numpy.random import Generator
 from pydantic import Field, PrivateAttr, field_validator
@@ -16,6 +16,7 @@ from hexlab.players.base import BuiltinPlayer
 from hexlab.players.outside import pool
 from hexlab.players.outside.engine import Engine, Launch
 from hexlab.players.outside.rules import Rule
+from hexlab.study.values import as_typed
 from hexlab.support.paths import absolute
 
 # From Python, the 4 of ["engine", "--threads", 4] may come as a number.
@@ -37,6 +38,7 @@ class Htp(BuiltinPlayer):
     )
     working_dir: str | None = Field(None, description="the engine's working folder")
     knows: list[Rule] = Field([], description="the rules that it is told in another way")
+    columns: Literal["hex", "go"] = Field("hex", description="`go` if its letters skip I")
     timeout: float = Field(gt=0, le=86_400, description="wall seconds a move; more loses the game")
     start_timeout: float = Field(
         10, ge=0, le=86_400, description="more wall seconds, to start and for the first move"
@@ -108,12 +110,15 @@ class Htp(BuiltinPlayer):
         setup = [
             *self.first_lines(has_clock=has_clock),
             *map(self._filled, filter(None, lines)),
-            *(f"{key} {_as_word(each)}" for key, each in self.options.items() if key not in named),
+            *(f"{key} {as_typed(each)}" for key, each in self.options.items() if key not in named),
         ]
-        return Launch((program, *arguments), tuple(setup), folder, tuple(self.knows), has_clock)
+        skips_i = self.columns == "go"
+        return Launch(
+            (program, *arguments), tuple(setup), folder, tuple(self.knows), has_clock, skips_i
+        )
 
     def _filled(self, text: str) -> str:
-        return _PLACEHOLDER.sub(lambda found: _as_word(self.options.get(found[1], found[0])), text)
+        return _PLACEHOLDER.sub(lambda found: as_typed(self.options.get(found[1], found[0])), text)
 
 
 def find_program(program: str, working_dir: str | None = None) -> str | None:
@@ -121,7 +126,3 @@ def find_program(program: str, working_dir: str | None = None) -> str | None:
     own = working_dir and shutil.which(str(absolute(program, absolute(working_dir))))
     found = own or shutil.which(os.path.expanduser(program))  # noqa: PTH111 (Path drops a "./")
     return found and str(absolute(found))
-
-
-def _as_word(value: bool | float | str) -> str:
-    return str(int(value) if isinstance(value, bool) else value)

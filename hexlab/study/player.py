@@ -20,7 +20,13 @@ VERSION = "_version_"
 #: `PlayerSpec.code` starts with this if the user's `_version_` stands for the code.
 VOUCHED = f"{VERSION} "
 #: A player with such a setting is the same as one that does not have that setting at all.
-_SWITCHED_OFF = ("selection", "ucb1"), ("prior", "uniform"), ("widening", None), ("reply", "none")
+_SWITCHED_OFF = (
+    ("selection", "ucb1"),
+    ("prior", "uniform"),
+    ("widening", None),
+    ("reply", "none"),
+    ("columns", "hex"),
+)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The referee's side of the Hex Text Protocol."""
 
+import re
 import time
 from contextlib import suppress
 from typing import NamedTuple
@@ -29,6 +30,7 @@ class Launch(NamedTuple):
     folder: str | None
     knows: tuple[Rule, ...]
     has_clock: bool
+    skips_i: bool = False
 
 
 class Engine:
@@ -100,7 +102,7 @@ class Engine:
             if clock:
                 self.rules.start_clock(board, clock)
         except TimeoutError as waiting:
-            fault = f"did not answer '{waiting}' in {seconds:g} s"
+            fault = f"did not answer '{waiting}' in {seconds:g} s{self._process.unended_reply()}"
             raise EngineCrashError(self._process.fail(fault)) from None
         if self._size is None:  # and not after a swap
             self._charged_seconds = self._process.cpu_seconds()
@@ -112,7 +114,7 @@ class Engine:
         self._dialect.deadline = time.monotonic() + timeout
         try:
             for colour, cell in stones[len(self._stones) :]:
-                self._dialect.require(f"play {colour} {cell}", EngineCrashError)
+                self._dialect.require(f"play {colour} {self._own_name(cell)}", EngineCrashError)
             if clock:
                 self.rules.tell_time(board, clock)
             answer = self._dialect.require(f"genmove {board.to_move}", EngineCrashError).lower()
@@ -120,11 +122,25 @@ class Engine:
             self._process.expect_silence(0 if answer else _LATE_REPLY_SECONDS)
         except TimeoutError as waiting:
             fault = f"did not move in {timeout:g} s: it gave no answer to '{waiting}'"
+            fault += self._process.unended_reply()
             raise ForfeitError("timeout", self._process.fail(fault)) from None
+        answer = self._cell_of(answer)
         # After a swap this matches no position, so the next one is sent anew. That way it does
         # not matter what the engine takes a swap to mean.
         self._stones = [*stones, (board.to_move, answer)]
         return answer
+
+    def _own_name(self, cell: str) -> str:
+        """The engine's name for a cell."""
+        return _shifted(cell, 1) if self.launch.skips_i and cell[0] >= "i" else cell
+
+    def _cell_of(self, answer: str) -> str:
+        if not (self.launch.skips_i and re.fullmatch(r"[i-z]\d+", answer)):
+            return answer
+        if answer[0] == "i":
+            fault = f"played {answer!r}, but with columns=go there is no column i"
+            raise ForfeitError("illegal", self._process.fail(fault))
+        return _shifted(answer, -1)
 
     def _judge(self, answer: str, board: Board) -> str:
         if answer in ("resign", "pass"):  # KataHex concedes by passing
@@ -136,6 +152,10 @@ class Engine:
             fault = f"played {answer!r}: {error}"
             raise ForfeitError("illegal", self._process.fail(fault)) from None
         return move
+
+
+def _shifted(cell: str, columns: int) -> str:
+    return chr(ord(cell[0]) + columns) + cell[1:]
 
 
 def _stones_in_order(board: Board) -> list[_Stone]:

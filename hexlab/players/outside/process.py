@@ -1,8 +1,10 @@
 """An engine's process: commands in, replies out, and nothing left behind."""
 
+import os
 import subprocess
 import time
 import weakref
+from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
@@ -41,7 +43,7 @@ class EngineProcess:
 
     def __init__(self, command: Sequence[str], folder: str | None = None) -> None:
         self.name, self.transcript = Path(command[0]).name, Transcript()
-        guard = Guard()
+        self._program, guard = Path(command[0]), Guard()
         try:
             # Apart, so that the terminal's Ctrl-C does not look like a crash.
             self._process = Popen(
@@ -49,7 +51,8 @@ class EngineProcess:
             )
         except OSError as error:
             guard.kill_all()
-            raise HexlabError(f"cannot start {command[0]}: {error.strerror}") from error
+            cause = _script_fault(self._program) or error.strerror
+            raise HexlabError(f"cannot start {command[0]}: {cause}") from error
         put_under_guard(guard.folder, self._process.pid)
         self.stop = weakref.finalize(self, stop_guarded, self._process, guard)
         self._replies: SimpleQueue[Reply | _Broken] = SimpleQueue()
@@ -59,7 +62,8 @@ class EngineProcess:
         logging = self._process.stderr, self._log, self.transcript
         self._drain = Thread(target=_drain, args=logging, daemon=True)
         self._drain.start()
-        listening = self._process.stdout, self._replies, self.transcript
+        self._reply_so_far = bytearray()
+        listening = self._process.stdout, self._replies, self.transcript, self._reply_so_far
         Thread(target=_listen, args=listening, daemon=True).start()
 
     @property
@@ -99,6 +103,12 @@ class EngineProcess:
                 return reply
             fault = f"{reply.fault or self._ending()} at {self._last_command!r}"
             raise EngineCrashError(self.fail(fault))
+
+    def unended_reply(self) -> str:
+        """The end of a message about a reply that did not come, if a part of it did."""
+        if not (start := _printable(bytes(self._reply_so_far))):
+            return ""
+        return f". It wrote {start!r}, but a reply must end with an empty line"
 
     def pause(self) -> None:
         """Stop the engine and its children from running, until the next command."""
@@ -144,7 +154,23 @@ class EngineProcess:
             status = self._process.wait(_EXIT_SECONDS)
         except subprocess.TimeoutExpired:
             return "closed its output"
+        if status in (126, 127) and (fault := _script_fault(self._program)):  # from `env`
+            return f"did not start, since {fault},"
         return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
+
+
+def _script_fault(program: Path) -> str | None:
+    """The system blames a script for a fault of its first line, which names its interpreter."""
+    with suppress(OSError), program.open("rb") as file:
+        first = file.readline(_LOG_LINE_BYTES)
+        if first.startswith(BOM_UTF8 + b"#!"):
+            return "it starts with a byte-order mark; save it as UTF-8 without one"
+        if first.startswith(b"#!") and first.endswith(b"\r\n"):
+            return "it has Windows line ends (CRLF); save it with LF"
+        interpreter = first[2:].split()[:1] if first.startswith(b"#!") else []
+        if interpreter and not os.path.lexists(interpreter[0]):
+            return f"its first line names {_printable(interpreter[0])}, which does not exist"
+    return None
 
 
 def _drain(pipe: IO[bytes], log: deque[bytes], transcript: Transcript) -> None:
@@ -156,9 +182,15 @@ def _drain(pipe: IO[bytes], log: deque[bytes], transcript: Transcript) -> None:
                 transcript.add(LOGGED, line)
 
 
-def _listen(pipe: IO[bytes], replies: SimpleQueue[Reply | _Broken], transcript: Transcript) -> None:
+def _listen(
+    pipe: IO[bytes],
+    replies: SimpleQueue[Reply | _Broken],
+    transcript: Transcript,
+    so_far: bytearray,
+) -> None:
     with pipe:
-        while isinstance(reply := _read_reply(pipe, transcript), Reply):
+        while isinstance(reply := _read_reply(pipe, transcript, so_far), Reply):
+            so_far.clear()
             if replies.qsize() > _MAX_UNREAD_REPLIES:
                 reply = _Broken("replied without being asked")
                 break
@@ -168,9 +200,9 @@ def _listen(pipe: IO[bytes], replies: SimpleQueue[Reply | _Broken], transcript: 
             pass  # or the engine's last words would be about a broken pipe
 
 
-def _read_reply(pipe: IO[bytes], transcript: Transcript) -> Reply | _Broken:
+def _read_reply(pipe: IO[bytes], transcript: Transcript, reply: bytearray) -> Reply | _Broken:
     """A reply starts with = or ? and ends at an empty line; a line of one space is not empty."""
-    reply, room = bytearray(), _MAX_REPLY_BYTES
+    room = _MAX_REPLY_BYTES
     while line := pipe.readline(room):
         room -= len(line)
         transcript.add(REPLIED, line)

@@ -15,8 +15,10 @@ Rule = Literal["swap", "clock"]
 #: MoHex allows itself a second for each search, however little time it has, and runs over it.
 MOHEX_SECONDS_A_MOVE = 1.5
 _MOHEX_SPARE_SECONDS = 5  # for one move that takes much longer
-#: MoHex spends under a tenth of the time that it is told. So it can be told of increments to come.
-_MOHEX_MOST_TOLD = 4
+#: When its search is unstable, MoHex goes on for half as long again.
+_MOHEX_EXTENSION = 1.5
+#: It is told of increments to come, but no move may then take more than this share of its time.
+_MOHEX_MOST_A_MOVE = 0.5
 
 
 class Rules:
@@ -55,7 +57,8 @@ class Rules:
         left = clock.left
         if self._is_mohex:  # it gets only what its quickest moves to the very end would leave over
             spare = left + _most_moves(board) * (clock.increment - MOHEX_SECONDS_A_MOVE)
-            left = min(spare, _MOHEX_MOST_TOLD * left)
+            share = 1 / 5 if board.size < 11 else 1 / 8  # of what it is told, at the most
+            left = min(spare, _MOHEX_MOST_A_MOVE * left / (_MOHEX_EXTENSION * share))
         if clock.opponent_left < inf:
             self._tell_left(opponent(board.to_move), clock.opponent_left)
         self._tell_left(board.to_move, left)
