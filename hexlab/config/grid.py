@@ -91,6 +91,7 @@ def names_later(choice: object) -> bool:
 
 
 def as_condition(value: object) -> bool | int | float | str | None:
+    value = shown(value)
     if isinstance(value, int | None) or (isinstance(value, float) and isfinite(value)):
         return value
-    return str(shown(value))
+    return str(value)

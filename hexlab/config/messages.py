@@ -7,8 +7,11 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from hexlab.errors import HexlabError, suggestion
+from hexlab.study.values import by_name
 
 Model = TypeVar("Model")
+_short = reprlib.Repr()
+_short.maxstring = 60
 
 
 def unknown(complaint: str, name: object, known: Iterable[str]) -> HexlabError:
@@ -21,7 +24,15 @@ def validated(model: Callable[..., Model], settings: Mapping[Any, Any], prefix: 
     try:
         return model(**{str(key): value for key, value in settings.items()})
     except ValidationError as error:
+        fault = error.errors()[0]
+        # 1e4 and 010 are whole numbers too, where the setting needs one.
+        if fault["type"] == "int_type" and len(fault["loc"]) == 1 and _is_whole(fault["input"]):
+            return validated(model, {**settings, fault["loc"][0]: int(fault["input"])}, prefix)
         raise invalid(error, prefix) from error
+
+
+def _is_whole(value: object) -> bool:
+    return value.is_integer() if isinstance(value, float) else str(value).isdecimal()
 
 
 def invalid(error: ValidationError, prefix: str = "") -> HexlabError:
@@ -35,4 +46,6 @@ def invalid(error: ValidationError, prefix: str = "") -> HexlabError:
     cause = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
     if not fault["loc"]:
         return HexlabError(f"{key}: {cause}" if key else cause)
-    return HexlabError(f"{key}={reprlib.repr(fault['input'])}: {cause[0].lower()}{cause[1:]}")
+    return HexlabError(
+        f"{key}={_short.repr(by_name(fault['input']))}: {cause[0].lower()}{cause[1:]}"
+    )

@@ -14,6 +14,7 @@ from hydra.errors import HydraException
 
 from hexlab.errors import HexlabError
 from hexlab.support.nested import map_values
+from hexlab.support.yaml_scalars import is_option, marked, number_with_exponent
 
 MAX_CONDITIONS = 1_000
 MAX_NESTING = 20
@@ -27,6 +28,8 @@ _WORD = re.compile(
     |(?![\s\[]) (?:\$\{(?:[^{}]|\{[^{}]*\})*\} | \\, | \[[^][,]*\] | [^][{},])+""",
     re.VERBOSE,
 )
+#: A word that Hydra may read as a number or a switch.
+_LITERAL = re.compile(r"true|false|[-+]?[0-9.][0-9_.]*(e[-+]?[0-9]+)?", re.IGNORECASE)
 _KEY = re.compile(r"""\s*([\w.+-]+)\s*:\s*""")
 
 
@@ -64,7 +67,7 @@ def parse_value(key: str, text: str) -> Any:
         )
     name = key.rpartition(".")[2]
     try:
-        override = parse_in_hydra(text, name)
+        override = parse_in_hydra(text, key)
         value = _swept(override) if override.is_sweep_override() else _plain(override.value())
     except (HydraException, ValueError, ArithmeticError) as error:
         if name in _TEXTS and not _CALL.fullmatch(text):
@@ -77,28 +80,32 @@ def parse_value(key: str, text: str) -> Any:
     return value
 
 
-def parse_in_hydra(text: str, name: str = "") -> Override:
-    """`name` is that of the setting. Raises `HydraException` or `ValueError`."""
+def parse_in_hydra(text: str, key: str = "") -> Override:
+    """`key` is that of the setting. Raises `HydraException` or `ValueError`."""
     steps = (1 if bracket in "[({" else -1 for bracket in re.findall(r"[][(){}]", text))
     if max(accumulate(steps), default=0) > MAX_NESTING:
         raise ValueError("nested too deeply")
     if choices := re.fullmatch(r"choice\((.*)\)", text):
-        text = f"choice({''.join(_with_quotes(choices[1], name))})"
+        text = f"choice({''.join(_with_quotes(choices[1], key))})"
     elif not (_CALL.fullmatch(text) or text.startswith(("interval(", "tag("))):
-        text = "".join(_with_quotes(text, name))
+        text = "".join(_with_quotes(text, key))
     return OverridesParser.create().parse_override(f"key={text}")
 
 
-def _with_quotes(text: str, name: str) -> Iterator[str]:
+def _with_quotes(text: str, key: str) -> Iterator[str]:
     """Quote the words that Hydra would refuse or change: paths, Chinese, and engines' arguments."""
-    names, brackets, place, wants_key = [name], [""], 0, False
+    names, brackets, place, wants_key = [key], [""], 0, False
     while place < len(text):
         if wants_key and (found := _KEY.match(text, place)):
             names[-1], piece, wants_key = found[1], found[0], False
         elif found := _WORD.match(text, place):
-            piece = _quoted(
-                found[0].strip(), as_text=names[-1] == "command" and brackets[-1] == "["
-            )
+            word, whole_key = found[0].strip(), ".".join([key, *names])
+            if whole_key.endswith(".command") and brackets[-1] == "[":
+                piece = _quoted(word, as_text=True)
+            elif is_option(whole_key) and _LITERAL.fullmatch(word):
+                piece = _quoted(marked(word), as_text=False)
+            else:
+                piece = _quoted(_with_whole_number(word, whole_key), as_text=False)
         else:
             piece = text[place]
             if piece in "[{":
@@ -108,6 +115,11 @@ def _with_quotes(text: str, name: str) -> Iterator[str]:
             wants_key = brackets[-1] == "{" and (piece in "{," or wants_key)
         yield piece
         place = found.end() if found else place + 1
+
+
+def _with_whole_number(word: str, key: str) -> str:
+    number = number_with_exponent(word)
+    return str(number) if isinstance(number, int) and not key.endswith(_TEXTS) else word
 
 
 def _quoted(word: str, *, as_text: bool) -> str:

@@ -8,6 +8,7 @@ from hexlab.support.files import LoadedFile
 from hexlab.support.nested import map_text, map_values
 from hexlab.support.paths import with_short_paths
 from hexlab.support.user_functions import name_of
+from hexlab.support.yaml_scalars import TYPED, for_a_table
 
 
 class Resolved(str):
@@ -59,7 +60,10 @@ def by_name(value: Any) -> Any:
 
 def shown(value: Any) -> Any:
     """The value with no code, no text from the environment and no path that names the user."""
-    return map_text(
-        by_name(value),
-        lambda text: with_short_paths(without_secrets(text, getattr(text, "secrets", {}))),
-    )
+
+    def text_to_show(text: str) -> Any:
+        if text.startswith(TYPED):
+            return for_a_table(text)
+        return with_short_paths(without_secrets(text, getattr(text, "secrets", {})))
+
+    return map_text(by_name(value), text_to_show)

@@ -11,12 +11,15 @@ from hexlab.errors import HexlabError
 from hexlab.support.nested import map_text
 from hexlab.support.paths import with_marks, without_marks
 from hexlab.support.text import read_text
+from hexlab.support.yaml_scalars import Dumper, Loader
 
 MAX_BYTES, MAX_DEPTH, MAX_VALUES = 1_000_000, 20, 100_000
 
 _WINDOWS_PATH = re.compile(r'"([A-Za-z]:|\.\.?|~)\\[^\\]')
 #: What people type by mistake, and what to tell them.
+_NO_BREAK = "the line has a no-break space; type a plain space in its place"
 _SLIPS = {
+    re.compile(r"^ *(- )?([\w.+]+:?|-)? *[\u00a0\u202f]"): _NO_BREAK,
     re.compile(r"^\s*(- )?[\w.+]+\s*："): "the colon is a full-width one (：); type `key: value`",
     re.compile(r"^\s*[A-Za-z_][\w.+]*:[^\s/\\]"): "put a space after the colon, as in `games: 20`",
     re.compile(r"^\s*[A-Za-z_][\w.+]*\s*="): "in a file, write `key: value` and not `key=value`",
@@ -24,43 +27,6 @@ _SLIPS = {
     re.compile(r"^ *\u3000"): "the line starts with a full-width space; use plain spaces",
     _WINDOWS_PATH: "a backslash is special in double quotes; put the path in single quotes",
 }
-
-
-class _Loader(yaml.SafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, value in node.value:
-            if str(key.value).rpartition(".")[2] == "command":
-                _keep_as_text(value)
-            if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"{key.value} is given twice", problem_mark=key.start_mark
-                )
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
-
-
-def _keep_as_text(node: yaml.Node) -> None:
-    """An engine's arguments are passed as typed. YAML would make 1.1 of 1.10, and 90 of 1:30."""
-    for item in node.value if isinstance(node, yaml.SequenceNode) else ():
-        if isinstance(item, yaml.ScalarNode):
-            item.tag = "tag:yaml.org,2002:str"
-        _keep_as_text(item)
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
-
-
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
-yaml.add_implicit_resolver(
-    "tag:yaml.org,2002:float",
-    re.compile(r"[-+]?[0-9]+(\.[0-9]*)?[eE][-+]?[0-9]+$"),
-    list("-+0123456789"),
-    Loader=_Loader,
-    Dumper=_Dumper,
-)
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -73,7 +39,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
 def _parsed(text: str, path: Path) -> dict[str, Any]:
     try:
         _check_extent(text)
-        content = yaml.load(text, _Loader)
+        content = yaml.load(text, Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         # The parser often notices a slip only on a later line, and then blames that one.
@@ -91,7 +57,7 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
 
 def _check_words(text: str, path: Path) -> None:
     """Refuse the slips that are valid YAML, but mean something else."""
-    for token in yaml.scan(text, _Loader):
+    for token in yaml.scan(text, Loader):
         if not isinstance(token, yaml.ScalarToken):
             continue
         start = token.start_mark
@@ -99,6 +65,8 @@ def _check_words(text: str, path: Path) -> None:
         starts_line = not text[start.index - start.column : start.index].strip()
         if token.style == '"' and _WINDOWS_PATH.search(typed):
             raise HexlabError(f"{path}, line {line}: {_SLIPS[_WINDOWS_PATH]}")
+        if token.plain and re.search(r"^[\u00a0\u202f]|[:,][\u00a0\u202f]|[\u00a0\u202f]$", typed):
+            raise HexlabError(f"{path}, line {line + 1}: {_NO_BREAK}")
         if token.plain and starts_line:
             _check_line(typed.partition("\n")[0], line, path)
 
@@ -114,7 +82,7 @@ def to_yaml(settings: dict[str, Any], folder: Path | None = None) -> str:
     """Write the settings as YAML. If the file will lie in `folder`, paths start from there."""
     if folder:
         settings = map_text(settings, partial(with_marks, folder=folder))
-    return yaml.dump(settings, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
+    return yaml.dump(settings, Dumper=Dumper, sort_keys=False, allow_unicode=True)
 
 
 def _check_extent(text: str) -> None:
@@ -122,7 +90,7 @@ def _check_extent(text: str) -> None:
     values = 0
     opened: list[tuple[str | None, int]] = []
     anchored: dict[str | None, int] = {}
-    for event in yaml.parse(text, _Loader):
+    for event in yaml.parse(text, Loader):
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, values))
             anchored[event.anchor] = MAX_VALUES  # an alias inside its own anchor never ends

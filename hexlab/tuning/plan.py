@@ -19,6 +19,7 @@ from hexlab.study.pairing import BUILT_IN_OPENINGS, Condition, Pairing
 from hexlab.study.study import Caveat, Study
 from hexlab.study.values import shown
 from hexlab.support.digests import digest
+from hexlab.support.yaml_scalars import is_option
 from hexlab.tuning.ranges import Numbers, Range, as_range
 from hexlab.tuning.search import Values
 
@@ -129,7 +130,7 @@ class TuningPlan:
     def _checked(self, key: str, given: Any) -> Range:
         found, start = as_range(key, given), self.starting_value(key)
         if isinstance(found, Numbers):
-            if isinstance(start, bool | str | list | dict):
+            if isinstance(start, bool | str | list | dict) and not is_option(key):
                 raise HexlabError(f"{key} is not a number, so list its values: {key}=FIRST,SECOND")
             if isinstance(given, tuple) and isinstance(start, float):
                 found = replace(found, is_whole=False)
