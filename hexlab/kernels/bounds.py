@@ -7,8 +7,10 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import numba
+from numba.core.typing.templates import builtin_registry
 
 from hexlab.identity.modules import is_library_file
+from hexlab.kernels.flat_indices import CheckingCompiler
 from hexlab.support.user_functions import declared_types, global_names, is_jitted
 
 
@@ -33,6 +35,9 @@ def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> A
         vars(module).update({n: _copy(each, names, copies, suffix) for n, each in used.items()})
         del copies[id(value)]  # another caller may use other names
         return module
+    key = id(value)
+    if _is_jitable(value):
+        value = numba.njit(value)
     if not is_jitted(value) or (copies and is_library_file(value.py_func.__code__.co_filename)):
         return value
 
@@ -48,8 +53,12 @@ def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> A
         **value.targetoptions,
         "boundscheck": True,
         "nopython": True,
+        # A parallel loop would lose its errors, and each game has only one core anyway.
+        "parallel": False,
     }
-    copies[id(value)] = copy = numba.jit(locals=value.locals, **options)(twin)
+    copies[key] = copy = numba.jit(locals=value.locals, pipeline_class=CheckingCompiler, **options)(
+        twin
+    )
     scope.update(
         {name: _copy(scope[name], used_names, copies, suffix) for name in used_names & scope.keys()}
     )
@@ -60,3 +69,12 @@ def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> A
             copy.compile(signature)
         copy.disable_compile()
     return copy
+
+
+def _is_jitable(value: Any) -> bool:
+    """Whether it is a plain function with Numba's decorator `register_jitable`."""
+    if not isinstance(value, FunctionType) or is_library_file(value.__code__.co_filename):
+        return False
+    kinds = (kind for function, kind in builtin_registry.globals if function is value)
+    overloads = (each._overload_func for kind in kinds for each in kind.templates)
+    return any(each.__qualname__.startswith("register_jitable.") for each in overloads)
