@@ -25,6 +25,7 @@ from hexlab.identity.inspector import Inspector
 from hexlab.identity.named_files import OUTPUTS
 from hexlab.parts.part import KINDS
 from hexlab.players.base import BuiltinPlayer
+from hexlab.players.htp import Htp
 from hexlab.players.protocol import Player
 from hexlab.study.labels import IDENTITY, MAX_LABEL, Definition
 from hexlab.study.player import VERSION, Entrant, Recipe
@@ -32,6 +33,7 @@ from hexlab.study.values import Resolved, as_typed, by_name
 from hexlab.support.copies import Original
 from hexlab.support.nested import map_text, texts_in, values_in
 from hexlab.support.user_functions import name_of
+from hexlab.support.yaml_scalars import with_typed_text, with_values
 
 #: Every player takes these. They are not passed on to it.
 _ABOUT = (VERSION, OUTPUTS)
@@ -83,6 +85,7 @@ def check_player(
         makeup = _of_object(definition["_object_"], label, given)
     else:
         cls = _class_of(definition, folder)
+        given = with_typed_text(given) if issubclass(cls, Htp) else with_values(given)
         is_own_setting = "clock" in given and "clock" in _parameters(cls)
         clock = None if is_own_setting else checked_clock(given.pop("clock", None), prefix)
         describe = _of_builtin if "player" in definition else _of_own_class

@@ -69,7 +69,7 @@ class Outputs:
         path, text = self.folder / name, to_yaml(settings, self.folder)
         with suppress(HexlabError):  # it is missing, or the user has broken it
             stored = to_yaml(read_yaml(path), self.folder)
-            if stored == text:
+            if stored == text and f"{path.stem}.new.yaml" not in self._ledger:
                 return
             # An earlier hexlab did not list this file. Without notes, it would look like this.
             self._ledger.setdefault(name, [_digest(stored.encode())])

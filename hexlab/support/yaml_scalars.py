@@ -114,7 +114,7 @@ def _read_float(loader: Loader, node: yaml.ScalarNode) -> int | float:
 def _write_text(dumper: Dumper, text: str) -> yaml.ScalarNode:
     if not text.startswith(TYPED):
         return dumper.represent_str(text)
-    return yaml.ScalarNode(dumper.resolve(yaml.ScalarNode, text[1:], (True, False)), text[1:])
+    return yaml.ScalarNode(yaml.compose(text[1:], Loader).tag, text[1:])
 
 
 def _write_float(dumper: Dumper, number: float) -> yaml.ScalarNode:

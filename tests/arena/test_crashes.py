@@ -82,6 +82,18 @@ def test_a_player_that_crashes_from_the_start_stops_the_run(mine, tickets, tmp_p
     assert len(list(tickets.iterdir())) < 100
 
 
+class Confused:
+    def choose(self, board, rng):
+        return {}["mine"] if board.to_move == "black" else (0, 0)
+
+
+@pytest.mark.parametrize("on_crash", ["lose", "replay"])
+def test_illegal_moves_from_the_start_stop_the_run_too(on_crash):
+    player = Confused if on_crash == "lose" else type("Tuples", (), {"choose": lambda *_: (0, 0)})
+    with pytest.raises((HexlabError, PlayerError), match="an illegal move in each of its first 10"):
+        hexlab.match(player, **SMALL, on_crash=on_crash)
+
+
 def test_a_player_cannot_escape_a_loss_by_ending_its_process(mine):
     settings = SMALL | {"config_dir": mine, "games": 8}
     dying = hexlab.match(

@@ -3,11 +3,13 @@ import json
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import hexlab
 from hexlab import HexlabError
+from hexlab.report.commands import repeat_command
 from hexlab.store import journal
 from tests.processes import eventually, is_alive
 
@@ -47,6 +49,37 @@ def test_more_games_extend_a_run(out):
     extended = play(out, games=10)
     assert lines(out)[:6] == before
     assert list(extended.games.moves) == list(play(None, games=10).games.moves)
+
+
+@pytest.mark.parametrize("has_ledger", [True, False])
+def test_a_note_in_the_settings_is_kept(out, has_ledger):
+    play(out)
+    if not has_ledger:  # as in format 3
+        (out / ".written.json").unlink()
+    play(out, games=8)
+    config = out / "config.yaml"
+    assert "games: 8" in config.read_text("utf-8")
+    config.write_bytes(noted := config.read_bytes() + b"# my note\n")
+    play(out, games=8)
+    assert not (out / "config.new.yaml").exists()
+    run = play(out, games=10)
+    assert config.read_bytes() == noted and "config.new.yaml" in repeat_command(out)
+    assert "games: 10" in (run.save(out / "copy") / "config.yaml").read_text("utf-8")
+
+
+def test_a_file_that_is_locked_for_a_moment_stops_nothing(out, monkeypatch):
+    def locked_at_first(action, refused):
+        def attempt(path, *arguments, **options):
+            if path.name in (".run.json.new", "games.jsonl") and path not in refused:
+                refused.add(path)
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return action(path, *arguments, **options)
+
+        return attempt
+
+    monkeypatch.setattr(Path, "replace", locked_at_first(Path.replace, replaced := set()))
+    monkeypatch.setattr(Path, "open", locked_at_first(Path.open, opened := {out / ".run.json.new"}))
+    assert len(play(out).games) == 6 and replaced and len(opened) == 2
 
 
 def test_more_values_extend_a_sweep(out):

@@ -10,7 +10,7 @@ import pytest
 
 import hexlab
 from hexlab.cli.main import main
-from hexlab.players import silence
+from hexlab.support import silence
 from tests.processes import eventually
 
 HEXLAB = sys.executable, "-m", "hexlab"

@@ -9,6 +9,8 @@ silent      it does not answer a command that it does not know
 slow        it takes a second to answer `clear_board`
 benzene     `time_left` takes two arguments
 ponder      it uses CPU time between its moves
+go          its columns skip the letter I
+terse       it ends no reply with an empty line
 """
 
 import sys
@@ -17,6 +19,7 @@ import time
 from pathlib import Path
 
 log, *habits = sys.argv[1:]
+LETTERS = "abcdefghjklmnopqrst" if "go" in habits else "abcdefghijklmnopqrs"
 size, taken, pondering = 0, set(), threading.Event()
 
 
@@ -34,11 +37,11 @@ def answer(name, arguments):
         time.sleep("slow" in habits)
         taken.clear()
     elif name == "play":
-        if arguments[1] in taken:
+        if arguments[1] in taken or arguments[1][0] not in LETTERS[:size]:
             return "? taken"
         taken.add(arguments[1])
     elif name == "genmove":
-        cells = (f"{chr(97 + column)}{row + 1}" for row in range(size) for column in range(size))
+        cells = (f"{LETTERS[column]}{row + 1}" for row in range(size) for column in range(size))
         taken.add(move := next(cell for cell in cells if cell not in taken))
         return f"= {move}"
     elif name not in habits or (name == "time_left" and "benzene" in habits and arguments[2:]):
@@ -56,6 +59,6 @@ for line in sys.stdin:
     if name == "quit":
         break
     if reply := answer(name, arguments):
-        print(f"{reply}\n", flush=True)
+        print(reply if "terse" in habits else f"{reply}\n", flush=True)
     if name == "genmove" and "ponder" in habits:
         pondering.set()

@@ -10,6 +10,7 @@ import pytest
 
 import hexlab
 from hexlab import Board, Clock, HexlabError, load_player
+from hexlab.cli.main import main
 from hexlab.players.outside import pool, transcript
 from hexlab.store import engine_logs
 from tests.processes import eventually
@@ -105,6 +106,77 @@ def test_the_time_is_told_in_the_engines_dialect(habits, clock, told):
     with started(*habits) as player:
         player.choose(BOARD, None, clock)
     assert heard()[-3:] == [*(f"time_left {each}" for each in told), "genmove white"]
+
+
+@pytest.mark.parametrize(("size", "share"), [(9, 1 / 5), (10, 1 / 5), (11, 1 / 8), (13, 1 / 13.5)])
+@pytest.mark.parametrize(("seconds", "increment"), [(5, 2), (5, 30), (140, 0), (60, 1)])
+def test_mohex_keeps_its_clock_even_if_every_search_is_unstable(size, share, seconds, increment):
+    board, left = Board(size), seconds
+    with started(*MOHEX) as player:
+        while not board.winner:
+            board = board.play(player.choose(board, None, Clock(left, 10, increment)).move)
+            left -= 1.5 * max(share * int(heard("time_left")[-1].split()[2]), 1)
+            assert left > 0
+            left += increment
+            board = board if board.winner else board.play(board.legal_moves[-1])
+
+
+def test_an_engine_whose_columns_skip_i_stops_the_run_until_that_is_said():
+    terms = SMALL | {"size": 11, "games": 20, "out": "run"}
+    with pytest.raises(HexlabError, match=r"(?s)each of its first 10 games.*`columns: go`"):
+        hexlab.match(engine("go"), "random", **terms)
+    assert not len(hexlab.load_run("run").games)
+    terms = SMALL | {"size": 11}
+    go, plain = (hexlab.match(e, "random", **terms) for e in (engine("go", columns="go"), engine()))
+    assert list(go.games.moves) == list(plain.games.moves)
+    assert set(go.games.reason) == {"connected"}
+    with pytest.raises(HexlabError, match="`columns: hex`"):
+        hexlab.match(engine(columns="go"), "random", **terms)
+
+
+def test_a_reply_without_its_empty_line_is_named():
+    with pytest.raises(HexlabError, match="wrote '=', but a reply must end with an empty line"):
+        hexlab.match(engine("terse", timeout=1, start_timeout=1), "random", **SMALL)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a script's first line means nothing there")
+@pytest.mark.parametrize(
+    ("first_line", "cause"),
+    [
+        (b"#!/bin/sh\r\n", "Windows line ends"),
+        (b"#!/usr/bin/env sh\r\n", "Windows line ends"),
+        (b"\xef\xbb\xbf#!/bin/sh\n", "byte-order mark"),
+        (b"#!/no/python\n", "names /no/python, which does not exist"),
+    ],
+)
+def test_a_launcher_with_a_faulty_first_line_is_named(first_line, cause):
+    Path("launch").write_bytes(first_line)
+    Path("launch").chmod(0o755)
+    with pytest.raises(HexlabError, match=cause):
+        hexlab.match({"player": "htp", "command": ["./launch"]}, "random", **SMALL)
+
+
+def test_options_reach_an_engine_as_they_were_typed_and_a_class_as_values():
+    typed = {"net": "0010", "nodes": "1e5", "tc": "1:30", "book": "off", "c": "0.50", "x": "true"}
+    options = ", ".join(f"set {name}: {text}" for name, text in typed.items())
+    Path("player").mkdir()
+    Path("player/own.yaml").write_text(f"_target_: mine.Own\noptions: {{{options}}}")
+    Path("mine.py").write_text(
+        "class Own:\n def __init__(self, options): self.options = options\n def choose(self): pass"
+    )
+    values = load_player("own", config_dir=".").options.values()
+    assert list(values) == [10, 100_000, 90, False, 0.5, True]
+
+    Path("study.yaml").write_text(f"a: {engine('set', 'level')}\na.options: {{{options}}}")
+    small = ["b=random", "size=3", "games=2", "jobs=1"]
+    assert main(["run", "study.yaml", "a.options.level=1.10,007,1e-05", *small, "out=run"]) == 0
+    sent = {f"set {name} {text}" for name, text in typed.items()}
+    sent |= {"level 1.10", "level 007", "level 1e-05"}
+    assert set(heard("set", "level")) == sent
+    Path("heard").unlink()
+    assert main(["run", "run/config.yaml", "out=again"]) == 0
+    assert set(heard("set", "level")) == sent
+    assert list(hexlab.load_run("again").summary["a.options.level"]) == [1.1, "007", 1e-05]
 
 
 def test_an_increment_is_not_replaced_by_a_later_command():

@@ -166,9 +166,7 @@ def test_a_hung_engine_does_not_outlive_a_killed_owner(fake):
     assert fake.all_end()
 
 
-@pytest.mark.parametrize(
-    ("fault", "reason"), [("hang", "timeout"), ("say:z9", "illegal"), ("say:resign", "resign")]
-)
+@pytest.mark.parametrize(("fault", "reason"), [("hang", "timeout"), ("say:resign", "resign")])
 def test_a_run_counts_forfeits(fake, fault, reason):
     run = fake.match(fault, timeout=0.3 if fault == "hang" else 30)
     assert list(run.games.reason) == [reason] * 2

@@ -285,10 +285,26 @@ def generations(out):
 
 
 def train_to(count, monkeypatch, *words):
-    monkeypatch.setattr("hexlab.training.zero.folder.write_curves", lambda *_: None)
+    monkeypatch.setattr("hexlab.training.zero.folder.curves_png", lambda *_: b"")
     changed = {word.partition("=")[0] for word in words}
     unchanged = (word for word in TINY if word.partition("=")[0] not in changed)
     return main(["train", *unchanged, *words, f"generations={count}"])
+
+
+def test_a_table_that_is_open_and_a_note_in_the_settings_stop_nothing(torch, monkeypatch, caplog):
+    assert train_to(1, monkeypatch, "out=run") == 0
+    settings, replace = Path("run/train.yaml"), Path.replace
+    settings.write_text(f"# my note\n{settings.read_text()}")
+
+    def locked(draft, path):
+        if path.name == "history.csv":
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", locked)
+    monkeypatch.setattr("hexlab.support.files._PAUSES", ())
+    assert train_to(2, monkeypatch, "out=run") == 0 and Path("run/weights/0002.onnx").exists()
+    assert "history.csv, which may be open" in caplog.text and "my note" in settings.read_text()
 
 
 def test_a_killed_training_goes_on_as_if_nothing_had_happened(torch, monkeypatch, capsys):
