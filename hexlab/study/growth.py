@@ -76,11 +76,11 @@ def player_difference(
         old = old.changed(settings=new.settings)
     if change := _first_difference(_facts(old, name), _facts(new, name)):
         return change
-    if file := old.other_file(new):
-        return f"{name}'s file {file} has changed"
     if old.data != new.data:
         where = _changed_names(stored_code.get(old.code or "", {}), new)
         return f"{name} has other weights or values{where}"
+    if file := old.other_file(new):
+        return f"{name}'s file {file} has changed"
     was_vouched, is_vouched = ((each.code or "").startswith(VOUCHED) for each in (old, new))
     if old.code == new.code or (is_vouched and not was_vouched):
         return None

@@ -5,7 +5,7 @@ file's reader does not yet know which of them it serves. So it keeps the typed t
 """
 
 import re
-from typing import Any
+from typing import Any, cast
 
 import yaml
 
@@ -114,7 +114,7 @@ def _read_float(loader: Loader, node: yaml.ScalarNode) -> int | float:
 def _write_text(dumper: Dumper, text: str) -> yaml.ScalarNode:
     if not text.startswith(TYPED):
         return dumper.represent_str(text)
-    return yaml.ScalarNode(yaml.compose(text[1:], Loader).tag, text[1:])
+    return cast(yaml.ScalarNode, yaml.compose(text[1:], Loader))
 
 
 def _write_float(dumper: Dumper, number: float) -> yaml.ScalarNode:

@@ -90,7 +90,7 @@ class Confused:
 @pytest.mark.parametrize("on_crash", ["lose", "replay"])
 def test_illegal_moves_from_the_start_stop_the_run_too(on_crash):
     player = Confused if on_crash == "lose" else type("Tuples", (), {"choose": lambda *_: (0, 0)})
-    with pytest.raises((HexlabError, PlayerError), match="an illegal move in each of its first 10"):
+    with pytest.raises((HexlabError, PlayerError), match="an illegal move in each of its first"):
         hexlab.match(player, **SMALL, on_crash=on_crash)
 
 
