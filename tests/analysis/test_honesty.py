@@ -217,10 +217,10 @@ def test_an_early_stop_shows_wherever_its_figures_are(tmp_path):
 def test_an_answer_that_is_no_move_is_shown(answer):
     class Confused:
         def choose(self, board, rng):
-            return answer
+            return answer if board.to_move == "white" else board.legal_moves[0]
 
     run = hexlab.match(Confused, "random", games=4, **SMALL)
-    assert f"(illegal: 4; for example, {answer} is not a move)" in " ".join(caveats(run.scores))
+    assert f"(illegal: 2; for example, {answer} is not a move)" in " ".join(caveats(run.scores))
 
 
 @pytest.mark.parametrize(("speed", "seconds"), [(1, 0.002), (0.5, 1)])

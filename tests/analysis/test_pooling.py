@@ -210,7 +210,7 @@ def test_each_timed_game_counts_and_machines_stay_apart(monkeypatch):
     one.save("copy")
     pool = load_run([one, two, "copy"])
     assert list(pool.summary.games) == [20] and pool.games.id.is_unique
-    monkeypatch.setattr("hexlab.store.provenance._processor", lambda: "a faster one")
+    monkeypatch.setattr("hexlab.support.processor.brand", lambda: "a faster one")
     with pytest.raises(HexlabError, match=r"its games depend on speed.*not on a faster one"):
         match("one", timed, games=12)
     load_run([one, two, match("far", timed)]).save("both")

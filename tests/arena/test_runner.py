@@ -91,11 +91,11 @@ def test_every_game_gets_a_fresh_copy_of_an_object(tmp_path, monkeypatch):
 def test_a_move_that_cannot_be_played_forfeits(answer, reason):
     class Stubborn:
         def choose(self, board, rng):
-            return answer
+            return answer if board.to_move == "white" else board.legal_moves[0]
 
     run = hexlab.match(Stubborn, "random", games=4, **SMALL)
-    assert set(run.games.reason) == {reason}
-    assert (run.summary.a_wins[0], run.summary.forfeits[0]) == (0, 4)
+    assert list(run.games.reason) == ["connected", reason] * 2
+    assert (run.summary.a_wins_second[0], run.summary.forfeits[0]) == (0, 2)
 
 
 def test_a_dead_worker_costs_no_game(mine, tickets, caplog):

@@ -76,10 +76,10 @@ def test_a_closed_pipe_ends_the_command_quietly():
 
 
 def test_windows_word_for_a_closed_pipe_is_known(monkeypatch):
-    def show(_):
+    def write(_):
         raise OSError(errno.EINVAL, "Invalid argument")
 
-    monkeypatch.setattr("hexlab.cli.records._show", show)
+    monkeypatch.setattr("sys.stdout.write", write)
     monkeypatch.setattr("os.dup2", lambda *_: None)
     assert main(["show", "a1"]) == 0
 
