@@ -2,6 +2,23 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
+
+
+class Coded(str):
+    """English text with a code and its values, from which the board makes other languages."""
+
+    code: str
+    values: dict[str, Any]
+
+
+def coded(code: str, english: str, /, **values: Any) -> Coded:
+    """Fill in each `{name}`. A value may be another message, an error, or a list of messages."""
+    values = {name: e.args[0] if isinstance(e, HexlabError) else e for name, e in values.items()}
+    shown = {name: "; ".join(e) if isinstance(e, list) else e for name, e in values.items()}
+    text = Coded(english.format(**shown))
+    text.code, text.values = code, values
+    return text
 
 
 class HexlabError(ValueError):

@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from hexlab.errors import HexlabError, suggestion
+from hexlab.errors import HexlabError, coded, suggestion
 from hexlab.study.values import by_name
 
 Model = TypeVar("Model")
+_LIMITS = ("gt", "ge", "lt", "le")
 _short = reprlib.Repr()
 _short.maxstring = 60
 
@@ -46,6 +47,7 @@ def invalid(error: ValidationError, prefix: str = "") -> HexlabError:
     cause = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
     if not fault["loc"]:
         return HexlabError(f"{key}: {cause}" if key else cause)
-    return HexlabError(
-        f"{key}={_short.repr(by_name(fault['input']))}: {cause[0].lower()}{cause[1:]}"
-    )
+    values = {name: each for name, each in fault.get("ctx", {}).items() if name in _LIMITS}
+    values |= {"name": key, "given": _short.repr(by_name(fault["input"]))}
+    cause = cause[0].lower() + cause[1:]
+    return HexlabError(coded(fault["type"], "{name}={given}: {cause}", cause=cause, **values))

@@ -11,6 +11,7 @@ from hexlab.game.cells import (
     STONE,
     SWAP,
     Colour,
+    already_taken,
     cell_index,
     cell_names,
     check_size,
@@ -153,7 +154,7 @@ class Board:
     def _free_index(self, name: str) -> int:
         index = cell_index(name, self._size)
         if (self._black | self._white) >> index & 1:
-            raise IllegalMoveError(f"{cell_names(self._size)[index]} is already taken")
+            raise already_taken(cell_names(self._size)[index])
         return index
 
     def _flags(self, cells: int) -> NDArray[np.uint8]:

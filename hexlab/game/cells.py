@@ -14,7 +14,7 @@ from numbers import Integral
 from string import ascii_lowercase
 from typing import Literal
 
-from hexlab.errors import HexlabError, IllegalMoveError, InvalidMoveError
+from hexlab.errors import HexlabError, IllegalMoveError, InvalidMoveError, coded
 
 Colour = Literal["black", "white"]
 
@@ -59,8 +59,18 @@ def cell_index(name: str, size: int) -> int:
     if index is not None:
         return index
     if re.fullmatch("[a-z](0|[1-9][0-9]*)", cleaned):
-        raise IllegalMoveError(f"{cleaned} is off the {size}x{size} board")
-    raise InvalidMoveError(f"{name!r} is not a move: expected a cell such as 'a1', or '{SWAP}'")
+        raise off_the_board(cleaned, size)
+    expected = f"{{text}} is not a move: expected a cell such as 'a1', or '{SWAP}'"
+    raise InvalidMoveError(coded("notAMove", expected, text=repr(name)))
+
+
+def off_the_board(cell: str, size: int) -> IllegalMoveError:
+    english = "{cell} is off the {size}x{size} board"
+    return IllegalMoveError(coded("offBoard", english, cell=cell, size=size))
+
+
+def already_taken(cell: str) -> IllegalMoveError:
+    return IllegalMoveError(coded("taken", "{cell} is already taken", cell=cell))
 
 
 def mirrored(name: str, size: int) -> str:

@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from hexlab.errors import HexlabError
-from hexlab.game.cells import SWAP, Colour, cell_index
+from hexlab.errors import HexlabError, coded
+from hexlab.game.cells import SWAP, Colour, already_taken, cell_index, off_the_board
 from hexlab.game.chains import shortest_chain
-from hexlab.records.record import Record, Variation, excerpt
+from hexlab.records.record import Record, Variation, at_move, cut_off, excerpt, not_hex
 
 Rows = Literal["bottom", "top"]
 
@@ -56,7 +56,7 @@ def _game(text: str, position: int, rows: Rows) -> tuple[Variation, int]:
     if len(fields) == 1 and _RESULT.search(fields[0]):  # one team writes only the winner
         fields = ["HEX", "", "", *fields]
     if fields and fields[0].upper() not in ("HEX", "ＨＥＸ"):
-        raise HexlabError(f"not a game of Hex: the first field is {excerpt(fields[0])}")
+        raise not_hex(f"the first field is {excerpt(fields[0])}")
     moves: list[str] = []
     colours: list[Colour] = []
     marks: dict[int, list[tuple[str, str]]] = {}
@@ -64,9 +64,9 @@ def _game(text: str, position: int, rows: Rows) -> tuple[Variation, int]:
         colour, column, row = move[1].upper(), move[2].lower(), int(move[3])
         cell = f"{column}{row if rows == 'top' else SIZE + 1 - row}"
         if not ("a" <= column <= "k" and 1 <= row <= SIZE):
-            raise HexlabError(f"move {len(moves) + 1}: {_written(move)} is off the 11x11 board")
+            raise at_move(len(moves) + 1, off_the_board(_written(move), SIZE))
         if cell in moves:
-            raise HexlabError(f"move {len(moves) + 1}: {_written(move)} is already taken")
+            raise at_move(len(moves) + 1, already_taken(_written(move)))
         moves.append(cell)
         colours.append("black" if colour == "R" else "white")
         if move[4] is not None:
@@ -74,10 +74,11 @@ def _game(text: str, position: int, rows: Rows) -> tuple[Variation, int]:
         position = move.end()
     close = _CLOSE.search(text, position)
     if not close:
-        raise HexlabError(f"the file is cut off after move {len(moves)}")
+        raise cut_off(len(moves))
     if not _SEPARATORS.fullmatch(text, position, close.start()):
         unread = excerpt(text[position : close.end()].lstrip("; \r\n"))
-        raise HexlabError(f"move {len(moves) + 1}: expected a move such as R(E,7), not {unread}")
+        cause = coded("notACcgcMove", "expected a move such as R(E,7), not {text}", text=unread)
+        raise at_move(len(moves) + 1, HexlabError(cause))
     if not fields:
         raise HexlabError("the header is missing: a game starts with {[HEX]")
     _, first, second, result, when_and_where, event = [*fields, *[""] * 5][:6]
@@ -153,12 +154,12 @@ def _other_row(cell: str) -> int:
 def obstacle(record: Record) -> str | None:
     """Name something in the game that this format cannot express."""
     if record.size != SIZE:
-        return f"a {record.size}x{record.size} board (only 11x11)"
+        return coded("otherSize", "a {size}x{size} board (only 11x11)", size=record.size)
     if record.swap_sides or SWAP in record.moves:
-        return "a swap"
+        return coded("swap", "a swap")
     if record.has_setup:
-        return "set-up stones"
-    return None if record.alternates else "moves out of turn"
+        return coded("setupStones", "set-up stones")
+    return None if record.alternates else coded("outOfTurn", "moves out of turn")
 
 
 def fitted(text: str) -> str:
@@ -191,10 +192,10 @@ def left_out(tree: Sequence[Variation]) -> list[str]:
     main = tree[0]
     names = {name for extras in main.extras.values() for name, _ in extras} - {MARK}
     has = {
-        "variations": len(tree) > 1,
-        "comments": main.comments,
-        f"the SGF properties {', '.join(sorted(names))}": names,
-        "how the game ended": main.record.reason,
+        coded("variations", "variations"): len(tree) > 1,
+        coded("comments", "comments"): main.comments,
+        coded("properties", "the SGF properties {names}", names=", ".join(sorted(names))): names,
+        coded("howItEnded", "how the game ended"): main.record.reason,
     }
     return [words for words, is_there in has.items() if is_there]
 

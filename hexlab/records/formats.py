@@ -10,7 +10,7 @@ from typing import Literal
 
 from charset_normalizer.utils import iana_name
 
-from hexlab.errors import HexlabError
+from hexlab.errors import HexlabError, coded
 from hexlab.records import ccgc, links, move_lists, sgf, sgf_writing
 from hexlab.records.ccgc import Rows
 from hexlab.records.record import Record, Variation, excerpt
@@ -76,11 +76,12 @@ def parse_trees(
     text = decode(data, source, _encodings(data))
     found = format_of(text)
     if not found:
-        fault = "holds no game" if text.strip() else "is empty"
-        raise HexlabError(
-            f"{source} {fault}: expected SGF, which starts with '(;', a championship record, "
-            "which starts with '{[HEX]', a HexWorld or TRMPH link, or moves such as 'a2 f6'"
+        code, fault = ("noGame", "holds no game") if text.strip() else ("emptyFile", "is empty")
+        expected = (
+            "expected SGF, which starts with '(;', a championship record, "
+            "which starts with '{{[HEX]', a HexWorld or TRMPH link, or moves such as 'a2 f6'"
         )
+        raise HexlabError(coded(code, f"{{source}} {fault}: {expected}", source=source))
     readers: dict[str, Callable[[], Iterable[list[Variation]]]] = {
         "sgf": lambda: sgf.parse(text, variations=variations),
         "ccgc": lambda: ([game] for game in ccgc.parse(text, rows)),
@@ -94,10 +95,15 @@ def parse_trees(
                 raise HexlabError(f"past the limit of {MAX_GAMES:,} games in a file")
             trees.append(tree)
     except HexlabError as error:
-        raise type(error)(f"{source}, game {len(trees) + 1}: {error}") from None
+        raise type(error)(_in_game(source, len(trees) + 1, error)) from None
     if found == "ccgc":
         _warn_if_upside_down([tree[0].record for tree in trees], source, rows)
     return trees
+
+
+def _in_game(source: str, number: int, cause: object) -> str:
+    english = "{source}, game {number}: {cause}"
+    return coded("inGame", english, source=source, number=number, cause=cause)
 
 
 def _as_trees(records: Iterable[Record]) -> Iterator[list[Variation]]:
@@ -118,10 +124,11 @@ def _warn_if_upside_down(records: list[Record], source: str, rows: Rows) -> None
     other = "top" if rows == "bottom" else "bottom"
     for number, record in enumerate(records, 1):
         if ccgc.looks_upside_down(record):
-            _log.warning(
-                f"{source}, game {number}: its last move ends the game only if row 1 is at the "
-                f"{other}; to read it so, use --rows {other}"
+            english = (
+                "{source}, game {number}: its last move ends the game only if row 1 is at the "
+                "{rows}; to read it so, use --rows {rows}"
             )
+            _log.warning(coded("otherRows", english, source=source, number=number, rows=other))
             return
 
 
@@ -139,7 +146,8 @@ def encode_trees(trees: Sequence[Sequence[Variation]], to: Format) -> list[bytes
     elif to != "sgf":
         raise HexlabError(f"the format must be 'sgf' or 'ccgc', not {to!r}")
     if lost:
-        _log.warning(f"left out of the new file: {'; '.join(dict.fromkeys(lost))}")
+        things = list(dict.fromkeys(lost))
+        _log.warning(coded("leftOut", "left out of the new file: {things}", things=things))
     return [sgf_writing.encode(tree) if to == "sgf" else ccgc.encode(tree[0]) for tree in trees]
 
 
@@ -147,18 +155,19 @@ def _check_for_championship(records: list[Record]) -> None:
     for number, record in enumerate(records, 1):
         if obstacle := ccgc.obstacle(record):
             game = f"game {number}" if len(records) > 1 else "this game"
-            raise HexlabError(
-                f"the championship format cannot hold {game}: it has {obstacle}; use SGF"
-            )
+            english = "the championship format cannot hold {game}: it has {obstacle}; use SGF"
+            raise HexlabError(coded("cannotHold", english, game=game, obstacle=obstacle))
     texts = (getattr(record, field) for record in records for field in ccgc.TEXT_FIELDS)
     for text in dict.fromkeys(texts):
         if (fitted := ccgc.fitted(text)) != " ".join(text.split()):
-            _log.warning(
-                f"{text!r} is written as {fitted!r}: "
+            english = (
+                "{text!r} is written as {fitted!r}: "
                 "the championship format has only GB2312 characters, and no brackets"
             )
+            _log.warning(coded("writtenAs", english, text=text, fitted=fitted))
     for date in dict.fromkeys(each.date for each in records if not ccgc.keeps_date(each.date)):
-        _log.warning(
-            f"the date {date!r} will be read back as part of the place: "
+        english = (
+            "the date {date!r} will be read back as part of the place: "
             "write it like 2026-05-01 09:30"
         )
+        _log.warning(coded("badDate", english, date=date))

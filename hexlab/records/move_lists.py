@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from hexlab.errors import IllegalMoveError
+from hexlab.errors import IllegalMoveError, coded
 from hexlab.records.main_line import MainLine
 from hexlab.records.record import Record
 
@@ -53,5 +53,7 @@ def _record(moves: list[str], size: int) -> Record:
     try:
         return line.record(result=line.winner_by_giving_up, reason=line.given_up and "resign")
     except IllegalMoveError as error:
-        hint = "; give a list's size with --size" if " is off the " in str(error) else ""
-        raise IllegalMoveError(f"{error}{hint}") from None
+        if " is off the " not in str(error):
+            raise
+        english = "{cause}; give a list's size with --size"
+        raise IllegalMoveError(coded("needsSize", english, cause=error)) from None

@@ -5,9 +5,18 @@ from functools import cache, lru_cache
 from itertools import cycle, islice
 from typing import Literal, NamedTuple
 
-from hexlab.errors import HexlabError, IllegalMoveError
+from hexlab.errors import HexlabError, IllegalMoveError, coded
 from hexlab.game.board import Board
-from hexlab.game.cells import SWAP, Colour, cell_index, cell_names, check_size, mirrored, opponent
+from hexlab.game.cells import (
+    SWAP,
+    Colour,
+    already_taken,
+    cell_index,
+    cell_names,
+    check_size,
+    mirrored,
+    opponent,
+)
 from hexlab.game.drawing import board_svg
 
 Reason = Literal["resign", "timeout", "forfeit"]
@@ -100,7 +109,7 @@ class Record:
                 else:
                     raise IllegalMoveError("a swap must be White's answer to Black's first move")
         except HexlabError as error:
-            raise type(error)(f"{f'move {number}' if number else 'set-up'}: {error}") from None
+            raise at_move(number, error) from None
         return stones
 
     def position(self, after: int | None = None) -> Board:
@@ -116,7 +125,7 @@ class Record:
 
     def _free(self, cell: str, stones: dict[str, tuple[Colour, int]]) -> str:
         if cell in stones:
-            raise IllegalMoveError(f"{cell} is already taken")
+            raise already_taken(cell)
         return cell_names(self.size)[cell_index(cell, self.size)]
 
     def _next_in_turn(self) -> Colour:
@@ -159,3 +168,18 @@ def _alternating(count: int) -> tuple[Colour, ...]:
 def excerpt(text: str, start: int = 0) -> str:
     """A short quotation from a file, for a message."""
     return repr(text[start : start + 24])
+
+
+def at_move(number: int, error: HexlabError) -> HexlabError:
+    """The error, with the number of the move that has it. 0 stands for the set-up stones."""
+    if number == 0:
+        return type(error)(coded("atSetup", "set-up: {cause}", cause=error))
+    return type(error)(coded("atMove", "move {number}: {cause}", number=number, cause=error))
+
+
+def cut_off(moves: int) -> HexlabError:
+    return HexlabError(coded("cutOff", "the file is cut off after move {number}", number=moves))
+
+
+def not_hex(reason: str) -> HexlabError:
+    return HexlabError(coded("notHex", "not a game of Hex: {reason}", reason=reason))

@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import islice, takewhile
 from string import ascii_lowercase
 
-from hexlab.errors import HexlabError
+from hexlab.errors import HexlabError, coded
 from hexlab.game.cells import SWAP, Colour, cell_index, cell_name, check_size, opponent
 from hexlab.records.main_line import MainLine
-from hexlab.records.record import Reason, Variation, excerpt
+from hexlab.records.record import Reason, Variation, excerpt, not_hex
 from hexlab.records.sgf_syntax import Property, all_lines, games, main_line, unescape
 
 #: In all the variations of a file, each counted from the start of its game.
@@ -48,10 +48,11 @@ def parse(text: str, *, variations: bool) -> Iterator[list[Variation]]:
             try:  # the game's result is the main line's
                 tree.append(_read_line([each for each in line if each[0] != "RE"]))
             except HexlabError as error:
-                faults.append(str(error))
+                faults.append(error.args[0])
         yield tree
     if faults:
-        _log.warning(f"variations that are left out: {len(faults):,} (the first has {faults[0]})")
+        english = "variations that are left out: {count:,} (the first has {cause})"
+        _log.warning(coded("variationsLeftOut", english, count=len(faults), cause=faults[0]))
     if values > MAX_VALUES:
         _log.warning(f"variations past the limit of {MAX_VALUES:,} values are left out")
 
@@ -118,16 +119,16 @@ def _next_colour(properties: list[Property], colours: dict[str, Colour]) -> Colo
 def _colours_are_exchanged(header: dict[str, str], properties: list[Property]) -> bool:
     """Whether W is the first player, as on Little Golem. Refuses the records of other games."""
     if header.get("GM", "11").strip() != "11":
-        raise HexlabError(f"not a game of Hex: GM is {excerpt(header['GM'])}, and Hex is 11")
+        raise not_hex(f"GM is {excerpt(header['GM'])}, and Hex is 11")
     first, move = next((pair for pair in properties if pair[0] in _COLOURS), ("", ""))
     little_golem = "littlegolem" in header.get("SO", "").lower()
     letter_pairs = move.strip().lower() in _LETTER_PAIRS
     if "GM" in header:
         return first == "W" and letter_pairs and little_golem
     if _OTHER_EVENTS.match(header.get("EV", "")):
-        raise HexlabError(f"not a game of Hex: the event is {excerpt(header['EV'])}")
+        raise not_hex(f"the event is {excerpt(header['EV'])}")
     if "KM" in header or "HA" in header or (letter_pairs and first == "B"):
-        raise HexlabError("not a game of Hex: it has no GM[11] and is written like Go")
+        raise not_hex("it has no GM[11] and is written like Go")
     return first == "W" and (letter_pairs or little_golem)
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from hexlab.errors import HexlabError
-from hexlab.records.record import excerpt
+from hexlab.errors import HexlabError, coded
+from hexlab.records.record import cut_off, excerpt
 
 MAX_NESTING = 1000
 MAX_GAME_LENGTH = 200_000  # values and parentheses, variations included
@@ -96,8 +96,9 @@ def _game(text: str, position: int) -> tuple[list[Property], int]:
 def _unreadable(text: str, position: int, properties: list[Property]) -> HexlabError:
     moves = sum(name in ("B", "W") for name, _ in main_line([*properties, _CLOSE]))
     if _CUT_OFF.match(text, position):
-        return HexlabError(f"the file is cut off after move {moves}")
-    return HexlabError(f"cannot read {_quote(text, position)} after move {moves}")
+        return cut_off(moves)
+    english = "cannot read {text} after move {number}"
+    return HexlabError(coded("unreadable", english, text=_quote(text, position), number=moves))
 
 
 def _quote(text: str, start: int) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from flask import Flask, Response, abort, request
 
+from hexlab.errors import coded
 from hexlab.game.board import Board
 from hexlab.game.cells import MAX_SIZE, MIN_SIZE
 from hexlab.kernels.circuit.candidates import Circuits
@@ -50,7 +51,7 @@ def create_app(
         if library is None or index >= len(library.rows):
             abort(404, "there is no such game; reload the page")
         if request.args.get("library", library.id) != library.id:
-            abort(409, "the server now has other games; reload the page")
+            abort(409, coded("otherGames", "the server now has other games; reload the page"))
         seats = {colour: roster.seat_like(spec) for colour, spec in library.players(index).items()}
         return library.game(index) | {
             "seats": {colour: seat and seat.model_dump() for colour, seat in seats.items()}

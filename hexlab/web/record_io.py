@@ -16,6 +16,7 @@ from hexlab.records.formats import encode_trees
 from hexlab.records.record import Variation
 from hexlab.web.game_state import Line, Message
 from hexlab.web.library import of_file
+from hexlab.web.messages import told
 
 _Text = Annotated[str, Field(max_length=1_000)]
 _Property = Annotated[str, Field(pattern="^[A-Z]+$")]
@@ -92,14 +93,14 @@ def upload(data: bytes, name: str, *, rows_from_top: bool, size: int) -> dict[st
 
 
 @contextmanager
-def _warnings() -> Iterator[list[str]]:
+def _warnings() -> Iterator[list[dict[str, Any]]]:
     """Divert to the page what this request would log to the terminal."""
-    messages: list[str] = []
+    messages: list[dict[str, Any]] = []
     thread = threading.get_ident()
 
     def divert(entry: logging.LogRecord) -> bool:
         if entry.thread == thread:
-            messages.append(entry.getMessage())
+            messages.append(told(entry.msg))
         return entry.thread != thread
 
     log = logging.getLogger("hexlab")

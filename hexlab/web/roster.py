@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from hexlab.config.messages import unknown
 from hexlab.config.players import player_names, resolve_player
-from hexlab.errors import HexlabError, PlayerError
+from hexlab.errors import HexlabError, PlayerError, coded
 from hexlab.players.htp import find_program
 from hexlab.study.player import Entrant
 from hexlab.web.game_state import Message
@@ -55,9 +55,12 @@ class Setting:
         types = (int,) if self.kind == "integer" else (int, float)
         number = value if isinstance(value, int | float) and type(value) in types else math.nan
         if not self.minimum <= number <= self.maximum:
-            kind = "whole number" if self.kind == "integer" else "number"
-            limits = f"from {self.minimum:,} to {self.maximum:,}"
-            raise HexlabError(f"{self.name} must be a {kind} {limits}")
+            code, kind = (
+                ("wholeNumber", "whole number") if types == (int,) else ("number", "number")
+            )
+            english = f"{{name}} must be a {kind} from {{low:,.15g}} to {{high:,.15g}}"
+            limits = {"low": self.minimum, "high": self.maximum}
+            raise HexlabError(coded(code, english, name=self.name, **limits))
 
 
 class Roster:

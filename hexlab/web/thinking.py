@@ -17,6 +17,7 @@ from hexlab.players.protocol import ForfeitError
 from hexlab.players.seat import Seat
 from hexlab.study.player import Entrant
 from hexlab.web.game_state import Line, Message
+from hexlab.web.messages import refusal
 from hexlab.web.roster import PlayerChoice, rule_of
 
 MAX_CLOCK_SECONDS = 86_400
@@ -72,7 +73,7 @@ def think(asked: MoveRequest, config_dir: Path | None) -> str:
     except (HexlabError, PlayerError, ForfeitError) as error:
         if isinstance(error, ForfeitError) and error.reason == "resign":
             return json.dumps({"resigned": True, "player": spec.label})
-        return json.dumps({"error": str(error)})
+        return json.dumps(refusal(error))
 
 
 @contextmanager

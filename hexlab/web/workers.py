@@ -13,9 +13,10 @@ from time import monotonic
 from numpy.random import default_rng
 
 from hexlab.config.players import resolve_player
-from hexlab.errors import HexlabError
+from hexlab.errors import HexlabError, coded
 from hexlab.players.seat import Seat
 from hexlab.support.child import Child, ChildEndedError
+from hexlab.web.messages import refusal
 from hexlab.web.roster import ADVISER
 from hexlab.web.thinking import MoveRequest, think
 
@@ -103,11 +104,13 @@ class Workers:
                     answer = worker.reply(_HEARTBEAT_SECONDS)
                 except Empty:
                     if monotonic() > deadline:
-                        return json.dumps({"error": f"no move within the limit of {seconds:.0f} s"})
+                        english = "no move within the limit of {seconds} s"
+                        late = coded("noMoveInTime", english, seconds=round(seconds))
+                        return json.dumps(refusal(late))
                     yield " "
             return answer
         except ChildEndedError:
-            return json.dumps({"error": "the player's process ended"})
+            return json.dumps(refusal(coded("processEnded", "the player's process ended")))
         finally:
             if answer:
                 self._idle.append(worker)

@@ -76,8 +76,9 @@ def test_a_timed_game_goes_on_behind_an_earlier_move(tab, gate):
     tab.expect_text("message", "one move at a time")
     tab.press("clock-stop")
     tab.expect_clock(None)
-    tab.type("E,7 f6")
-    tab.expect_stones(black="e5", white="f6")
+    tab.type("A,2 A,3")
+    tab.expect_text("message", "one move at a time")
+    tab.expect_moves("C,9 A,11")
 
 
 def test_an_outside_engine_plays_at_the_board(tab):

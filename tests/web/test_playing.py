@@ -79,20 +79,20 @@ def test_undo_against_a_program_takes_back_both_moves(tab):
 
 
 def test_two_programs_can_be_paused_and_stepped(tab):
-    tab.new_game(4, black="random", white="phased", playouts=100)
+    tab.new_game(5, black="random", white="phased", playouts=100)
     expect(tab["#moves li"].first).to_be_visible()
-    tab.page.keyboard.press("Home")
-    tab.expect_stones(black="", white="")
-    tab.press("step")
-    tab.expect_text("status", "Paused · White to move")
-    tab.press("step")
-    tab.expect_text("status", "Paused · Black to move")
-    assert len(tab.moves()) == 2
+    tab.press("run")
+    tab.expect_text("status", "Paused")
+    count = len(tab.moves())
+    for more in 1, 2:
+        tab.press("step")
+        expect(tab["#moves .move"]).to_have_count(count + more)
+        tab.expect_text("status", "Paused")
     tab.page.keyboard.type("pp")
     tab.expect_text("status", "Paused")
     tab.press("run")
     tab.expect_text("status", "wins")
-    tab.expect_text("status", f"{Board.from_moves(tab.moves(), 4).winner.title()} wins")
+    tab.expect_text("status", f"{Board.from_moves(tab.moves(), 5).winner.title()} wins")
 
 
 @pytest.mark.parametrize("interruption", ["undo", "new game"])

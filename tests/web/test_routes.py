@@ -1,13 +1,16 @@
 """What the server accepts and refuses, without a browser."""
 
+import re
 import socket
 import sys
 from base64 import b64decode
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import hexlab
 from hexlab import Board
 from hexlab.cli.main import main
 from hexlab.config.players import resolve_player
@@ -177,7 +180,7 @@ def test_a_finished_game_has_zero_and_infinite_values(client):
 def test_a_changed_name_is_told_to_the_page(client):
     assert (
         "'a[1]' is written as 'a(1)'"
-        in save(client, line(size=11), "ccgc", black="a[1]")["warnings"][0]
+        in save(client, line(size=11), "ccgc", black="a[1]")["warnings"][0]["text"]
     )
 
 
@@ -233,3 +236,19 @@ def test_every_route_needs_the_token_which_outlives_the_server(client, own_state
     assert len(rules) > 10 and stranger.get("/", query_string={"token": TOKEN}).status_code == 200
     assert own_token() == own_token() and len(own_token()) == 32
     assert sys.platform == "win32" or not (own_state_folder / "board-token").stat().st_mode & 0o077
+
+
+@pytest.mark.parametrize(("accepted", "words"), [("de,zh-CN;q=0.9", "缺少令牌"), ("fr", "lacks")])
+def test_without_its_token_the_address_shows_a_page_in_the_browsers_language(
+    client, accepted, words
+):
+    answer = client.get("/", headers={"X-Token": "", "Accept-Language": accepted})
+    assert (answer.status_code, answer.mimetype) == (403, "text/html") and words in answer.text
+
+
+def test_each_code_of_the_server_has_its_chinese():
+    package = Path(hexlab.__file__).parent
+    sources = "".join(each.read_text("utf-8") for each in package.rglob("*.py"))
+    chinese = (package / "web/static/js/words/zh_server.js").read_text("utf-8")
+    codes = set(re.findall(r'coded\(\s*"(\w+)"', sources)) - {"otherRows"}  # it has a button
+    assert len(codes) > 20 and [code for code in codes if f"  {code}: " not in chinese] == []

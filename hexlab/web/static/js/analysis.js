@@ -16,7 +16,7 @@ import {
   solveOn,
   solver,
 } from "./position_analysis.js";
-import { analysedPly, changed, live, setView, shown, state } from "./state.js";
+import { analysedPly, changed, page, setView, shown, state } from "./state.js";
 
 const radios = document.querySelectorAll("#analysis [type=radio]");
 
@@ -62,13 +62,13 @@ const hasRunOut = () => known.exact && !known.exact.winner && solver.spent >= so
 function renderButtons() {
   const { move } = shown().steps[state.cursor];
   byId("why").disabled = !move;
-  byId("why").textContent = live.explaining || !move ? t("nextMove") : t("why", moveName(move));
+  byId("why").textContent = page.explaining || !move ? t("nextMove") : t("why", moveName(move));
   byId("review").classList.toggle("waiting", isReviewing());
 }
 
 function waitingText() {
-  if (live.compiling) return t("compiling");
-  return state.view.analysis && live.explaining ? t("beforeMove", state.cursor) : "";
+  if (page.compiling) return t("compiling");
+  return state.view.analysis && page.explaining ? t("beforeMove", state.cursor) : "";
 }
 
 export function renderAnalysis() {
@@ -77,7 +77,7 @@ export function renderAnalysis() {
   byId("analysis-body").hidden = !on;
   document.body.classList.toggle("analysing", on);
   byId("analysis-wait").textContent = waitingText();
-  byId("analysis-wait").classList.toggle("waiting", live.compiling || analysing());
+  byId("analysis-wait").classList.toggle("waiting", page.compiling || analysing());
   if (!on) return;
   for (const radio of radios) radio.checked = state.view[radio.name] === radio.value;
   byId("analysis-body").classList.toggle("stale", !known.fresh);
@@ -99,7 +99,7 @@ export function wireAnalysis() {
   wireAnswers();
   byId("analyse").onchange = (event) => setView({ analysis: event.target.checked });
   for (const radio of radios) radio.onchange = () => setView({ [radio.name]: radio.value });
-  byId("why").onclick = () => (live.explaining ? goTo : explain)(state.cursor);
+  byId("why").onclick = () => (page.explaining ? goTo : explain)(state.cursor);
   byId("solve-on").onclick = solveOn;
   byId("review").onclick = reviewLine;
   addEventListener("resize", changed);

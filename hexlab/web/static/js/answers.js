@@ -7,7 +7,7 @@ import { t, whole } from "./language.js";
 import { makerOf, settingsOf } from "./names.js";
 import { moveName } from "./notation.js";
 import { chance, describe } from "./report.js";
-import { COLOURS, analysedPly, changed, live, placeAt, request, shown, state } from "./state.js";
+import { COLOURS, analysedPly, changed, page, placeAt, request, shown, state } from "./state.js";
 import { other } from "./tree.js";
 
 const MOST_VISITED_SHOWN = 3;
@@ -20,6 +20,7 @@ const place = () => placeAt(analysedPly());
 
 /** The `answers` that were asked for, and the name of the `chosen` one. */
 const askedAt = (key) => state.asked[key] ?? { answers: [], chosen: null };
+const keep = (key, asked) => (state.asked = { ...state.asked, [key]: asked });
 
 /** Each is a player's report with its `name`. */
 function answers() {
@@ -36,11 +37,11 @@ export function chosenAnswer() {
 /** By name: the configured players, and over them those of this game with their own settings. */
 function advisers() {
   const { header, seats } = state.game;
-  const mover = live.positions[analysedPly()].to_move;
+  const mover = page.positions[analysedPly()].to_move;
   const own = (name) => [name, { player: name, settings: {} }];
   const sides = [other(mover), mover];
   return new Map([
-    ...live.catalogue.players.map(({ name }) => own(name)),
+    ...page.catalogue.players.map(({ name }) => own(name)),
     ...sides.filter((colour) => seats[colour]).map((colour) => [header[colour], seats[colour]]),
     ...sides
       .map((colour) => state.seats[colour])
@@ -60,7 +61,7 @@ function ask() {
   const body = { line: request(shown(), analysedPly()), seat };
   fetchWith(questions.get(name), "move", body, (report) => {
     const others = askedAt(key).answers.filter((answer) => answer.name !== name);
-    state.asked[key] = { answers: [...others, { ...report, name, seat }], chosen: name };
+    keep(key, { answers: [...others, { ...report, name, seat }], chosen: name });
   });
   changed();
 }
@@ -68,7 +69,7 @@ function ask() {
 function row(answer) {
   const { name, played, resigned, move, seat } = answer;
   const choose = () => {
-    state.asked[place()] = { ...askedAt(place()), chosen: played ? null : name };
+    keep(place(), { ...askedAt(place()), chosen: played ? null : name });
     changed();
   };
   const isChosen = played ? chosenAnswer().played : answer === chosenAnswer();
@@ -98,17 +99,19 @@ function details({ value: _inTheRow, visits = {}, line = [], ...report }) {
 const offerAdvisers = whenChanged((names) => {
   const before = adviser.value;
   adviser.replaceChildren(...JSON.parse(names).map((name) => option(name)));
-  adviser.value = advisers().has(before) ? before : live.catalogue.adviser;
+  adviser.value = advisers().has(before) ? before : page.catalogue.adviser;
 });
 
 // Drawing them again under the pointer would swallow a click.
 const drawAnswers = whenChanged(() => {
-  const isOver = Boolean(live.positions[analysedPly()].winner);
+  const isOver = Boolean(page.positions[analysedPly()].winner);
   const lines = chosenAnswer() ? details(chosenAnswer()) : isOver ? [] : [t("noSearch")];
   byId("decision").replaceChildren(
     ...answers().map(row),
     ...lines.map((text) => html("p", { class: "note" }, text)),
   );
+  // Not scrollIntoView, which would move the page.
+  byId("decision").scrollTop = byId("decision").querySelector("[aria-current]")?.offsetTop ?? 0;
   byId("ask").disabled = isOver;
 });
 

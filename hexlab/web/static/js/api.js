@@ -1,6 +1,10 @@
 // Requests to the hexlab server, which knows the rules and holds no game.
 
 import { t, translated } from "./language.js";
+import { withdrawMessage } from "./message.js";
+
+const RETRY_MS = 2000;
+let retry = null;
 
 const token = new URLSearchParams(location.search).get("token");
 
@@ -10,9 +14,13 @@ async function request(route, options) {
     const headers = { ...options?.headers, "X-Token": token };
     answer = await (await fetch(`api/${route}`, { ...options, headers })).json();
   } catch (error) {
-    throw options?.signal?.aborted ? error : new Error(t("noServer"));
+    if (options?.signal?.aborted) throw error;
+    clearTimeout(retry);
+    retry = setTimeout(() => request("catalogue").catch(() => {}), RETRY_MS);
+    throw new Error(t("noServer"));
   }
-  if (answer.error) throw new Error(translated(answer.error));
+  withdrawMessage(t("noServer"));
+  if (answer.error) throw new Error(translated({ text: answer.error, ...answer }));
   return answer;
 }
 

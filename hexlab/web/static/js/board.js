@@ -14,7 +14,7 @@ import {
 import { t } from "./language.js";
 import { columnName, moveName, rowNumber } from "./notation.js";
 import { playMove } from "./play.js";
-import { COLOURS, humanToMove, live, position, state } from "./state.js";
+import { COLOURS, humanToMove, page, position, state } from "./state.js";
 
 const STONE = 14.2;
 // In cells from the outer ones. A large board is drawn small, so its coordinates need more room.
@@ -84,6 +84,7 @@ const drawEmptyBoard = whenChanged((size) => {
   const [width, height] = [fullWidth - RADIUS, fullHeight + 2];
   board.setAttribute("viewBox", [middle[0] - width / 2, middle[1] - height / 2, width, height]);
   board.classList.toggle("large", size >= LARGE_SIZE);
+  board.style.setProperty("--size", size);
   focused = [size >> 1, size >> 1];
   focus.setAttribute("transform", moveTo(cellName(...focused)));
 });
@@ -124,8 +125,10 @@ function drawGhost() {
 
 export function renderBoard() {
   drawEmptyBoard(state.game.size, state.game.championship);
-  drawStones(live.positions, state.cursor, state.view.numbers);
+  drawStones(page.positions, state.cursor, state.view.numbers);
   board.classList.toggle("playable", humanToMove());
+  board.classList.toggle("numbered", state.view.numbers);
+  if (document.activeElement === board) moveFocus([0, 0]);
   drawGhost();
 }
 
@@ -133,7 +136,8 @@ function moveFocus(steps) {
   focused = focused.map((at, axis) => Math.max(0, Math.min(at + steps[axis], state.game.size - 1)));
   const name = cellName(...focused);
   focus.setAttribute("transform", moveTo(name));
-  byId("spoken").textContent = `${moveName(name)} ${t(holder(name) ?? "empty")}`;
+  const text = `${moveName(name)} ${t(holder(name) ?? "empty")}`;
+  if (byId("spoken").textContent !== text) byId("spoken").textContent = text;
 }
 
 export function wireBoard() {

@@ -4,13 +4,14 @@ import { asMinutes, secondsLeft } from "./clocks.js";
 import { byId, onSubmit } from "./dom.js";
 import { t } from "./language.js";
 import { correctClocks, stopClocks } from "./play.js";
-import { COLOURS, live, state } from "./state.js";
+import { COLOURS, page, state } from "./state.js";
 
 const TICK_MS = 200;
 
 const dialog = byId("clock-dialog");
 const fields = dialog.querySelector("form").elements;
 const retyped = new Set();
+const left = (colour) => secondsLeft(state.clock, colour, Date.now());
 
 export function renderClocks() {
   const { clock } = state;
@@ -19,21 +20,21 @@ export function renderClocks() {
   byId("clock-stop").textContent = t(clock.stopped ? "startClocks" : "stopClocks");
   for (const colour of COLOURS) {
     const face = byId(`clock-${colour}`);
-    face.lastChild.data = asMinutes(secondsLeft(colour));
+    face.lastChild.data = asMinutes(left(colour));
     face.classList.toggle("running", clock.side === colour);
-    face.classList.toggle("flagged", secondsLeft(colour) === 0);
+    face.classList.toggle("flagged", left(colour) === 0);
   }
 }
 
 function typedSeconds(text) {
   const [, minutes, seconds = 0] = text.normalize("NFKC").match(/^ *(\d+)(?::([0-5]\d))? *$/) ?? [];
   const total = 60 * Number(minutes) + Number(seconds);
-  if (!(total <= live.catalogue.max_clock)) throw new Error(t("badTime"));
+  if (!(total <= page.catalogue.max_clock)) throw new Error(t("badTime"));
   return total;
 }
 
 function openDialog(clicked) {
-  for (const colour of COLOURS) fields[colour].value = asMinutes(secondsLeft(colour));
+  for (const colour of COLOURS) fields[colour].value = asMinutes(left(colour));
   retyped.clear();
   dialog.showModal();
   fields[clicked].focus();

@@ -1,6 +1,6 @@
-// Both sides' time. The page only shows it: at a championship, the referee's clock decides.
+// Both sides' time, as pure functions of the time `now`, in milliseconds. A game may have no clock.
+// The page only shows the time: at a championship, the referee's clock decides.
 
-import { state } from "./state.js";
 import { other } from "./tree.js";
 
 /** `side` is the colour whose time has been running `since` then. `moves` have had their increment. */
@@ -14,33 +14,32 @@ export const newClock = (seconds, increment) => ({
   moves: 0,
 });
 
-export function secondsLeft(colour) {
-  const { left, side, since } = state.clock;
-  return Math.max(left[colour] - (side === colour ? (Date.now() - since) / 1000 : 0), 0);
+export const secondsLeft = ({ left, side, since }, colour, now) =>
+  Math.max(left[colour] - (side === colour ? (now - since) / 1000 : 0), 0);
+
+/** The clock as it stands now, with some changes. `left` may give the time of just one side. */
+export function changedClock(clock, { left, ...change }, now) {
+  if (!clock) return null;
+  const [black, white] = ["black", "white"].map((colour) => secondsLeft(clock, colour, now));
+  return { ...clock, since: now, left: { black, white, ...left }, ...change };
 }
 
-const bothLeft = () => ({ black: secondsLeft("black"), white: secondsLeft("white") });
-
-export function changeClock(change) {
-  if (!state.clock) return;
-  state.clock = { ...state.clock, left: bothLeft(), since: Date.now(), ...change };
-}
-
-export const runClock = (side) => changeClock({ side: state.clock?.stopped ? null : side });
+export const runningFor = (clock, side, now) =>
+  clock?.side === side ? clock : changedClock(clock, { side }, now);
 
 /** Once for each move's number, however often that move is corrected. */
-export function addIncrement(colour, moves) {
-  if (!state.clock || moves <= state.clock.moves) return;
-  const left = { ...bothLeft(), [colour]: secondsLeft(colour) + state.clock.increment };
-  changeClock({ left, moves });
+export function withIncrement(clock, colour, moves, now) {
+  if (!clock || moves <= clock.moves) return clock;
+  const left = { [colour]: secondsLeft(clock, colour, now) + clock.increment };
+  return changedClock(clock, { left, moves }, now);
 }
 
 /** The clock as a player is told it. */
-export const clockFor = (colour) =>
-  state.clock && {
-    left: secondsLeft(colour),
-    opponent_left: secondsLeft(other(colour)),
-    increment: state.clock.increment,
+export const clockFor = (clock, colour, now) =>
+  clock && {
+    left: secondsLeft(clock, colour, now),
+    opponent_left: secondsLeft(clock, other(colour), now),
+    increment: clock.increment,
   };
 
 export function asMinutes(seconds) {

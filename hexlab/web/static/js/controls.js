@@ -2,6 +2,7 @@
 
 import { byId, dot, html, whenChanged } from "./dom.js";
 import { t } from "./language.js";
+import * as live from "./live.js";
 import { headerOf, makerOf, nameOf } from "./names.js";
 import { moveName } from "./notation.js";
 import * as play from "./play.js";
@@ -10,32 +11,31 @@ import {
   COLOURS,
   SWAP,
   atEnd,
-  frontPly,
   humanToMove,
-  humans,
-  live,
   outcome,
-  playable,
+  page,
   position,
-  seatToMove,
   setView,
   shown,
   state,
 } from "./state.js";
-import { canRedo, canUndo, deleteMove, doomedNode, redo, undo } from "./taking_back.js";
-import { running } from "./turns.js";
+import { deleteMove, redo, undo } from "./taking_back.js";
 
-const thinking = () => running() && Boolean(seatToMove(frontPly()));
+const thinking = () => live.isThinking(state);
+
+/** While a program thinks or a clock runs, the page tells of the live position. */
+const isUnderWay = () => thinking() || Boolean(live.runningClock(state));
+const moverShown = () => (isUnderWay() ? live.mover(state) : position().to_move);
 
 function status() {
-  const mover = t(live.positions[frontPly()].to_move);
+  const mover = t(moverShown());
   if (outcome()) return result(outcome());
-  if (frontPly() !== state.cursor) {
+  if (!live.isAtLive(state)) {
+    if (!isUnderWay()) return t("moveOf", state.cursor, shown().moves.length, mover);
     return t("lookingAt", state.cursor, t(thinking() ? "thinking" : "toMove", mover));
   }
-  if (thinking()) return live.compiling ? t("compiling") : t("thinking", mover);
-  if (!atEnd()) return t("moveOf", state.cursor, shown().moves.length, mover);
-  return t(seatToMove() ? "paused" : "toMove", mover);
+  if (thinking()) return page.compiling ? t("compiling") : t("thinking", mover);
+  return t(state.seats[moverShown()] ? "paused" : "toMove", mover);
 }
 
 const stepsSoFar = () => shown().steps.slice(1, state.cursor + 1);
@@ -48,11 +48,9 @@ function latestReport(colour) {
 
 /** For the operator at a championship. Only an answer that is still to be called out is bold. */
 function renderCall() {
-  const { steps, tip, ending } = shown();
-  const step = steps.findLast(({ by }) => by?.seat && !by.recorded);
-  const isNew = tip === state.newAnswer;
+  const { move, isNew } = live.card(state);
   byId("call").hidden = !state.game.championship;
-  byId("call-move").textContent = isNew && ending ? t("resign") : step ? moveName(step.move) : "–";
+  byId("call-move").textContent = move === "resign" ? t("resign") : move ? moveName(move) : "–";
   byId("call").classList.toggle("answered", !isNew);
 }
 
@@ -67,10 +65,7 @@ function plate(colour) {
   return () => {
     const report = latestReport(colour);
     draw(nameOf(colour), report ? describe(report) : t(`${colour}Goal`));
-    byId(`plate-${colour}`).classList.toggle(
-      "to-move",
-      !outcome() && live.positions[frontPly()].to_move === colour,
-    );
+    byId(`plate-${colour}`).classList.toggle("to-move", !outcome() && moverShown() === colour);
   };
 }
 
@@ -78,22 +73,24 @@ const plates = COLOURS.map(plate);
 const announce = whenChanged((text) => (byId("status").textContent = text));
 
 function renderButtons() {
-  const over = Boolean(outcome());
+  const [humans, runAction] = [live.humans(state).length, play.runAction()];
   for (const id of ["first", "back"]) byId(id).disabled = state.cursor === 0;
-  for (const id of ["last", "forward"]) byId(id).disabled = atEnd();
-  byId("undo").disabled = !canUndo();
-  byId("redo").disabled = !canRedo();
-  byId("delete").disabled = doomedNode() === null;
-  byId("run").hidden = byId("step").hidden = humans().length === 2;
-  byId("run").disabled = byId("step").disabled = !playable() || !seatToMove(frontPly());
-  byId("run").textContent = t(running() ? "pause" : atEnd() ? "run" : "runFromHere");
-  byId("run").classList.toggle("primary", !running());
+  byId("forward").disabled = atEnd();
+  byId("last").disabled = atEnd() && live.isAtLive(state);
+  byId("undo").disabled = !live.canUndo(state);
+  byId("redo").disabled = !state.takenBack.length;
+  byId("delete").disabled = !live.canDelete(state);
+  byId("run").disabled = !runAction;
+  byId("run").textContent = t(runAction ?? (humans === 2 ? "runFromHere" : "run"));
+  byId("run").classList.toggle("primary", runAction === "run");
+  byId("step").hidden = humans === 2;
+  byId("step").disabled = live.isOver(state) || !state.seats[live.mover(state)];
   // It keeps its place, or Resign would slide under a double click.
-  byId("swap").hidden = !state.game.swap || humans().length === 0;
+  byId("swap").hidden = !state.game.swap || humans === 0;
   byId("swap").disabled = !(position().can_swap && humanToMove());
-  byId("resign").hidden = humans().length === 0;
-  byId("resign").disabled = over;
-  byId("resign").textContent = t("resigns", t(play.whoResigns()));
+  byId("resign").hidden = humans === 0;
+  byId("resign").disabled = Boolean(outcome());
+  byId("resign").textContent = t("resigns", t(play.whoResigns(position())));
   byId("numbers").checked = state.view.numbers;
   byId("championship").checked = Boolean(state.game.championship);
 }
@@ -114,14 +111,14 @@ export function wireControls() {
     first: () => play.goTo(0),
     back: () => play.goBy(-1),
     forward: () => play.goBy(+1),
-    last: () => play.goTo(Infinity),
+    last: play.goToEnd,
     undo,
     redo,
     delete: deleteMove,
     run: play.toggleRunning,
     step: play.step,
     swap: () => play.playMove(SWAP),
-    resign: play.resign,
+    resign: () => play.playMove("resign"),
   };
   for (const [id, click] of Object.entries(clicks)) byId(id).onclick = () => click();
   byId("numbers").onchange = ({ target }) => setView({ numbers: target.checked });

@@ -1,8 +1,7 @@
 // Asking the server for analysis, and drawing its answer.
 
-import { byId } from "./dom.js";
 import { t } from "./language.js";
-import { clearMessage, showMessage } from "./message.js";
+import { showMessage, withdrawMessage } from "./message.js";
 import { changed } from "./state.js";
 
 const RETRY_MS = 2000;
@@ -10,7 +9,7 @@ const RETRY_MS = 2000;
 /** A failed request is forgotten after a while, so that a view that still needs it asks again. */
 export function fetchWith(latest, route, body, keep, onFailure = () => {}) {
   const succeed = (answer) => {
-    if (byId("message-text").textContent.startsWith(t("analysisFailed", ""))) clearMessage();
+    withdrawMessage(t("analysisFailed", ""));
     keep(answer);
     changed();
   };

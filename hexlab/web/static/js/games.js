@@ -1,45 +1,61 @@
 // Going from one game to another. The earlier one stays under Games.
 
-import { changeClock } from "./clocks.js";
 import { t } from "./language.js";
+import { lookAtLive, mover } from "./live.js";
 import { showMessage } from "./message.js";
-import { HUMANS, seatToMove, shown, state } from "./state.js";
-import { store } from "./storage.js";
-import { emptyGame, gameOf, lineOf } from "./tree.js";
-import { action, adopt, enqueue, goOn } from "./turns.js";
+import { FRESH, state } from "./state.js";
+import { asKept, store } from "./storage.js";
+import { emptyGame, gameOf } from "./tree.js";
+import { action, apply, enqueue } from "./turns.js";
 
 async function replaceGame(next, { mayDiscard = false } = {}) {
-  changeClock({});
   if (state.game?.edited && !store() && !mayDiscard) {
     const discard = action(() => replaceGame(next, { mayDiscard: true }));
     return showMessage(t("notKept"), { action: { label: t("discard"), run: () => discard() } });
   }
-  const { game, seats, clock, place } = state;
-  const championship = next.game.championship ?? game?.championship ?? false;
-  await goOn({
-    ...{ seats: HUMANS, paused: false, clock: null, newAnswer: null, reviews: {}, asked: {} },
-    place: { key: next.game.id },
-    cursor: lineOf(next.game).moves.length,
-    ...next,
-    game: { ...next.game, championship },
+  const earlier = { ...asKept(), place: state.place };
+  const { id, tips } = next.game;
+  await apply((each) =>
+    lookAtLive({ ...each, ...FRESH, place: { key: id }, live: tips[0], ...next }),
+  );
+  if (!earlier.game?.edited || mayDiscard) return;
+  showMessage(t("gameKept"), {
+    action: { label: t("goBack"), run: () => reopen(earlier) },
+    calm: true,
   });
-  if (!game?.edited || mayDiscard) return;
-  const back = { label: t("goBack"), run: () => reopen({ game, seats, clock, place }) };
-  showMessage(t("gameKept"), { action: back, calm: true });
 }
 
-export const newGame = action((size, swap, seats, clock = null) =>
-  replaceGame({ game: emptyGame(size, swap), seats, clock }),
-);
+/** Only a new game takes its view from the one before, since that is switched on first. */
+export const newGame = action((size, swap, seats, clock = null) => {
+  const game = { ...emptyGame(size, swap), championship: state.game?.championship };
+  return replaceGame({ game, seats, clock });
+});
 
 export const openGame = action((opened) => replaceGame({ game: gameOf(opened) }));
 
 /** Its clocks stand still, and a program does not move until it is asked. */
-export const reopen = action(async ({ game, seats, clock, place }) => {
-  const stopped = clock && { ...clock, side: null, stopped: true };
-  const copy = { ...game, id: crypto.randomUUID() }; // another tab may still have its players
-  await replaceGame({ game: copy, seats, clock: stopped, place, paused: true });
-  if (state.game.id === copy.id) state.paused = Boolean(seatToMove(shown().moves.length));
-});
+export const reopen = action(
+  ({ game, live = game.tips[0], seats, clock, place, reviews, asked }) => {
+    const id = crypto.randomUUID(); // another tab may still have its players
+    const renamed = (byPlace = {}) =>
+      Object.fromEntries(
+        Object.entries(byPlace).map(([key, each]) => [key.replace(game.id, id), each]),
+      );
+    return replaceGame({
+      game: { ...game, id },
+      live,
+      seats,
+      place,
+      clock: clock && { ...clock, side: null, stopped: true },
+      paused: Boolean(seats[mover({ game, live })]),
+      reviews: renamed(reviews),
+      asked: renamed(asked),
+    });
+  },
+);
 
-export const resume = (stored) => adopt(stored).then(() => enqueue(() => {}));
+/** Leaving a page ends its search, which looks like a fault. So such a pause ends with the page. */
+export const resume = (stored) =>
+  apply((each) => ({ ...each, ...stored, paused: stored.paused === true })).then(() =>
+    enqueue(() => {}),
+  );

@@ -22,9 +22,13 @@ export function useRedAndBlue(wanted) {
   translatePage();
 }
 
-/** The server writes English. Its commonest messages are translated here. */
-export const translated = (message) =>
-  t("serverMessages").reduce((text, [english, own]) => text.replace(english, own), message);
+/** A message of the server is English text. The commonest also have a code and its values. */
+export function translated({ text, code, values = {} }) {
+  const inWords = (value) =>
+    Array.isArray(value) ? value.map(inWords) : value?.text ? translated(value) : value;
+  const own = Object.entries(values).map(([name, value]) => [name, inWords(value)]);
+  return t("serverMessages")[code]?.(Object.fromEntries(own)) ?? text;
+}
 
 /** For words that a player or a record supplies, such as a phase: unknown ones stay as they are. */
 export const term = (kind, word) => (Object.hasOwn(t(kind), word) ? t(kind)[word] : word);

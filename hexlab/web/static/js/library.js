@@ -6,7 +6,7 @@ import { t, whole } from "./language.js";
 import { showMessage } from "./message.js";
 import { openGame, reopen } from "./games.js";
 import { result } from "./report.js";
-import { COLOURS, live, setView, state } from "./state.js";
+import { COLOURS, page, setView, state } from "./state.js";
 import { forgetGame, keptGames } from "./storage.js";
 
 const PAGE = 200;
@@ -146,8 +146,8 @@ export function browse(name) {
 }
 
 export function wireLibrary() {
-  if (live.catalogue.library) {
-    [sources.server, source] = [serversGames(live.catalogue.library), "server"];
+  if (page.catalogue.library) {
+    [sources.server, source] = [serversGames(page.catalogue.library), "server"];
   }
   byId("games").onclick = () => {
     showSource(source);

@@ -1,4 +1,5 @@
-// Start the page. Actions (turns.js) change the state (state.js), and every view draws it again.
+// Start the page. Actions (turns.js) change the state (state.js) by the rule in live.js, and
+// every view draws it again.
 
 import { renderAnalysis, wireAnalysis } from "./analysis.js";
 import { get, post } from "./api.js";
@@ -18,8 +19,8 @@ import { renderOverlay } from "./overlay.js";
 import { refreshAnalysis } from "./position_analysis.js";
 import { wireSaving } from "./saving.js";
 import { wireSetup } from "./setup.js";
-import { changed, live, onChange, state, storedState } from "./state.js";
-import { store } from "./storage.js";
+import { changed, page, onChange, state, storedState } from "./state.js";
+import { keepTheClock, store } from "./storage.js";
 
 function wirePage() {
   wireBoard();
@@ -33,6 +34,7 @@ function wirePage() {
   wireLibrary();
   wireKeys();
   wireFocus();
+  keepTheClock();
   byId("language").onclick = switchLanguage;
   byId("help").onclick = () => byId("help-dialog").showModal();
   for (const button of document.querySelectorAll("[data-close]")) {
@@ -57,17 +59,17 @@ function render() {
 }
 
 async function compile() {
-  live.compiling = true;
+  page.compiling = true;
   changed();
   await post("compile", {}).catch((error) => showMessage(error.message));
-  live.compiling = false;
+  page.compiling = false;
   changed();
 }
 
 /** If a request fails here, nothing is stored, so the next try finds the game as it was. */
 async function start() {
-  live.catalogue = await get("catalogue");
-  const { adviser, library, size } = live.catalogue;
+  page.catalogue = await get("catalogue");
+  const { adviser, library, size } = page.catalogue;
   const stored = storedState();
   onChange(render);
   onChange(store);

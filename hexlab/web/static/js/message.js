@@ -25,3 +25,9 @@ export function clearMessage() {
 }
 
 export const clearPassingMessage = () => isPassing && clearMessage();
+
+/** Clear a notice that has these words, since they are no longer true. One with a button stays. */
+export function withdrawMessage(words) {
+  if (byId("message-text").textContent.includes(words) && byId("message-action").hidden)
+    clearMessage();
+}

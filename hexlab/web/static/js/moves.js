@@ -9,7 +9,8 @@ import { explain, setComment, showVariation } from "./play.js";
 import { reviewOf } from "./position_analysis.js";
 import { describe, mistake, result } from "./report.js";
 import { atEnd, outcome, shown, state } from "./state.js";
-import { childrenOf } from "./tree.js";
+import { bringBack } from "./taking_back.js";
+import { childrenOf, deletedNodes, pathTo } from "./tree.js";
 
 const list = byId("moves");
 const comment = byId("comment");
@@ -22,12 +23,34 @@ function alternatives(ply) {
   );
 }
 
+function nameOf(index) {
+  const { move, ending } = state.game.nodes[index];
+  return move ? moveName(move) : ending ? result(ending) : t("otherStart");
+}
+
+/** Nothing is lost for good: a click brings a deleted move back, with all that followed it. */
+function drawDeleted() {
+  const button = (index) => {
+    const number = pathTo(state.game.nodes, index).length - 1;
+    return html(
+      "button",
+      { onclick: () => bringBack(index), "data-node": index },
+      `${number}. ${nameOf(index)}`,
+    );
+  };
+  const buttons = deletedNodes(state.game).map(button);
+  byId("deleted").hidden = !buttons.length;
+  byId("deleted-moves").replaceChildren(...buttons);
+}
+
 function variations(ply) {
   const button = (index) => {
-    const { move, ending } = state.game.nodes[index];
-    const name = move ? moveName(move) : ending ? result(ending) : t("otherStart");
     const attributes = { onclick: () => showVariation(index), title: t("showVariation") };
-    return html("button", { ...attributes, class: "variation" }, `↳ ${name}`);
+    return html(
+      "button",
+      { ...attributes, class: "variation", "data-node": index },
+      `↳ ${nameOf(index)}`,
+    );
   };
   return alternatives(ply).map(button);
 }
@@ -55,6 +78,7 @@ const drawMoves = whenChanged(() => {
     .map((step, at) => html("li", {}, item(step, at + 1), variations(at + 1)));
   list.replaceChildren(...moves, ...row(steps.length));
   byId("starts").replaceChildren(...variations(0));
+  drawDeleted();
 });
 
 const markCursor = whenChanged((cursor) => {
@@ -77,9 +101,12 @@ function story(ply) {
   return [...parts, reviewOf(ply)?.is_mistake && mistake(reviewOf(ply))].filter(Boolean).join("\n");
 }
 
-const fillComment = whenChanged((_game, index) => {
+let commentedGame = null;
+
+const fillComment = whenChanged((id, index) => {
+  commentedGame = id;
   comment.value = state.game.nodes[index].comment ?? "";
-  comment.oninput = () => setComment(index, comment.value);
+  comment.oninput = () => setComment(id, index, comment.value);
 });
 
 export function renderMoves() {
@@ -90,7 +117,8 @@ export function renderMoves() {
   drawMoves(...drawn);
   markCursor(cursor, list.clientHeight, ...drawn);
   // A program's move must not take the box away from someone who is writing in it.
-  if (document.activeElement !== comment) fillComment(game.id, shown().path[cursor]);
+  const isWriting = document.activeElement === comment && commentedGame === game.id;
+  if (!isWriting) fillComment(game.id, shown().path[cursor]);
 }
 
 /** To the next or the previous of the moves that were tried in place of the last one. */

@@ -7,36 +7,45 @@ import { t, translated } from "./language.js";
 import { browse, setCollection } from "./library.js";
 import { showMessage } from "./message.js";
 import { typedMove } from "./notation.js";
-import { playTyped, resign } from "./play.js";
-import { live, state } from "./state.js";
-import { keepFile, keptFile } from "./storage.js";
-
-const LISTED_MOVE = /[rb]\([a-z],\d+\)|\b[a-z],?\d+/gi;
+import { playTyped } from "./play.js";
+import { page, state } from "./state.js";
+import { keepFiles, keptFiles } from "./storage.js";
 
 /** {text, action}, or null. */
-function noticeOf(warnings, file, rows) {
+function noticeOf(warnings, files, rows) {
   if (!warnings.length) return null;
-  if (!warnings.some((warning) => warning.includes("--rows"))) {
+  if (!warnings.some(({ code }) => code === "otherRows")) {
     return { text: warnings.map(translated).join("\n") };
   }
-  const action = { label: t("readFromTop"), run: () => openFile(file, "top") };
+  const action = { label: t("readFromTop"), run: () => openFiles(files, "top") };
   return rows === "bottom" ? { text: t("upsideDown"), action } : null;
 }
 
-async function openFile(file, rows = "bottom") {
-  const { max_upload } = live.catalogue;
+/** The games of several files make one list. */
+async function listingOf(files, query) {
+  const { max_upload } = page.catalogue;
+  const listings = [];
+  for (const file of files) {
+    if (file.size > max_upload) throw new Error(t("tooLarge", file.name, max_upload / 1e6));
+    listings.push(await upload("open", file, { ...query, name: file.name }));
+  }
+  const all = (name) => listings.flatMap((listing) => listing[name]);
+  const title = all("title").join(", ");
+  return { title, rows: all("rows"), games: all("games"), warnings: all("warnings") };
+}
+
+async function openFiles(files, rows = "bottom") {
   byId("open").classList.add("waiting");
   try {
-    if (file.size > max_upload) throw new Error(t("tooLarge", file.name, max_upload / 1e6));
-    const query = { name: file.name, rows, size: state.game.size };
-    const listing = await upload("open", file, query);
-    const notice = noticeOf(listing.warnings, file, rows);
+    const query = { rows, size: state.game.size };
+    const listing = await listingOf(files, query);
+    const notice = noticeOf(listing.warnings, files, rows);
     // What is being typed into a dialog is meant for the present game.
     for (const dialog of document.querySelectorAll("dialog:not(:has(form))")) dialog.close();
     await dialogsClosed();
     if (listing.games.length > 1) {
       setCollection({ ...listing, notice });
-      await keepFile(file, query).catch(() => showMessage(t("storageFull")));
+      await keepFiles(files, query).catch(() => showMessage(t("storageFull")));
       return await browse("file");
     }
     await openGame(listing.games[0]);
@@ -50,29 +59,21 @@ async function openFile(file, rows = "bottom") {
 
 /** After a reload. */
 export async function reopenCollection() {
-  const kept = await keptFile();
-  if (kept) setCollection(await upload("open", kept.file, kept.query));
+  const kept = await keptFiles();
+  if (kept) setCollection(await listingOf(kept.files, kept.query));
 }
 
-/** One move is played. Anything longer is opened as a game. */
+/** One move is played. A link, a record or a list of moves is opened as a game. */
 export function enter(text) {
   try {
-    const move = typedMove(text);
-    const colour = { r: "black", b: "white" }[
-      text
-        .normalize("NFKC")
-        .toLowerCase()
-        .match(/^(.) *\(/)?.[1]
-    ];
-    if (move) return playTyped(move, colour);
-    if (text === "resign") return resign();
-    if (!/\d\D+\d/.test(text.normalize("NFKC"))) throw new Error(t("notAMove", text));
-    if (state.clock?.side) throw new Error(t("oneMoveOnly"));
-    const isList = !/[#[]/.test(text);
-    const cells = isList
-      ? text.normalize("NFKC").replace(LISTED_MOVE, (each) => typedMove(each))
-      : text;
-    return openFile(new File([cells], t("pastedText")));
+    const plain = text.normalize("NFKC").toLowerCase();
+    const move = plain === "resign" ? plain : typedMove(text);
+    if (move) return playTyped(move, { r: "black", b: "white" }[plain.match(/^(.) *\(/)?.[1]]);
+    const isList = !/[#[]|https?:/.test(plain);
+    if (isList && !/\d\D+\d/.test(plain)) throw new Error(t("notAMove", text));
+    // An operator who misses an Enter must not lose the game from the board.
+    if (isList && (state.clock || state.game.championship)) throw new Error(t("oneMoveOnly"));
+    return openFiles([new File([isList ? plain : text], t("pastedText"))]);
   } catch (error) {
     return showMessage(error.message, { passing: true });
   }
@@ -91,7 +92,7 @@ function wireDropping() {
     if (!hasFiles(event)) return;
     event.preventDefault();
     highlight(false);
-    openFile(event.dataTransfer.files[0]);
+    openFiles([...event.dataTransfer.files]);
   });
 }
 
@@ -99,7 +100,7 @@ export function wireOpening() {
   const picker = byId("file");
   byId("open").onclick = () => picker.click();
   picker.onchange = () => {
-    if (picker.files.length) openFile(picker.files[0]);
+    if (picker.files.length) openFiles([...picker.files]);
     picker.value = "";
   };
   wireDropping();

@@ -5,7 +5,7 @@ import { overStones, underStones } from "./board.js";
 import { byId, svg, whenChanged } from "./dom.js";
 import { RADIUS, centre, centreOf, hexagon, moveTo, placeOf } from "./geometry.js";
 import { known } from "./position_analysis.js";
-import { analysedPly, live, position, state } from "./state.js";
+import { analysedPly, page, position, state } from "./state.js";
 import { other } from "./tree.js";
 
 const [proofs, candidates, expected] = [svg("g"), svg("g"), svg("g")];
@@ -108,6 +108,6 @@ export function renderOverlay() {
   const weight = analysis && known.fresh ? analysis.candidates : null;
   const answer = wanted ? chosenAnswer() : null;
   drawCandidates({ weight, visits: answer?.visits }[marks], marks, answer?.move, position().placed);
-  drawLine(marks === "line" ? answer?.line : null, live.positions[analysedPly()].to_move);
+  drawLine(marks === "line" ? answer?.line : null, page.positions[analysedPly()].to_move);
   drawProofs(wanted ? known.exact : null, exact);
 }

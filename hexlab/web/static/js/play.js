@@ -1,130 +1,100 @@
 // What people do in a game: look at its moves, play, and run the programs and the clocks.
 
-import { changeClock } from "./clocks.js";
+import { changedClock } from "./clocks.js";
 import { t } from "./language.js";
+import * as live from "./live.js";
 import { showMessage } from "./message.js";
 import { moveName } from "./notation.js";
-import {
-  COLOURS,
-  SWAP,
-  frontPly,
-  humanToMove,
-  humans,
-  isUnderWay,
-  live,
-  outcome,
-  playable,
-  position,
-  seatToMove,
-  shown,
-  state,
-} from "./state.js";
-import { commented, edited, lineOf, through, withTip } from "./tree.js";
-import {
-  action,
-  adopt,
-  advance,
-  concede,
-  enqueue,
-  interrupt,
-  isSearching,
-  running,
-  startStep,
-  withMove,
-} from "./turns.js";
+import { COLOURS, SWAP, atEnd, isDeclared, page, playable, position, state } from "./state.js";
+import { commented, edited } from "./tree.js";
+import { action, apply, enqueue, interrupt } from "./turns.js";
 
-function moveCursor(ply) {
-  const cursor = Math.max(0, Math.min(ply, shown().moves.length));
-  live.explaining = false;
-  if (cursor === state.cursor) return;
-  if (!humans().length) state.paused = true;
-  if (!isUnderWay()) interrupt();
-  state.cursor = cursor;
+async function moveCursor(ply, explaining = false) {
+  await apply((each) => live.lookAt(each, ply));
+  page.explaining = explaining && state.cursor > 0;
 }
 
 export const goTo = action(moveCursor);
 export const goBy = action((plies) => moveCursor(state.cursor + plies));
+export const explain = action((ply) => moveCursor(ply, true));
+export const showVariation = action((index) => apply((each) => live.lookAtNode(each, index)));
 
-export const explain = action((ply) => {
-  moveCursor(ply);
-  live.explaining = state.cursor > 0;
-});
+/** To the end of the line shown, and from there to the live position. */
+export const goToEnd = action(() => (atEnd() ? apply(live.lookAtLive) : moveCursor(Infinity)));
 
-/** Show the line through a node, at that node. A program does not move until it is asked. */
-export const showVariation = action((index) => {
-  const game = through(state.game, index);
-  const ply = lineOf(game).path.indexOf(index);
-  const cursor = ply < 0 ? lineOf(game).moves.length : ply;
-  return adopt({ game, cursor, paused: true, takenBack: [] });
-});
+export const playFromHere = action(() => apply(live.playedFromHere));
 
-/** `colour` is that of a move that was typed with one, such as R(E,7). */
+/** Of two people, the one to move resigns. */
+export const whoResigns = ({ to_move }) =>
+  live.humans(state).length === 1 ? live.humans(state)[0] : to_move;
+
+/** Why a move cannot be made at the cursor. `colour` is that of a move such as R(E,7). */
 function refusal(move, colour) {
   const { to_move: mover, can_swap } = position();
   if (!playable()) return t("gameOver");
-  if (seatToMove()) return t(running() ? "notYourTurn" : "programWaits");
+  if (move === "resign") return !live.humans(state).length && t("programWaits");
+  const isThinking = live.isAtLive(state) && live.isThinking(state);
+  if (state.seats[mover]) return t(isThinking ? "notYourTurn" : "programWaits");
   if (colour && colour !== mover) return t("toMove", t(mover));
   if (move === SWAP) return !can_swap && t("noSwap");
   return COLOURS.some((each) => position()[each].includes(move)) && t("taken", moveName(move));
 }
 
-async function play(move, colour) {
+/** A move in the position shown, which thereby becomes the live one. */
+function play(move, colour) {
   if (refusal(move, colour)) return showMessage(refusal(move, colour), { passing: true });
-  const game = withMove(state.cursor, move, {});
-  await advance(state.cursor, humans().length === 2 ? through(game, game.tips[0]) : game);
-  state.paused = false;
+  const made = move === "resign" ? { loser: whoResigns(position()) } : { move };
+  return apply((each) => live.played(live.playedFromHere(each), made, Date.now()));
 }
 
-/** A click is on the position shown. While a clock runs, that must be the game's own. */
+/** A slip of the mouse must not take a timed game elsewhere, so there it needs a second click. */
 export const playMove = action((move) => {
-  if (state.cursor === frontPly() || !state.clock?.side) return play(move);
-  return showMessage(t("lookingBack"), { passing: true });
+  if (live.isAtLive(state) || !state.clock || live.isOver(state)) return play(move);
+  const confirm = { label: t("runFromHere"), run: () => playFromHere() };
+  return showMessage(t("lookingBack"), { action: confirm, passing: true });
 });
 
-/** A typed move is the game's next one, wherever the operator is looking. */
-export const playTyped = action((move, colour) => {
-  moveCursor(frontPly());
+/** A typed move is the game's next one, wherever the cursor is. */
+export const playTyped = action(async (move, colour) => {
+  await apply(live.lookAtLive);
   return play(move, colour);
 });
 
-export const whoResigns = () =>
-  humans().length === 1 ? humans()[0] : live.positions[frontPly()].to_move;
+/** What the button does now: "pause", "run", "runFromHere", or null for nothing. */
+export function runAction() {
+  if (live.isThinking(state)) return "pause";
+  if (!playable()) return null;
+  if (!live.isAtLive(state)) return "runFromHere";
+  return state.seats[live.mover(state)] ? "run" : null;
+}
 
-export const resign = action(() => {
-  if (outcome() || !humans().length) return;
-  return concede(frontPly(), whoResigns());
+export const toggleRunning = action(() => {
+  const wanted = runAction();
+  if (wanted === "pause") return apply((each) => live.withPause(each, true));
+  if (wanted === "run" && !isDeclared()) return apply((each) => live.withPause(each, false));
+  return wanted && apply(live.playedFromHere);
 });
 
-export const toggleRunning = action(async () => {
-  moveCursor(frontPly());
-  if (!playable() || humanToMove()) return;
-  const pausing = running();
-  if (pausing) interrupt();
-  else await adopt({ game: withTip(state.game, shown().path[state.cursor]) });
-  state.paused = pausing;
-});
+export const step = action(() => apply(live.withStep));
 
-export const step = action(() => {
-  moveCursor(frontPly());
-  if (playable() && seatToMove()) startStep();
-});
+/** A pause that came from a player's fault ends with it. */
+export const setSeats = action((seats) =>
+  apply((each) => ({ ...live.withPause(each, each.paused === true), seats })),
+);
 
-export const setSeats = action((seats) => {
-  interrupt();
-  Object.assign(state, { seats, paused: state.paused === true });
-});
+const changeClock = (change) => (state.clock = changedClock(state.clock, change, Date.now()));
 
 export const stopClocks = action((stopped) => changeClock({ stopped }));
 
 /** By colour. A program that is thinking starts again if its own time is corrected. */
-export const correctClocks = action((seconds) => {
-  changeClock({});
-  changeClock({ left: { ...state.clock.left, ...seconds } });
-  if (isSearching() && live.positions[frontPly()].to_move in seconds) interrupt();
+export const correctClocks = action((left) => {
+  changeClock({ left });
+  if (live.mover(state) in left) interrupt();
 });
 
-export const setComment = (index, text) =>
-  enqueue(() => (state.game = commented(state.game, index, text)));
+/** `id` is that of the game to which the comment belongs. */
+export const setComment = (id, index, text) =>
+  enqueue(() => id === state.game.id && (state.game = commented(state.game, index, text)));
 
 /** A game that nobody has changed is not worth a place under Games for this alone. */
 export const setChampionship = action((championship) => {

@@ -3,7 +3,7 @@
 import { Latest } from "./api.js";
 import { chosenAnswer } from "./answers.js";
 import { fetchWith } from "./fetching.js";
-import { analysedPly, changed, live, placeAt, request, shown, state } from "./state.js";
+import { analysedPly, changed, page, placeAt, request, shown, state } from "./state.js";
 import { other } from "./tree.js";
 
 const requests = { analysis: new Latest(), evaluations: new Latest(), exact: new Latest() };
@@ -25,15 +25,15 @@ export const isReviewing = () => reviewing.waiting;
 export const reviewOf = (ply) => state.reviews[placeAt(ply)];
 
 function seatRule(seat) {
-  const entry = live.catalogue.players.find(({ name }) => name === seat?.player);
+  const entry = page.catalogue.players.find(({ name }) => name === seat?.player);
   return entry?.rule && { ...entry.rule, ...seat.settings, player: seat.player };
 }
 
 /** Whose cutoff and threshold apply: the searcher's, the mover's, the opponent's, the paper's. */
 export function rule() {
-  const mover = live.positions[analysedPly()].to_move;
+  const mover = page.positions[analysedPly()].to_move;
   const ruleOf = (colour) => seatRule(state.seats[colour]) ?? state.game.rules[colour];
-  const paper = { player: live.catalogue.adviser, settings: {} };
+  const paper = { player: page.catalogue.adviser, settings: {} };
   const answer = chosenAnswer();
   const searchers = answer?.recorded ? state.game.rules[mover] : answer?.rule;
   return searchers ?? ruleOf(mover) ?? ruleOf(other(mover)) ?? seatRule(paper);

@@ -7,7 +7,7 @@ import { headerOf, makersOf, ownsHeader } from "./names.js";
 import { result } from "./report.js";
 import { COLOURS, request, shown, state } from "./state.js";
 import { edited, grown, leavesOf, lineTo, pruned, withTip } from "./tree.js";
-import { action, goOn } from "./turns.js";
+import { action, apply } from "./turns.js";
 
 const dialog = byId("save-dialog");
 const form = dialog.querySelector("form");
@@ -119,7 +119,14 @@ const keepFacts = action((line, header, winner) => {
   if (winner === (line.ending?.winner ?? null)) return;
   const [game, tip] = withResult(state.game, line, winner);
   const moved = (each) => (each === line.tip ? tip : each);
-  return goOn({ game: { ...withTip(game, moved(shown().tip)), record: moved(state.game.record) } });
+  const next = { ...withTip(game, moved(shown().tip)), record: moved(state.game.record) };
+  return apply((each) => ({
+    ...each,
+    game: next,
+    live: moved(each.live),
+    takenBack: [],
+    deletions: [],
+  }));
 });
 
 export function wireSaving() {

@@ -6,12 +6,13 @@ import { byId, html, onSubmit, option } from "./dom.js";
 import { newGame } from "./games.js";
 import { t, term } from "./language.js";
 import { setSeats } from "./play.js";
-import { COLOURS, live, state } from "./state.js";
+import { COLOURS, page, state } from "./state.js";
 
 const dialog = byId("setup-dialog");
 const fields = dialog.querySelector("form").elements;
 const settingsOf = (colour) => byId(`seat-${colour}`).querySelector(".settings");
-const entryOf = (player) => live.catalogue.players.find(({ name }) => name === player);
+const entryOf = (player) => page.catalogue.players.find(({ name }) => name === player);
+let isIncrementTyped = false;
 
 function control({ name, kind, choices, minimum, maximum, optional }, value) {
   const shared = { "data-setting": name };
@@ -70,6 +71,7 @@ function openSetup(forNewGame) {
   fields.swap.checked = state.game.swap;
   fields.minutes.value = state.clock ? state.clock.seconds / 60 : "";
   fields.increment.value = state.clock?.increment || "";
+  isIncrementTyped = false;
   for (const colour of COLOURS) {
     const seat = state.seats[colour];
     fields[colour].value = entryOf(seat?.player)?.name ?? "";
@@ -83,13 +85,17 @@ async function submit() {
   for (const seat of Object.values(seats)) if (seat) await post("seat", seat);
   if (byId("setup-board").hidden) return setSeats(seats);
   const seconds = 60 * Number(fields.minutes.value);
+  // An increment that is left over from the last game goes with its minutes.
+  if (!seconds && Number(fields.increment.value) && isIncrementTyped)
+    throw new Error(t("needsMinutes"));
   const clock = seconds ? newClock(seconds, Number(fields.increment.value)) : null;
   return newGame(Number(fields.size.value), fields.swap.checked, seats, clock);
 }
 
 export function wireSetup() {
-  const { sizes, players, max_clock } = live.catalogue;
+  const { sizes, players, max_clock } = page.catalogue;
   fields.minutes.max = max_clock / 60;
+  fields.increment.oninput = () => (isIncrementTyped = true);
   fields.size.append(...sizes.map((size) => option(size, `${size} × ${size}`)));
   for (const colour of COLOURS) {
     fields[colour].append(option("", t("human")), ...players.map(({ name }) => option(name)));

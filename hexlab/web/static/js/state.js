@@ -1,27 +1,35 @@
 // What this tab knows, and the questions that the views ask of it.
 
+import { cursorNode } from "./live.js";
 import { edited, gameOf, lineOf } from "./tree.js";
 
 export const COLOURS = ["black", "white"];
 export const SWAP = "swap-pieces";
-export const HUMANS = { black: null, white: null };
 
 const STORAGE_KEY = "hexlab-board-2";
 const OLDER_STORAGE_KEY = "hexlab-board-1";
 
-/** The part that outlives a reload. A seat is {player, settings}, or null for a human. */
+/** What each game starts with. `live.js` explains the first of these. */
+export const FRESH = {
+  seats: { black: null, white: null },
+  paused: false,
+  stepping: false,
+  clock: null,
+  newAnswer: null,
+  takenBack: [],
+  deletions: [],
+  reviews: {}, // these two are by `placeAt`
+  asked: {},
+};
+
+/** The part that outlives a reload. */
 export const state = {
   game: null,
   cursor: 0,
-  seats: HUMANS,
-  paused: false,
-  clock: null,
-  takenBack: [], // what Redo brings back, and
-  deletions: [], // what Undo brings back, each with the latest last
-  newAnswer: null, // the node of the program's latest move
+  live: 0,
+  winner: null,
+  ...FRESH,
   place: null, // {key, time} of this game's copy under Games
-  reviews: {}, // these two are by `placeAt`
-  asked: {},
   view: {
     analysis: false,
     numbers: false,
@@ -32,10 +40,10 @@ export const state = {
 };
 
 /**
- * The part that does not. `positions[i]` is the board after i moves. While `explaining`, the
- * analysis is of the position in which the last move was chosen.
+ * The part that does not. `positions[i]` is the board after i moves of the line shown. While
+ * `explaining`, the analysis is of the position in which the last move was chosen.
  */
-export const live = { catalogue: null, positions: [], compiling: false, explaining: false };
+export const page = { catalogue: null, positions: [], compiling: false, explaining: false };
 
 const listeners = [];
 export const onChange = (listener) => listeners.push(listener);
@@ -57,7 +65,14 @@ export function storedState() {
   // In earlier formats, this belonged to the tab.
   const { championship, ...others } = view;
   const place = { key: tree.id, time: tree.edited };
-  return { place, ...rest, game: { championship, ...tree }, view: { ...state.view, ...others } };
+  // They had no live position: the game went on at the end of the line shown.
+  const withLive = (memories = []) => memories.map((each) => ({ live: each.tip, ...each }));
+  return {
+    ...{ place, live: tree.tips[0], ...rest },
+    ...{ takenBack: withLive(rest.takenBack), deletions: withLive(rest.deletions) },
+    game: { championship, ...tree },
+    view: { ...state.view, ...others },
+  };
 }
 
 export function setView(change) {
@@ -79,12 +94,10 @@ export const request = ({ size, swap, setup, moves }, length = moves.length) => 
 /** A key for the position after so many moves of that variation. */
 export const placeAt = (ply) => `${state.game.id} ${shown().path[ply]}`;
 
-export const position = () => live.positions[state.cursor];
-export const analysedPly = () => state.cursor - Number(live.explaining);
+export const position = () => page.positions[state.cursor];
+export const analysedPly = () => state.cursor - Number(page.explaining);
 export const atEnd = () => state.cursor === shown().moves.length;
-export const seatToMove = (ply = state.cursor) => state.seats[live.positions[ply].to_move];
-export const humans = () => COLOURS.filter((colour) => !state.seats[colour]);
-export const humanToMove = () => playable() && !seatToMove();
+export const humanToMove = () => playable() && !state.seats[position().to_move];
 
 /** {winner, reason} if the game is over in the position shown. */
 export function outcome() {
@@ -92,20 +105,11 @@ export function outcome() {
   return (atEnd() && shown().ending) || (winner && { winner, reason: "connected" });
 }
 
-/** Whether the line's result was read from a record, or chosen when saving one. */
-export function endsAsDeclared() {
-  const { by } = state.game.nodes[shown().tip];
-  return Boolean(by?.recorded || by?.declared);
+/** Whether the cursor is at a result that was read from a record, or chosen when saving one. */
+export function isDeclared() {
+  const { ending, by } = state.game.nodes[cursorNode(state)];
+  return Boolean(ending && (by?.recorded || by?.declared));
 }
 
 /** A declared result does not keep anyone from playing on. */
-export const playable = () => !position().winner && (!outcome() || endsAsDeclared());
-
-/** A timed game, or one against a program at a championship, does not wait for who looks back. */
-export const goesOnUnseen = () =>
-  !state.paused && Boolean(state.clock || (state.game.championship && humans().length === 1));
-
-export const isUnderWay = () => goesOnUnseen() && !shown().ending && !live.positions.at(-1).winner;
-
-/** The number of moves after which the game goes on. */
-export const frontPly = () => (isUnderWay() ? shown().moves.length : state.cursor);
+export const playable = () => !position().winner && (!outcome() || isDeclared());

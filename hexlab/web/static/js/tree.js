@@ -82,7 +82,13 @@ export function pruned(game, index) {
   return { ...withNode(game, index, { deleted: true }), tips, record: cut(game.record) };
 }
 
-export const restored = (game, index) => withNode(game, index, { deleted: false });
+/** With a node that was deleted, and with the moves that lead to it. */
+export const restored = (game, index) =>
+  pathTo(game.nodes, index)
+    .filter((each) => game.nodes[each].deleted)
+    .reduce((sofar, each) => withNode(sofar, each, { deleted: false }), game);
+
+export const deletedNodes = (game) => childrenOf(game, "deleted");
 
 export function withTip(game, tip) {
   const earlier = game.tips.filter((each) => each !== tip && each !== game.nodes[tip].parent);

@@ -1,0 +1,42 @@
+// The server's messages in Chinese, by their code.
+
+export default {
+  inGame: ({ source, number, cause }) => `${source}，第 ${number} 局：${cause}`,
+  atMove: ({ number, cause }) => `第 ${number} 手：${cause}`,
+  atSetup: ({ cause }) => `摆子：${cause}`,
+  needsSize: ({ cause }) => `${cause}，请先新建相应大小的对局`,
+  noGame: ({ source }) => `${source} 中没有对局：应为 SGF、博弈大赛棋谱、链接或着法序列`,
+  emptyFile: ({ source }) => `${source} 是空的`,
+  cutOff: ({ number }) => `文件在第 ${number} 手之后被截断`,
+  unreadable: ({ text, number }) => `第 ${number} 手之后的 ${text} 无法识别`,
+  taken: ({ cell }) => `${cell} 已有棋子`,
+  offBoard: ({ cell, size }) => `${cell} 不在 ${size}×${size} 的棋盘内`,
+  notAMove: ({ text }) => `${text} 不是着法`,
+  notACcgcMove: ({ text }) => `应为 R(E,7) 这样的着法，而不是 ${text}`,
+  notHex: () => "这不是海克斯棋的棋谱",
+  variationsLeftOut: ({ count, cause }) => `有 ${count} 个变化未能读入（第一个的问题：${cause}）`,
+
+  leftOut: ({ things }) => `新文件无法保存以下内容：${things.join("、")}`,
+  variations: () => "变化",
+  comments: () => "注释",
+  properties: ({ names }) => `SGF 属性 ${names}`,
+  howItEnded: () => "对局结束的方式",
+  cannotHold: ({ obstacle }) => `博弈大赛棋谱无法记录${obstacle}，请改用 SGF`,
+  otherSize: ({ size }) => ` ${size}×${size} 的棋盘（仅限 11×11）`,
+  swap: () => "交换",
+  setupStones: () => "摆子",
+  outOfTurn: () => "未轮流落子的对局",
+  writtenAs: ({ text, fitted }) =>
+    `${text} 将被写成 ${fitted}：博弈大赛棋谱只能使用 GB2312 字符，且不能含方括号或花括号`,
+  badDate: ({ date }) => `时间 ${date} 再次打开时会被当作地点，请写成 2026-05-01 09:30 的形式`,
+
+  wholeNumber: ({ name, low, high }) => `${name} 必须是 ${low} 到 ${high} 之间的整数`,
+  number: ({ name, low, high }) => `${name} 必须是 ${low} 到 ${high} 之间的数`,
+  greater_than: ({ name, gt }) => `${name} 必须大于 ${gt}`,
+  greater_than_equal: ({ name, ge }) => `${name} 不能小于 ${ge}`,
+  less_than: ({ name, lt }) => `${name} 必须小于 ${lt}`,
+  less_than_equal: ({ name, le }) => `${name} 不能大于 ${le}`,
+  noMoveInTime: ({ seconds }) => `在 ${seconds} 秒的时限内没有落子`,
+  processEnded: () => "程序的进程已退出",
+  otherGames: () => "服务器上的对局已更换，请刷新页面",
+};
