@@ -74,6 +74,43 @@ def eight_bytes(_: Any, array: Any, start: Any) -> Any:
     return types.int64(array, types.intp), emit
 
 
+def _comparison(compare: Callable[[Any, Any, Any, Any], Any]) -> Callable[..., Any]:
+    """A function of lanes and a number. It gives a bit for each lane, with the first lowest."""
+
+    @instruction
+    def bits(_: Any, lanes: Any, number: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            other = _as_lanes(context, builder, arguments[1], signature.args[1], lanes)
+            holds = compare(builder, lanes.dtype, arguments[0], other)
+            return builder.zext(builder.bitcast(holds, ir.IntType(lanes.count)), ir.IntType(64))
+
+        return types.int64(lanes, number), emit
+
+    return bits
+
+
+def _are_equal(builder: Any, kind: Any, left: Any, right: Any) -> Any:
+    compare = builder.fcmp_ordered if isinstance(kind, types.Float) else builder.icmp_signed
+    return compare("==", left, right)
+
+
+bits_where = _comparison(_are_equal)
+#: For floats. NaN is below nothing.
+bits_not_below = _comparison(lambda builder, _, a, b: builder.fcmp_unordered(">=", a, b))
+
+
+@instruction
+def where_bit(_: Any, bits: Any, number: Any, lanes: Any) -> Any:
+    """The 64 lanes, with the number in each lane whose bit is set."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        is_set = builder.bitcast(arguments[0], ir.VectorType(ir.IntType(1), 64))
+        then = _as_lanes(context, builder, arguments[1], signature.args[1], lanes)
+        return builder.select(is_set, then, arguments[2])
+
+    return lanes(types.int64, number, lanes), emit
+
+
 @instruction
 def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -148,6 +185,16 @@ lane_max = _reduction(lambda builder, a, b: builder.select(builder.fcmp_ordered(
 def count_bits(_: Any, number: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), emit
+
+
+@instruction
+def lowest_bit(_: Any, number: Any) -> Any:
+    """The place of the lowest one bit."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
 
     return types.int64(types.int64), emit
 
