@@ -14,7 +14,17 @@ from hexlab.kernels.hooks import HOOK, call_hook
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Struct, struct_layout, unsigned
 from hexlab.kernels.playouts.uniform import PLAYOUT_FIELDS, ROWS, random_fill, winner_of_full_board
 from hexlab.kernels.rng import below, random_bits
-from hexlab.kernels.simd import eight_bytes, lane_max, load, repeat, store, where_greater
+from hexlab.kernels.simd import (
+    bits_not_below,
+    bits_where,
+    eight_bytes,
+    lane_max,
+    load,
+    lowest_bit,
+    repeat,
+    store,
+    where_greater,
+)
 
 LANES = 8
 #: The rows. A slot's RANK is its place in the order of the priors, or infinite if it is no move.
@@ -172,19 +182,23 @@ def _select(tree: Struct, rows: Struct, node: Struct) -> int:
     tree.first, tree.last = 0, tree.width
     if not call_hook(tree.selection, tree, rows):
         return -1
-    best, is_nan = repeat(-math.inf, LANES), repeat(0.0, LANES)
+    best, nans = repeat(-math.inf, LANES), 0
     for start in range(0, tree.width, LANES):
         scores = load(tree.scores, start, LANES)
         best = where_greater(scores, best, scores, best)
-        is_nan = is_nan + where_greater(
-            scores, 0.0, 0.0, where_greater(scores * -1.0, -1.0, 0.0, 1.0)
-        )
-    if lane_max(is_nan) > 0:
-        return -1
-    highest = lane_max(best)
-    while tree.scores[unsigned(slot)] != highest:
-        slot = _next_slot(tree, slot)
-    return slot  # type: ignore[no-any-return]
+        nans |= bits_not_below(scores, math.inf) ^ bits_where(scores, math.inf)
+    return -1 if nans else _first_with(tree, lane_max(best), slot)
+
+
+@inlined
+def _first_with(tree: Struct, score: float, slot: int) -> int:
+    """The first slot of that score from `slot` on. After the last slot comes slot 0."""
+    start = slot & -LANES
+    found = bits_where(load(tree.scores, start, LANES), score) & -1 << slot - start
+    while not found:
+        start = start + LANES if start + LANES < tree.width else 0
+        found = bits_where(load(tree.scores, start, LANES), score)
+    return start + lowest_bit(found)  # type: ignore[no-any-return]
 
 
 @inlined
@@ -195,7 +209,7 @@ def _next_slot(tree: Struct, slot: int) -> int:
 @kernel
 def _open(tree: Struct, rows: Struct, node: Struct, mover: int) -> int:
     """Give the node a block, unless the game is over or the tree is full. Returns a fault."""
-    if tree.rows_used + tree.block_size > len(rows) or _winner(tree):
+    if tree.rows_used + tree.block_size > len(rows) or _has_lost(tree, mover):
         return NO_FAULT
     for slot in range(tree.width):
         is_move = tree.empty[tree.slot_row[slot]] & tree.slot_bit[slot] != 0
@@ -258,13 +272,10 @@ def _rank_by_prior(tree: Struct, rows: Struct, node: Struct) -> None:
 
 
 @inlined
-def _winner(tree: Struct) -> int:
-    """A player has won if it still wins when the opponent gets all empty cells. Else EMPTY."""
-    black = load(tree.black, 0, ROWS)
-    if winner_of_full_board(black, tree.size) == BLACK:
-        return BLACK
-    is_lost = winner_of_full_board(black | load(tree.empty, 0, ROWS), tree.size) == WHITE
-    return WHITE if is_lost else EMPTY
+def _has_lost(tree: Struct, mover: int) -> bool:
+    """The last move has won if the mover still loses when it gets all empty cells."""
+    given = load(tree.empty, 0, ROWS) & (-1 if mover == BLACK else 0)
+    return winner_of_full_board(load(tree.black, 0, ROWS) | given, tree.size) != mover
 
 
 @inlined
@@ -283,9 +294,8 @@ def _play_out(tree: Struct, rows: Struct, empties: int, mover: int) -> int:
 
 @kernel
 def _ask_playout(tree: Struct, rows: Struct, mover: int) -> int:
-    winner = _winner(tree)
-    if winner != EMPTY:
-        tree.result = winner == BLACK
+    if _has_lost(tree, mover):
+        tree.result = mover == WHITE
         return NO_FAULT
     tree.to_move, tree.part_seed = mover, random_bits(tree) >> 32 & 0x7FFFFFFF
     if not (call_hook(tree.playout, tree, rows) and 0 <= tree.result <= 1):
