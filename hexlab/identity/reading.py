@@ -127,12 +127,15 @@ class _Reader:
         if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
             is_frozen = value.nbytes <= _MOST_FROZEN_BYTES and value.flags.forc
             self.found.has_addresses |= not is_frozen
-            self.found.arrays.append(hashlib.sha256(value.tobytes()).hexdigest())
-            return value.shape, str(value.dtype), self.found.arrays[-1]
+            return self._array(value)
         if type(value).__module__.startswith("numba.core.types"):
             return (value.name,)
         self.found.has_plain_python = True
         return self._data(value)
+
+    def _array(self, array: Any) -> tuple[object, ...]:
+        self.found.arrays.append(hashlib.sha256(array.tobytes()).hexdigest())
+        return array.shape, str(array.dtype), self.found.arrays[-1]
 
     def name_only(self, module: str, name: str) -> tuple[object, ...]:
         """hexlab does not look into a library."""
@@ -207,7 +210,11 @@ class _Reader:
     def _code_and_values(self, function: FunctionType) -> tuple[object, ...]:
         keyword_defaults = tuple((function.__kwdefaults__ or {}).items())
         code = self._code(function.__code__, function.__globals__)
-        return code, function.__defaults__, keyword_defaults, _closure(function)
+        # A table is handed to the function, so even a large one leaves no address in its code.
+        defaults = function.__defaults__ and tuple(
+            self._array(each) if _is_table(each) else each for each in function.__defaults__
+        )
+        return code, defaults, keyword_defaults, _closure(function)
 
     def _code(self, code: CodeType, scope: dict[str, Any]) -> tuple[object, ...]:
         found, used = outline(code), list[object]()
@@ -247,6 +254,10 @@ class _Reader:
             return [name, scope[name]]
         self.found.places[Place(module.__name__, name)] = scope[name]
         return []
+
+
+def _is_table(default: object) -> bool:
+    return isinstance(default, np.ndarray) and not default.dtype.hasobject
 
 
 def _pickled_parts(value: Any) -> tuple[object, ...]:

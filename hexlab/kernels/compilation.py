@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
-from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from filelock import FileLock
+from numba.core.compiler_lock import global_compiler_lock
 from platformdirs import user_cache_path
 
 from hexlab.errors import HexlabError
@@ -30,7 +30,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _KERNELS = Path(__file__).parent
 _entry_points: dict[str, list[tuple[Any, tuple[Any, ...]]]] = defaultdict(list)
-_cache_dir_lock = Lock()
 
 if numba.config.DISABLE_JIT:
     raise HexlabError("NUMBA_DISABLE_JIT is set, but hexlab's kernels run only when compiled")
@@ -105,15 +104,15 @@ def compile_kernels(module: str, width: int | None = None) -> None:
     _once(folder, partial(_load, module, folder), _announce)
 
 
-def compile_part(function: Callable[..., Any], signature: Any, key: str | None) -> Any:
-    """A function with a C signature. With a key for its code, only one process compiles it."""
+def compile_part(decorator: Callable[..., Any], function: Any, key: str | None) -> Any:
+    """Compile with a decorator of Numba's. With a key for the code, only one process does so."""
     if key is None:
-        return numba.cfunc(signature, error_model="numpy")(function)
+        return decorator()(function)
     folder = _cache_folder() / "parts" / key
 
     def load() -> Any:
         with _caching_in(folder):
-            return numba.cfunc(signature, error_model="numpy", cache=True)(function)
+            return decorator(cache=True)(function)
 
     return _once(folder, load, lambda: None)
 
@@ -149,7 +148,7 @@ def _load(module: str, folder: Path) -> None:
 
 @contextmanager
 def _caching_in(folder: Path) -> Iterator[None]:
-    with _cache_dir_lock:
+    with global_compiler_lock:
         users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             yield

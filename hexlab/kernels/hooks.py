@@ -8,30 +8,36 @@ one to be compiled around a jitted function, and one in Python for any other fun
 import ctypes
 from dataclasses import dataclass
 from functools import partial
-from types import FunctionType
 from typing import Any, NoReturn
 
 import numba
 import numpy as np
-from llvmlite import ir
 from numba import types
 from numba.np.arrayobj import populate_array
 
 from hexlab.errors import HexlabError
-from hexlab.identity.compiled import code_key
-from hexlab.kernels.bounds import with_bounds_checks
 from hexlab.kernels.compilation import compile_part, inlined
 from hexlab.kernels.layout import Struct, struct_layout, unsigned
+from hexlab.kernels.own_calls import (
+    NUMBERS,
+    NUMBERS_TYPE,
+    Call,
+    as_tuple,
+    call_part,
+    copy_with,
+    inlined_copy,
+    numbers_of,
+)
+from hexlab.kernels.own_errors import named_in_errors, why_not_compiled
+from hexlab.kernels.pointers import call_address
 from hexlab.kernels.simd import instruction
-from hexlab.parts.part import KINDS, Part
-from hexlab.support.user_functions import Function, is_jitted, named_in_errors, numba_cause
+from hexlab.parts.part import Part
+from hexlab.support.user_functions import Function, is_jitted
 
-# So many numeric settings are passed at run time, so that a sweep of them compiles only once.
-_NUMBERS = 16
-HOOK = struct_layout(numbers=(np.float64, _NUMBERS), address=np.int64, is_done=np.int64)
+HOOK = struct_layout(numbers=(np.float64, NUMBERS), address=np.int64, is_done=np.int64)
 CELLS_TYPE = types.int8[:, ::1]
 
-_Callback = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3)
+Callback = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3)
 _compiled_steps: dict[object, tuple[Any, Any]] = {}
 
 
@@ -49,11 +55,6 @@ class Step:
     returns: str
 
 
-def call_part(numbers: Any, *arguments: Any) -> Any:
-    """A compiled step gets the part in place of this function."""
-    raise NotImplementedError
-
-
 class Hook:
     """A part, ready for the kernel that has `record` (a HOOK) in its `state`."""
 
@@ -66,12 +67,12 @@ class Hook:
         if is_jitted(part.function):
             function, self._callback = _compiled(part, step)
             record["address"] = self._callback.address
-            numbers = [part.settings[name] for name in _passed_at_run_time(part)]
+            numbers = numbers_of(part)
             record["numbers"][: len(numbers)] = numbers
         else:
-            function, self._callback = part.function, _Callback(self._call_from_kernel)
+            function, self._callback = part.function, Callback(self._call_from_kernel)
             record["address"] = ctypes.cast(self._callback, ctypes.c_void_p).value
-        self._function = partial(function, **part.settings)
+        self._function = partial(function, **part.keywords)
         record["is_done"] = True
 
     @property
@@ -80,9 +81,8 @@ class Hook:
 
     def raise_error(self) -> NoReturn:
         """Raise what made the step fail. Compiled code keeps no error, so the call is repeated."""
-        assert self.part.function is not None
         self._record["is_done"] = True
-        with named_in_errors(self.part.function, self.part.kind):
+        with named_in_errors(self.part):
             if not is_jitted(self.part.function):
                 # Without an error, Ctrl-C came before the step had begun.
                 error, self._error = self._error or KeyboardInterrupt(), None
@@ -98,90 +98,40 @@ class Hook:
             self._error = error
 
 
-def _passed_at_run_time(part: Part) -> list[str]:
-    numeric = (name for name, value in part.settings.items() if isinstance(value, int | float))
-    return [name for name in numeric if abs(part.settings[name]) < 2**53][:_NUMBERS]
-
-
 def _compiled(part: Part, step: Step) -> tuple[Any, Any]:
     """The function with checks on its indices, and the step around it with a C signature."""
-    passed = _passed_at_run_time(part)
-    frozen = {name: _frozen(value) for name, value in part.settings.items() if name not in passed}
-    settings = [
-        *(f"{n}={type(part.settings[n]).__name__}(numbers[{i}])" for i, n in enumerate(passed)),
-        *(f"{name}=frozen_{name}" for name in frozen),
-    ]
-    arguments = [f"{name}={name}" if part.kind == "selection" else name for name in part.arguments]
-    source = (
-        f"def call_part(numbers, {', '.join(KINDS[part.kind].arguments)}):\n"
-        f"    return function({', '.join([*arguments, *settings])})"
-    )
-    # The key is asked for each time, since a notebook may have changed a global that it uses.
-    key = code_key(part.function, source, repr(frozen), step.compiled.__qualname__)
-    known = key or (part.function, source, repr(frozen), step.compiled)
+    call = Call.of(part)
+    key = call.key(step.compiled.__qualname__)
+    known = key or (part.function, call.context, step.compiled)
     if known not in _compiled_steps:
-        # A rule runs on vectors, where a division by zero gives infinity or NaN, and no exception.
-        options = {"error_model": "numpy"} if part.kind == "selection" else {}
-        function = with_bounds_checks(part.function, key or "", forceinline=True, **options)
-        scope = {f"frozen_{name}": value for name, value in frozen.items()}
-        scope |= {"function": function, "__name__": __name__}
-        exec(source, scope)  # it holds only the names of parameters
-        call = _jitted(scope["call_part"], key)
-        _compiled_steps[known] = function, _compiled_step(part, step, call, key)
+        function, caller = call.jitted(key)
+        _compiled_steps[known] = function, _compiled_step(part, step, caller, key)
     return _compiled_steps[known]
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
-
-
 def _compiled_step(part: Part, step: Step, call: Any, key: str | None) -> Any:
-    inner = _jitted(step.compiled, key, call_part=call)
-    outer = _copy(_guarded, key, call_part=inner)
+    inner = inlined_copy(step.compiled, key, call_part=call)
+    outer = copy_with(_guarded, key, call_part=inner)
     signature = types.void(*map(numba.from_dtype, (HOOK, step.state)), types.CPointer(step.data))
     try:
-        return compile_part(outer, signature, key)
+        return compile_part(partial(numba.cfunc, signature, error_model="numpy"), outer, key)
     except Exception as error:  # not all of Numba's errors have a common base
         if isinstance(error, HexlabError):
             raise
     try:
-        call.compile((types.UniTuple(types.float64, _NUMBERS), *step.arguments))
+        call.compile((NUMBERS_TYPE, *step.arguments))
     except Exception as error:
-        raise part.fault(f"does not compile: {numba_cause(error)}") from None
+        raise part.fault(f"does not compile: {why_not_compiled(error, part.function)}") from None
     returned = call.nopython_signatures[0].return_type
     raise part.fault(f"must return {step.returns}, not {returned}")
 
 
-def _copy(function: Any, key: str | None, **names: Any) -> FunctionType:
-    """The function with other globals. Its name keeps it apart from other compiled copies."""
-    copy = FunctionType(function.__code__, function.__globals__ | names)
-    copy.__qualname__ = f"{function.__name__}_{key}"
-    return copy
-
-
-def _jitted(function: Any, key: str | None, **names: Any) -> Any:
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return numba.njit(_copy(function, key, **names), error_model="numpy", **options)
-
-
 def _guarded(hook: Struct, state: Struct, data: Any) -> None:
     try:
-        call_part(_numbers(hook.numbers), state, data)
+        call_part(as_tuple(hook.numbers), state, data)
         hook.is_done = True
     except Exception:
         pass
-
-
-@instruction
-def _numbers(_: Any, array: Any) -> Any:
-    """As a tuple, so that the compiler knows that they stay the same in a loop."""
-    numbers = types.UniTuple(types.float64, _NUMBERS)
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        return builder.load(builder.bitcast(data, context.get_value_type(numbers).as_pointer()))
-
-    return numbers(array), emit
 
 
 @instruction
@@ -198,16 +148,6 @@ def square(_: Any, cells: Any, size: Any, is_writable: Any) -> Any:
     return result(cells, types.intp, is_writable), emit
 
 
-@instruction
-def _call_address(_: Any, address: Any, hook: Any, state: Any, data: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointers = [*arguments[1:3], context.make_array(data)(context, builder, arguments[3]).data]
-        kind = ir.FunctionType(ir.VoidType(), [each.type for each in pointers])
-        builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), pointers)
-
-    return types.void(types.int64, hook, state, data), emit
-
-
 @inlined
 def show(state: Struct, cells: Any, start: int) -> None:
     """Copy a position into `state.shown`, which a part may overwrite."""
@@ -219,5 +159,5 @@ def show(state: Struct, cells: Any, start: int) -> None:
 def call_hook(hook: Struct, state: Struct, data: Struct) -> bool:
     """Run the step. Returns False if it failed."""
     hook.is_done = False
-    _call_address(hook.address, hook, state, data)
+    call_address(hook.address, hook, state, data)
     return hook.is_done > 0  # type: ignore[no-any-return]

@@ -7,8 +7,9 @@ import numpy as np
 from numba import types
 
 from hexlab.kernels.compilation import entry_point
-from hexlab.kernels.hooks import CELLS_TYPE, HOOK, Step, call_hook, call_part, show, square
+from hexlab.kernels.hooks import CELLS_TYPE, HOOK, Step, call_hook, show, square
 from hexlab.kernels.layout import CELLS, Struct, struct_layout
+from hexlab.kernels.own_calls import call_part
 from hexlab.parts.answers import as_number
 from hexlab.parts.part import Part
 from hexlab.support.user_functions import Function

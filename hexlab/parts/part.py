@@ -11,8 +11,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from hexlab.errors import HexlabError, suggestion
 from hexlab.parts import replies, selection
+from hexlab.parts.tables import MAX_TABLES, starting_values
+from hexlab.support.files import LoadedFile
 from hexlab.support.user_functions import Function, fault, plain_python
 
 #: What a selection rule may ask for.
@@ -29,6 +34,7 @@ class Kind(NamedTuple):
     built_in: Mapping[str, Function | dict[str, Any]]
 
 
+_SETTING = int | float | str | np.ndarray
 _CIRCUIT = {"bridge": None, "cell_resistance": None, "links": None}
 _EVALUATIONS = {"resistance": _CIRCUIT, "distance": {}, "two_distance": {}, "connections": {}}
 _RULES = "ucb1", "ucb1_tuned", "amaf", "progressive_bias", "puct"
@@ -45,6 +51,8 @@ KINDS = {
     "cell_resistance": Kind(("cells", "colour"), {}),
     "links": Kind(("cells", "colour"), {}),
 }
+#: A whole search is read like a part, but it is a player and no setting of one.
+ALL_KINDS = KINDS | {"search": Kind(("cells", "mover", "search"), {})}
 
 
 @dataclass(frozen=True)
@@ -57,17 +65,31 @@ class Part:
 
     @property
     def function(self) -> Function | None:
-        found = self.choice if callable(self.choice) else KINDS[self.kind].built_in[self.choice]
+        found = self.choice if callable(self.choice) else ALL_KINDS[self.kind].built_in[self.choice]
         return found if callable(found) else None
 
     @cached_property
     def arguments(self) -> tuple[str, ...]:
         """Those that the function gets: all of its kind's, or the statistics that it names."""
-        offered = KINDS[self.kind].arguments
+        offered = ALL_KINDS[self.kind].arguments
         if self.kind != "selection" or self.function is None:
             return offered
         named = inspect.signature(plain_python(self.function)).parameters
         return tuple(each for each in offered if each in named)
+
+    @cached_property
+    def tables(self) -> dict[str, NDArray[Any]]:
+        """This part's own copies of its tables. Each game reads its parts anew."""
+        tables = {}
+        for name, default in _parameters(self, self.settings).items():
+            if isinstance(default, np.ndarray):
+                tables[name] = starting_values(self.settings.get(name, default), default)
+        return tables
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """What the function gets after its arguments."""
+        return self.settings | self.tables
 
     @property
     def as_setting(self) -> Any:
@@ -82,7 +104,8 @@ class Part:
 
 def read_part(kind: str, value: Any) -> Part:
     """Check a setting, and fill in its defaults. A mapping without a name is the default part."""
-    given, names = dict(value) if isinstance(value, dict) else {"name": value}, KINDS[kind].built_in
+    given = dict(value) if isinstance(value, dict) else {"name": value}
+    names = ALL_KINDS[kind].built_in
     choice = given.pop("_target_" if "_target_" in given else "name", next(iter(names), None))
     if not (callable(choice) or (isinstance(choice, str) and choice in names)):
         raise ValueError(
@@ -116,7 +139,7 @@ def _parameters(part: Part, given: dict[str, Any]) -> dict[str, Any]:
         raise part.fault(f"must take ({', '.join(part.arguments)}): {error}") from None
     defaults = {}
     for name, each in signature.parameters.items():
-        if taken.get(name) not in (None, name) and isinstance(each.default, int | float | str):
+        if taken.get(name) not in (None, name) and isinstance(each.default, _SETTING):
             raise part.fault(f"must take ({', '.join(part.arguments)}) before its setting {name}")
         if name in taken or each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
             continue
@@ -125,11 +148,15 @@ def _parameters(part: Part, given: dict[str, Any]) -> dict[str, Any]:
                 raise part.fault(f"must take ({', '.join(part.arguments)}): {name} has no default")
             raise part.fault(f"takes the unknown argument {name!r}{suggestion(name, STATISTICS)}")
         defaults[name] = each.default
+    if sum(isinstance(each, np.ndarray) for each in defaults.values()) > MAX_TABLES:
+        raise part.fault(f"has more than {MAX_TABLES} tables")
     return defaults
 
 
 def _checked(part: Part, name: str, value: Any, default: Any) -> Any:
     """A number or a switch must stay one. 1 and 1.0 are the same setting."""
+    if isinstance(default, np.ndarray):
+        return _checked_table(part, name, value, default)
     if isinstance(default, bool):
         if value not in (True, False):
             raise part.fault(f"needs true or false for {name}, not {value!r}")
@@ -139,6 +166,17 @@ def _checked(part: Part, name: str, value: Any, default: Any) -> Any:
             raise part.fault(f"needs a finite number for {name}, not {value!r}")
         return type(default)(value) if type(default)(value) == value else float(value)
     return value
+
+
+def _checked_table(part: Part, name: str, value: Any, default: NDArray[Any]) -> Any:
+    """A file is read here, once, so that its content goes to each worker."""
+    value = LoadedFile.read(value) if isinstance(value, str) else value
+    try:
+        starting_values(value, default)
+    except ValueError as error:
+        source = f" ({value.path})" if isinstance(value, LoadedFile) else ""
+        raise part.fault(f"has the table {name}, which {error}{source}") from None
+    return value.tolist() if isinstance(value, np.ndarray) else value
 
 
 def _of_circuit(part: Part, name: str, value: Any, _: None) -> Any:

@@ -34,7 +34,7 @@ class OwnRule:
 
     def __call__(self, board: Board, candidates: Sequence[Candidate]) -> Phase:
         assert self.part.function is not None
-        phase = plain_python(self.part.function)(board, candidates, **self.part.settings)
+        phase = plain_python(self.part.function)(board, candidates, **self.part.keywords)
         if isinstance(phase, str) and phase in ("alphabeta", "uct"):
             return "uct" if phase == "uct" else "alphabeta"
         raise self.part.fault(f"must return 'alphabeta' or 'uct', not {reprlib.repr(phase)}")

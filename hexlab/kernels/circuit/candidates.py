@@ -37,7 +37,7 @@ class Circuits:
     def ratios_after(self, stones: Stones, mover: int) -> NDArray[np.float64]:
         """R_black / R_white after each move, in row order."""
         ratios = np.empty(CELLS)
-        return ratios[: _ratios_after(set_stones(self.circuit, stones), mover, ratios)]
+        return ratios[: find_ratios(set_stones(self.circuit, stones), mover, ratios)]
 
     def candidates(self, stones: Stones, mover: int, cutoff: float) -> NDArray[np.void]:
         """An array of MOVE, best first. A score is ln(R_opponent / R_mover)."""
@@ -58,7 +58,7 @@ def try_every_move(circuit: Struct, mover: int) -> None:
 
 
 @entry_point(CIRCUIT, int, [float])
-def _ratios_after(circuit: Struct, mover: int, ratios: NDArray[np.float64]) -> int:
+def find_ratios(circuit: Struct, mover: int, ratios: NDArray[np.float64]) -> int:
     try_every_move(circuit, mover)
     for index in range(circuit.empties):
         if circuit.wins[mover, index]:

@@ -13,9 +13,10 @@ from hexlab.kernels.circuit.candidates import rank_moves
 from hexlab.kernels.circuit.conductance import OFF_BOARD, SINK_CELL, SOURCE_CELL, set_stones
 from hexlab.kernels.circuit.custom import CUSTOM_CIRCUIT, MAX_LINKS, MAX_LINKS_OF_A_CELL
 from hexlab.kernels.compilation import compile_kernels, entry_point, kernel, new_struct
-from hexlab.kernels.hooks import CELLS_TYPE, Hook, Step, call_hook, call_part, show, square
+from hexlab.kernels.hooks import CELLS_TYPE, Hook, Step, call_hook, show, square
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, WHITE, Stones, Struct
 from hexlab.kernels.moves import MOVE
+from hexlab.kernels.own_calls import call_part
 from hexlab.parts.answers import as_array, as_square
 from hexlab.parts.part import Part
 from hexlab.support.user_functions import Function

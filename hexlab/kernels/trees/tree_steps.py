@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from hexlab.kernels.hooks import CELLS_TYPE, Step, call_part, show, square
+from hexlab.kernels.hooks import CELLS_TYPE, Step, show, square
 from hexlab.kernels.layout import BLACK, EMPTY, WHITE, Stones, Struct, signed, unsigned
+from hexlab.kernels.own_calls import call_part
 from hexlab.kernels.rng import below
 from hexlab.kernels.trees.parts_tree import (
     AMAF_MEAN,
