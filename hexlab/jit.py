@@ -1,40 +1,63 @@
-"""What a jitted part would otherwise have to write. These functions work from Python too.
+"""What a jitted part or search would otherwise have to write. The functions work from Python too.
 
-`cells` is a square int8 array by row and column: 0 empty, 1 black, 2 white. Black joins the first
-and last rows, and White the first and last columns.
+`cells` is a square int8 array by row and column: `EMPTY` is 0, `BLACK` 1 and `WHITE` 2.
+Black joins the first and last rows, and White the first and last columns. A move is the number
+`row * size + column`, which indexes `cells.flat`.
 """
 
 import math
-from typing import Any
+from typing import Any, TypeAlias
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from hexlab.kernels.distances import FAR, PATHS, SHORTEST, TWO_DISTANCE, find_distances, point_at
-from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, WHITE, Stones, struct_layout
-from hexlab.kernels.rng import below, random_bits
+from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, WHITE, Stones, signed
+from hexlab.kernels.neighbours import neighbours
+from hexlab.kernels.own_search.empty_cells import EmptyCells
+from hexlab.kernels.own_search.search import Search
+from hexlab.kernels.own_search.tree import Tree
+from hexlab.kernels.playouts.on_cells import BUFFER, copy_in, copy_out, fill, has_won
+from hexlab.kernels.pointers import on_stack
 
-__all__ = ["distances", "neighbours", "random_playout", "resistance", "winner"]
+__all__ = [
+    "BLACK",
+    "EMPTY",
+    "WHITE",
+    "Cells",
+    "EmptyCells",
+    "Search",
+    "Table",
+    "Tree",
+    "distances",
+    "neighbours",
+    "opponent",
+    "random_playout",
+    "resistance",
+    "winner",
+]
 
-_RANDOM = struct_layout(seed=np.uint64)
+#: For annotations: a position, and any other array.
+Cells: TypeAlias = Stones
+Table: TypeAlias = NDArray[Any]
+
 _jit = numba.njit(boundscheck=True)
 
 
 @_jit
-def neighbours(cells: Stones, row: int, column: int) -> Any:
-    """Yield the (row, column) of each cell that touches this one, clockwise from the one above."""
-    for down, right in RING:
-        if 0 <= row + down < len(cells) and 0 <= column + right < len(cells):
-            yield row + down, column + right
+def opponent(colour: int) -> int:
+    """2 for 1, and 1 for 2."""
+    return BLACK + WHITE - colour
 
 
 @_jit
 def winner(cells: Stones) -> int:
     """1 if Black has joined its borders, 2 if White has, and else 0."""
+    buffer = on_stack(BUFFER)
+    copy_in(buffer, cells)
     for colour in range(BLACK, WHITE + 1):
-        group = _groups(cells, colour)
-        if group[-2] == group[-1]:
+        if has_won(buffer, colour):
             return colour
     return EMPTY
 
@@ -42,24 +65,17 @@ def winner(cells: Stones) -> int:
 @_jit
 def random_playout(cells: Stones, mover: int, seed: int) -> int:
     """Fill `cells` with random moves, `mover` first. Returns Black's result: 1 or 0."""
-    state, empties = np.empty(1, _RANDOM), 0
-    state[0].seed = seed
-    for stone in cells.flat:
-        empties += stone == EMPTY
-    blacks = (empties + (mover == BLACK)) // 2
-    for row in range(len(cells)):
-        for column in range(len(cells)):
-            if cells[row, column] == EMPTY:
-                is_black = below(random_bits(state[0]), empties) < blacks
-                cells[row, column] = BLACK if is_black else WHITE
-                blacks, empties = blacks - is_black, empties - 1
-    group = _groups(cells, BLACK)
-    return int(group[-2] == group[-1])
+    buffer = on_stack(BUFFER)
+    buffer.seed = seed
+    copy_in(buffer, cells)
+    fill(buffer, signed(mover))
+    copy_out(buffer, cells)
+    return int(has_won(buffer, signed(BLACK)))
 
 
 @_jit
 def resistance(cells: Stones, colour: int) -> float:
-    """Of the colour's circuit in the paper: 0 if it has won, and infinite if it has lost."""
+    """That of the colour's circuit in the paper: 0 if it has won, and infinite if it has lost."""
     size, node = len(cells), _groups(cells, colour)
     if node[-2] == node[-1]:
         return 0.0

@@ -3,15 +3,20 @@
 Numba checks no index by default, so a wrong one reads other memory and the game goes on.
 """
 
-from types import CellType, FunctionType, ModuleType
+from pathlib import Path
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core.typing.templates import builtin_registry
 
 from hexlab.identity.modules import is_library_file
-from hexlab.kernels.flat_indices import CheckingCompiler
+from hexlab.kernels.checking import CheckingCompiler
 from hexlab.support.user_functions import declared_types, global_names, is_jitted
+
+#: The recipes are compiled just as a user's copy of them is.
+_RECIPES = Path(__file__).parents[1] / "recipes"
 
 
 def with_bounds_checks(function: Any, suffix: str, **options: Any) -> Any:
@@ -25,11 +30,22 @@ def with_bounds_checks(function: Any, suffix: str, **options: Any) -> Any:
     return copy
 
 
+def users_code_in(function: Any) -> list[CodeType]:
+    """The code of the function, and of each function of the user's that it can reach."""
+    copies: dict[int, Any] = {}
+    _copy(function, set(), copies, "")
+    return [each.py_func.__code__ for each in copies.values()]
+
+
+def is_users_file(file: str) -> bool:
+    return not is_library_file(file) or Path(file).parent == _RECIPES
+
+
 def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> Any:
     """`names` are those that the calling code uses. Of a module, only they are looked at."""
     if id(value) in copies:
         return copies[id(value)]
-    if isinstance(value, ModuleType) and not is_library_file(getattr(value, "__file__", "") or ""):
+    if isinstance(value, ModuleType) and is_users_file(getattr(value, "__file__", "") or ""):
         copies[id(value)] = module = ModuleType(value.__name__)
         used = {name: each for name, each in vars(value).items() if name in names}
         vars(module).update({n: _copy(each, names, copies, suffix) for n, each in used.items()})
@@ -38,13 +54,14 @@ def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> A
     key = id(value)
     if _is_jitable(value):
         value = numba.njit(value)
-    if not is_jitted(value) or (copies and is_library_file(value.py_func.__code__.co_filename)):
+    if not is_jitted(value) or (copies and not is_users_file(value.py_func.__code__.co_filename)):
         return value
 
     is_helper = bool(copies)
     plain, used_names = value.py_func, global_names(value.py_func.__code__)
     scope, cells = dict(plain.__globals__), tuple(CellType() for _ in plain.__closure__ or ())
-    twin = FunctionType(plain.__code__, scope, plain.__name__, plain.__defaults__, cells)
+    defaults = tuple(map(_read_only, plain.__defaults__ or ()))
+    twin = FunctionType(plain.__code__, scope, plain.__name__, defaults, cells)
     twin.__kwdefaults__, twin.__module__ = plain.__kwdefaults__, plain.__module__
     twin.__qualname__ = f"{plain.__name__}_{suffix}"
     # Without its own error model, a function would take that of the kernel that calls it.
@@ -69,6 +86,14 @@ def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> A
             copy.compile(signature)
         copy.disable_compile()
     return copy
+
+
+def _read_only(default: Any) -> Any:
+    """Numba would drop a write to a default array in silence. Now such a write does not compile."""
+    if isinstance(default, np.ndarray):
+        default = default.view()
+        default.flags.writeable = False
+    return default
 
 
 def _is_jitable(value: Any) -> bool:

@@ -1,6 +1,6 @@
 """How much a search may spend on one move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import inf
 from threading import Event
@@ -63,18 +63,26 @@ class Limit:
 
     def spend(self, run: Callable[[int], None], *, shortest_slice: int = 32) -> int:
         """Call `run` with a few playouts at a time until the limit is reached; count them."""
+        done = 0
+        for count in self.slices(shortest_slice):
+            run(count)
+            done += count
+        return done
+
+    def slices(self, shortest: int) -> Iterator[int]:
+        """Yield how many playouts to run before the next look at the clock, up to the limit."""
         if self.seconds is None:
             for done in range(0, self.playouts, _LONGEST_SLICE):
                 if self.seconds_left <= 0:
-                    return done
-                run(min(_LONGEST_SLICE, self.playouts - done))
-            return self.playouts
-        done, count, at_start = 0, shortest_slice, self.seconds_left
+                    return
+                yield min(_LONGEST_SLICE, self.playouts - done)
+            return
+        done, count, at_start = 0, shortest, self.seconds_left
         while True:
-            run(count)
+            yield count
             done += count
             left = self.seconds_left
             if left <= 0 or done >= _MOST_PLAYOUTS:
-                return done
+                return
             half_of_the_rest = done * left / max(at_start - left, 1e-6) / 2
-            count = max(shortest_slice, int(min(half_of_the_rest, 4 * count, _LONGEST_SLICE)))
+            count = max(shortest, int(min(half_of_the_rest, 4 * count, _LONGEST_SLICE)))

@@ -23,11 +23,11 @@ def tree_decision(board: Board, moves: RootMoves, line: list[int], playouts: int
         candidates=tuple(candidates.values()),
         playouts=playouts,
         value=candidates[line[0]].value,
-        line=_until_the_end(board, [names[cell] for cell in line]),
+        line=until_the_end(board, [names[cell] for cell in line]),
     )
 
 
-def _until_the_end(board: Board, line: list[str]) -> tuple[str, ...]:
+def until_the_end(board: Board, line: list[str]) -> tuple[str, ...]:
     """A tree goes on past the end of the game, since the winner cannot change."""
     for played, move in enumerate(line, start=1):
         if (board := board.play(move)).winner:

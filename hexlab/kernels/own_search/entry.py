@@ -1,0 +1,67 @@
+"""Compiling a user's search into a function that Python can call."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+import numba
+from numba import types
+
+from hexlab.errors import HexlabError
+from hexlab.kernels.bounds import users_code_in
+from hexlab.kernels.compilation import compile_part
+from hexlab.kernels.hooks import CELLS_TYPE, square
+from hexlab.kernels.layout import Struct
+from hexlab.kernels.own_calls import NUMBERS_TYPE, Call, as_tuple, call_part, copy_with
+from hexlab.kernels.own_errors import why_not_compiled
+from hexlab.kernels.own_search.search import SEARCH_TYPE, search_at
+from hexlab.kernels.own_search.state import SEARCH
+from hexlab.kernels.pointers import address_of
+from hexlab.parts.part import Part
+from hexlab.support.user_functions import global_names
+
+
+class Compiled(NamedTuple):
+    #: `run(state)` gives the move.
+    run: Any
+    #: The global names and the attributes that the search's code uses.
+    names: set[str]
+
+
+_compiled: dict[object, Compiled] = {}
+
+
+def _run(state: Struct) -> int:
+    search = search_at(address_of(state.cells))  # the struct starts with its cells
+    cells = square(state.shown, state.size, True)
+    return call_part(as_tuple(state.hook.numbers), cells, state.mover, search) | 0  # type: ignore[no-any-return]
+
+
+def compiled_search(part: Part) -> Compiled:
+    call, codes = Call.of(part), users_code_in(part.function)
+    # The compiled code names its lines in an error, so they belong to its key.
+    lines = [(code.co_filename, [line for *_, line in code.co_lines()]) for code in codes]
+    key = call.key(repr(sorted(lines, key=repr)))
+    known = key or (part.function, call.context)
+    if known not in _compiled:
+        names = set().union(*map(global_names, codes))
+        if "goes_on" not in names:
+            raise part.fault("never asks search.goes_on(), so no budget would hold for it")
+        _compiled[known] = Compiled(_compile(part, call.jitted(key)[1], key), names)
+    return _compiled[known]
+
+
+def _compile(part: Part, caller: Any, key: str | None) -> Any:
+    signature = types.int64(numba.from_dtype(SEARCH))
+    decorator = partial(numba.njit, signature, nogil=True, no_cfunc_wrapper=True)
+    try:
+        return compile_part(decorator, copy_with(_run, key, call_part=caller), key)
+    except HexlabError:
+        raise
+    except Exception:  # not all of Numba's errors have a common base
+        pass
+    try:
+        caller.compile((NUMBERS_TYPE, CELLS_TYPE, types.int64, SEARCH_TYPE))
+    except Exception as error:
+        raise part.fault(f"does not compile: {why_not_compiled(error, part.function)}") from None
+    returned = caller.nopython_signatures[0].return_type
+    raise part.fault(f"must return the whole number row * size + column, not {returned}")
