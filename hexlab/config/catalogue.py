@@ -24,6 +24,10 @@ def study_files() -> dict[str, Path]:
     return _yaml_files(EXPERIMENTS)
 
 
+def recipe_files() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((_PACKAGE / "recipes").glob("[!_]*.py"))}
+
+
 def player_files(config_dir: Path | None = None) -> dict[str, Path]:
     """Find the file of every player by name: hexlab's, then those in `config_dir/player`."""
     files = dict(_builtin_files())

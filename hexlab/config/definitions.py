@@ -10,7 +10,7 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from pydantic import BaseModel
 
-from hexlab.config.catalogue import builtin_classes, compose_player
+from hexlab.config.catalogue import builtin_classes, compose_player, player_files
 from hexlab.config.interpolation import first_line, unresolved
 from hexlab.config.messages import unknown, validated
 from hexlab.config.paths import with_absolute_paths, with_found_paths
@@ -51,7 +51,9 @@ def define_player(choice: object, folder: Path | None) -> Definition:
     """Look up the player's file, and put the settings that `choice` gives on top."""
     given = dict(choice) if isinstance(choice, Mapping) else {"player": choice}
     who = given.pop("player", None)
-    if isinstance(who, str):
+    if isinstance(who, str) and "." in who and who not in player_files(folder):
+        base: Definition = {"_target_": who, "label": who}
+    elif isinstance(who, str):
         base = {"label": who} | compose_player(who, folder)
     elif isinstance(who, type):
         base = {"_target_": who}
@@ -60,12 +62,14 @@ def define_player(choice: object, folder: Path | None) -> Definition:
     elif hasattr(who, "choose"):
         label = getattr(who, "label", None)
         base = {"_object_": who, "label": label if isinstance(label, str) else type(who).__name__}
+    elif callable(who):
+        base = {"_target_": who, "label": name_of(who).removeprefix("__main__.")}
     elif who is None and given.keys() & {"_target_", "_object_"}:
         base = {}
     else:
         raise HexlabError(
             f"{choice!r} is not a player: expected a name, settings with `player: NAME`, "
-            "or an object with choose(board, rng)"
+            "a jitted search, or an object with choose(board, rng)"
         )
     definition = base | {str(key): value for key, value in given.items()}
     if "_object_" in definition:
@@ -73,7 +77,7 @@ def define_player(choice: object, folder: Path | None) -> Definition:
     if "_target_" not in definition:
         raise HexlabError(f"player {who!r} needs `_target_: module.Class` or `defaults: [PLAYER]`")
     target = definition.pop("_target_")
-    path = name_of(target) if isinstance(target, type) else str(target)
+    path = name_of(target) if callable(target) else str(target)
     if name := builtin_classes().get(path):
         return {"player": name, "label": name} | _defaults(name) | definition
     return {"_target_": target, "label": path.rpartition(".")[2]} | definition

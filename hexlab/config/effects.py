@@ -56,7 +56,7 @@ def _warn_of_unused_prior(pairings: Sequence[Pairing]) -> None:
 
 
 def _unused(player: Entrant, pairing: Pairing) -> Unused:
-    if not player.is_builtin:
+    if not player.recipe.is_hexlabs:
         return {}
     built: BuiltinPlayer = player.recipe.create()
     by_clock = built.replaced_by_clock if pairing.clock_of(player) else ()

@@ -17,7 +17,7 @@ from hexlab.study.player import VERSION, VOUCHED, Recipe
 from hexlab.study.values import shown
 from hexlab.support.digests import digest, file_digest
 from hexlab.support.files import LoadedFile
-from hexlab.support.nested import texts_in, values_in
+from hexlab.support.nested import map_text, texts_in, values_in
 from hexlab.support.paths import absolute
 
 
@@ -47,7 +47,8 @@ def spec_fields(
     vouched, outputs = _version(definition, makeup, prefix), _outputs(definition, prefix)
     secrets = _secrets(definition)
     recipe, fields = replace(makeup.recipe, secrets=secrets), dict[str, Any]()
-    data = [each.digest for each in values_in(recipe.arguments) if isinstance(each, LoadedFile)]
+    loaded = [each for each in values_in(recipe.arguments) if isinstance(each, LoadedFile)]
+    data = [each.digest for each in loaded]
     if makeup.code or makeup.is_engine:
         found = inspector.fingerprint(*makeup.code)
         is_jitted = found.is_all_jitted and not makeup.is_engine
@@ -60,7 +61,7 @@ def spec_fields(
             "code": digest(parts) if vouched is None else f"{VOUCHED}{vouched}",
             "is_jitted": is_jitted,
             "files": {name: NOT_COUNTED if name in parts else files[name] for name in files},
-            "portable": digest(shown(named.without_folders(makeup.settings))) if files else None,
+            "portable": _portable(named, makeup, loaded) if files or loaded else None,
         }
         recipe = replace(recipe, code_parts=parts, named_files=named)
         # A `_version_` stands for code, and never for an object's values or a function's weights.
@@ -76,6 +77,13 @@ def spec_fields(
         "data": digest([data, hidden]) if data or hidden else None,
         "recipe": recipe,
     }
+
+
+def _portable(named: NamedFiles, makeup: Makeup, loaded: list[LoadedFile]) -> str:
+    """A digest of the settings that is the same from any current folder."""
+    names = {each.path: Path(each.path).name for each in loaded}
+    settings = map_text(makeup.settings, lambda text: names.get(text, text))
+    return digest(shown(named.without_folders(settings)))
 
 
 def _version(definition: Definition, makeup: Makeup, prefix: str) -> object:

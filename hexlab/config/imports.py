@@ -17,7 +17,7 @@ from hexlab.errors import HexlabError
 from hexlab.identity.modules import package_of
 from hexlab.players.blame import blamed_on
 from hexlab.support.digests import file_digest
-from hexlab.support.user_functions import Function
+from hexlab.support.user_functions import RECIPES, Function, is_jitted
 
 #: The config folder whose modules are loaded, and whether hexlab has put it on Python's path.
 _folder: Path | None = None
@@ -48,15 +48,15 @@ def note_imported_modules() -> None:
                 Path(cache_from_source(file)).unlink()
 
 
-def find_class(target: str, folder: Path | None) -> type:
-    """The class that `module.Class` names. Modules are looked for in `folder` first."""
+def find_player(target: str, folder: Path | None) -> Any:
+    """The class or the search that `module.name` names. It is looked for in `folder` first."""
     if "." not in target or target.startswith("."):
         raise HexlabError(f"_target_ must look like module.Class, not {target!r}")
-    module, name = _module_and_name(target, folder, f"_target_ {target}")
-    found = getattr(module, name, None)
-    if not isinstance(found, type):
-        classes = [name for name, value in vars(module).items() if hasattr(value, "choose")]
-        raise unknown(f"{module!r} has no class {name!r}", name, classes)
+    whole = f"hexlab.{target}" if target.startswith(RECIPES) else target
+    module, name = _module_and_name(whole, folder, target)
+    if not callable(found := getattr(module, name, None)):
+        players = (n for n, v in vars(module).items() if hasattr(v, "choose") or is_jitted(v))
+        raise unknown(f"{target}: {module.__name__} has no player {name!r}", name, list(players))
     return found
 
 

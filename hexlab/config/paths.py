@@ -37,6 +37,8 @@ def with_absolute_paths(value: Any, folders: Sequence[Path], setting: str = "") 
         return [_program(program, folders), *(_argument(each, folders) for each in arguments)]
     if isinstance(value, list):
         return [with_absolute_paths(each, folders, setting) for each in value]
+    if _is_typed(value) and value.endswith(".npy"):  # a table
+        return _found([value], folders) or value
     if not _is_typed(value) or setting not in (*_PATHS, "weights"):
         return value
     if value in _PATHS.get(setting, ()):

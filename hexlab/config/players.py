@@ -3,7 +3,7 @@
 import inspect
 import json
 import pickle
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,26 +13,27 @@ from hydra.errors import HydraException
 from hydra.utils import instantiate
 from pydantic import BaseModel
 
-from hexlab.config.catalogue import builtin_classes, compose_player, player_files
+from hexlab.config.catalogue import builtin_classes, compose_player, player_files, recipe_files
 from hexlab.config.definitions import as_folder, checked_clock, define_player, plain, with_changes
 from hexlab.config.identity import Makeup, spec_fields
-from hexlab.config.imports import find_class, find_function, users_modules
+from hexlab.config.imports import find_function, find_player, users_modules
 from hexlab.config.interpolation import first_line, unresolved
 from hexlab.config.messages import unknown, validated
 from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
 from hexlab.identity.inspector import Inspector
 from hexlab.identity.named_files import OUTPUTS
-from hexlab.parts.part import KINDS
+from hexlab.parts.part import KINDS, read_part
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.htp import Htp
+from hexlab.players.own_search import BUDGET, SearchFunction
 from hexlab.players.protocol import Player
 from hexlab.study.labels import IDENTITY, MAX_LABEL, Definition
 from hexlab.study.player import VERSION, Entrant, Recipe
 from hexlab.study.values import Resolved, as_typed, by_name
 from hexlab.support.copies import Original
 from hexlab.support.nested import map_text, texts_in, values_in
-from hexlab.support.user_functions import name_of
+from hexlab.support.user_functions import RECIPES, fault, is_jitted, name_of, plain_python
 from hexlab.support.yaml_scalars import with_typed_text, with_values
 
 #: Every player takes these. They are not passed on to it.
@@ -42,15 +43,15 @@ _HYDRA_KEYS = ("_recursive_", "_convert_", "_args_", "_partial_")
 
 
 def load_player(
-    name: str, /, *, config_dir: str | PathLike[str] | None = None, **settings: Any
+    name: object, /, *, config_dir: str | PathLike[str] | None = None, **settings: Any
 ) -> Player:
-    """A new player, by the name of its YAML file, with some of its settings changed."""
+    """A new player, by its name or its jitted function, with some of its settings changed."""
     player: Player = resolve_player(name, settings, config_dir).recipe.create()
     return player
 
 
 def player_names(config_dir: str | PathLike[str] | None = None) -> list[str]:
-    return list(player_files(as_folder(config_dir)))
+    return [*player_files(as_folder(config_dir)), *(RECIPES + name for name in recipe_files())]
 
 
 def resolve_player(
@@ -71,7 +72,8 @@ def accepts(definition: Definition, setting: str, folder: Path | None) -> bool:
         return True
     if "_object_" in definition:
         return False
-    return setting in definition or setting in _parameters(_class_of(definition, folder))
+    source = _source_of(definition, folder)
+    return setting in definition or setting in _parameters(source)
 
 
 def check_player(
@@ -84,12 +86,16 @@ def check_player(
         clock = checked_clock(given.pop("clock", None), prefix)
         makeup = _of_object(definition["_object_"], label, given)
     else:
-        cls = _class_of(definition, folder)
-        given = with_typed_text(given) if issubclass(cls, Htp) else with_values(given)
-        is_own_setting = "clock" in given and "clock" in _parameters(cls)
+        source = _source_of(definition, folder)
+        is_class = isinstance(source, type)
+        given = (
+            with_typed_text(given) if is_class and issubclass(source, Htp) else with_values(given)
+        )
+        is_own_setting = is_class and "clock" in given and "clock" in _parameters(source)
         clock = None if is_own_setting else checked_clock(given.pop("clock", None), prefix)
-        describe = _of_builtin if "player" in definition else _of_own_class
-        makeup = describe(cls, label, given, folder, prefix)
+        of_users = _of_own_class if is_class else _of_search
+        describe = _of_builtin if "player" in definition else of_users
+        makeup = describe(source, label, given, folder, prefix)
     fields = spec_fields(makeup, definition, folder, inspector, prefix)
     return Entrant(label=label, clock=clock, **fields)
 
@@ -138,6 +144,28 @@ def _of_own_class(
     )
 
 
+def _of_search(
+    function: Any, label: str, given: dict[str, Any], folder: Path | None, prefix: str
+) -> Makeup:
+    if not is_jitted(function):
+        raise fault(function, "search", "must have the decorator @numba.njit")
+    names = list(_parameters(function))
+    for taken in sorted({*BUDGET, "label", "clock", "player"} & set(names[len(BUDGET) :])):
+        raise fault(
+            function, "search", f"cannot have a parameter {taken}: that setting is hexlab's"
+        )
+    for key in given.keys() - names:
+        raise unknown(f"{prefix}{key}: {label} has no such setting", key, [*names, "label"])
+    own = map_text(with_absolute_paths(given, [Path.cwd()]), str)
+    budget = {key: own.pop(key, default) for key, default in BUDGET.items()}
+    player = validated(SearchFunction, budget | {"function": {"_target_": function} | own}, prefix)
+    settings = player.model_dump(mode="json", exclude={"function"})
+    settings |= by_name(read_part("search", player.function).settings)
+    settings |= {key: value for key, value in given.items() if _has_secret(value)}
+    recipe = Recipe(SearchFunction, dict(player))
+    return Makeup(name_of(function), settings, recipe, [function], str(player.version))
+
+
 def _with_text_keys(value: Any) -> Any:
     """The settings as `run.json` gives them back."""
     if isinstance(value, dict):
@@ -181,19 +209,22 @@ def _with_functions(settings: dict[str, Any], folder: Path | None, prefix: str) 
     return settings | {key: found(settings[key], prefix + key) for key in settings if key in KINDS}
 
 
-def _class_of(definition: Definition, folder: Path | None) -> type:
+def _source_of(definition: Definition, folder: Path | None) -> Any:
+    """The player's class, or the function that is its search."""
     if "player" in definition:
-        return find_class(compose_player(definition["player"])["_target_"], None)
+        return find_player(compose_player(definition["player"])["_target_"], None)
     target = definition["_target_"]
-    return target if isinstance(target, type) else find_class(str(target), folder)
+    return target if callable(target) else find_player(str(target), folder)
 
 
-def _parameters(cls: type) -> Mapping[str, inspect.Parameter]:
-    return inspect.signature(cls).parameters
+def _parameters(source: Any) -> Collection[str]:
+    """The names of a player's settings."""
+    names = list(inspect.signature(plain_python(source)).parameters)
+    return names if isinstance(source, type) else [*BUDGET, *names[3:]]
 
 
 def _check_names(cls: type, label: str, settings: dict[str, Any], prefix: str) -> None:
-    parameters = _parameters(cls).values()
+    parameters = inspect.signature(cls).parameters.values()
     named = [
         each for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
     ]

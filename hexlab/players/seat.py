@@ -118,7 +118,7 @@ class Seat:
     def _running(self, activity: str) -> Iterator[None]:
         entrant = self.entrant
         with (
-            blamed_on(f"{activity} {entrant.label}", own_errors=entrant.is_builtin),
+            blamed_on(f"{activity} {entrant.label}", own_errors=entrant.recipe.is_hexlabs),
             waiting_for(entrant.label),
         ):
             yield

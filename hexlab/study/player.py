@@ -45,6 +45,13 @@ class Recipe:
     def has_jitted_parts(self) -> bool:
         return any(map(is_jitted, values_in(self.arguments)))
 
+    @property
+    def is_hexlabs(self) -> bool:
+        """Whether the class is hexlab's, as it is for a built-in player and for a jitted search."""
+        return isinstance(self.source, type) and self.source.__module__.startswith(
+            "hexlab.players."
+        )
+
     def create(self) -> Any:
         if isinstance(self.source, Original):
             return self.source.copy()
