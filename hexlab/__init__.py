@@ -43,12 +43,12 @@ _HOMES = {
     "write_records": "hexlab.records",
 }
 
-__all__ = [*_HOMES, "jit"]
+__all__ = [*_HOMES, "jit", "recipes"]
 
 
 def __getattr__(name: str) -> Any:
-    if name == "jit":
-        return import_module("hexlab.jit")
+    if name in ("jit", "recipes"):
+        return import_module(f"hexlab.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'hexlab' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

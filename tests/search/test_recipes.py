@@ -1,0 +1,202 @@
+"""Each recipe against something that does not share its code."""
+
+import ast
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hexlab
+from hexlab import Board, jit, load_player, recipes
+from hexlab.config.catalogue import recipe_files
+from hexlab.game.cells import STONE, cell_index, cell_names
+from tests import brute_force
+from tests.positions import random_game, random_position, read_positions
+
+
+def choose(player, board, seed=0):
+    return player.choose(board, np.random.default_rng(seed))
+
+
+def memory_of(player):
+    """The tree of the last move, its statistics, and the player's tables."""
+    search = player.searches
+    return search._memory.trees[0][0], search._memory.statistics, search._part.tables
+
+
+def children(tree, node):
+    first = tree["first_child"][node]
+    return range(first, first + max(tree["child_count"][node], 0))
+
+
+def score(board):
+    """For the player who has just moved."""
+    black, white = hexlab.resistances(board)
+    mine, other = (white, black) if board.to_move == "black" else (black, white)
+    return math.inf if board.winner else math.log(other / mine)
+
+
+@pytest.mark.parametrize("name", recipes.__all__)
+def test_a_recipe_is_short_and_uses_only_public_names(name):
+    source = recipe_files()[name].read_text(encoding="utf-8")
+    assert len(source.splitlines()) <= 80 and "IDEA" in source
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ImportFrom):
+            assert (node.module, [each.name for each in node.names]) == ("hexlab", ["jit"])
+        if isinstance(node, ast.Attribute):
+            assert not node.attr.startswith("_")
+            assert getattr(node.value, "id", None) != "jit" or node.attr in jit.__all__
+    assert f"`{name}`" in (Path(__file__).parents[2] / "docs/searches.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", recipes.__all__)
+@settings(max_examples=25)
+@given(st.integers(2, 19), st.integers(0), st.sampled_from([1, 2, 150]))
+def test_moves_are_legal_and_repeat_with_the_seed(name, size, seed, playouts):
+    board = random_position(size, seed)
+    first, again = (choose(load_player(f"recipes.{name}", playouts=playouts), board) for _ in "12")
+    assert first == again and first.move in board.legal_moves and first.playouts <= playouts
+    assert Board.from_moves([*board.moves, *first.line], size)
+
+
+@pytest.mark.slow
+def test_mcts_is_as_strong_as_uct():
+    a, b = ({"player": each, "playouts": 400} for each in (recipes.mcts, "uct"))
+    run = hexlab.match(a, b, size=6, games=1000, jobs=1)
+    assert run.summary.ci_low[0] < 0.5 < run.summary.ci_high[0]
+
+
+def test_mcts_counts_each_playout_once_in_each_node_of_its_path():
+    player = load_player("recipes.mcts", playouts=3000)
+    decision, (tree, _, _) = choose(player, Board(4)), memory_of(player)
+    assert sum(each.visits for each in decision.candidates) == decision.playouts == 3000
+    for node in range(1, tree["nodes"]):
+        if below := children(tree, node):
+            assert tree["visits"][node] == 1 + tree["visits"][below].sum()
+            lost = tree["visits"][below].sum() - tree["wins"][below].sum()
+            assert tree["wins"][node] - lost in (0, 1)
+
+
+def test_solver_proves_nothing_wrong_on_the_solved_positions():
+    player, proved = load_player("recipes.solver", playouts=20_000), 0
+    for board, known in read_positions("solved.jsonl"):
+        decision = choose(player, board)
+        if decision.proved:
+            proved += 1
+            assert decision.value == (decision.move in known["winning_moves"])
+            assert decision.value or not known["winning_moves"]
+    assert proved >= 10
+
+
+@given(st.integers(0))
+def test_solver_solves_small_endings(seed):
+    boards = [each for each in random_game(4, seed)[:-1] if len(each.legal_moves) <= 9]
+    for board in boards[:1]:
+        decision = choose(load_player("recipes.solver", playouts=10**6), board)
+        after, mover = board.play(decision.move), STONE[board.to_move]
+        assert decision.proved and decision.playouts < 10**6
+        assert decision.value == (brute_force.winner(board.cells, mover) == mover)
+        assert decision.value == (brute_force.winner(after.cells, 3 - mover) == mover)
+
+
+def minimax(board, depth, forcing=math.inf, before=None):
+    """The value of the last move for its player."""
+    now = score(board)
+    is_forcing = depth == 0 and now - before > forcing
+    if board.winner or (depth <= 0 and not is_forcing):
+        return now
+    answers = (board.play(move) for move in board.legal_moves)
+    return -max(minimax(each, depth - 1, forcing, -now) for each in answers)
+
+
+@pytest.mark.parametrize(("depth", "forcing"), [(2, math.inf), (3, math.inf), (2, 0.3)])
+@settings(max_examples=12)
+@given(st.integers(0))
+def test_negamax_agrees_with_plain_minimax(depth, forcing, seed):
+    board = random_position(4, seed)
+    player = load_player("recipes.negamax", depth=depth, width=16, extends=forcing < math.inf)
+    values = {move: minimax(board.play(move), depth - 1, forcing) for move in board.legal_moves}
+    assert values[choose(player, board).move] == pytest.approx(max(values.values()))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_last_good_reply_keeps_the_winners_replies_and_forgets_the_losers(seed):
+    # Each move is answered on the next cell, so the first move decides the whole playout.
+    replies = np.full((3, 361), -1)
+    replies[1:, :9] = [1, 2, 3, 4, 5, 6, 7, 8, 0]
+    player = load_player("recipes.last_good_reply", playouts=1, replies=replies)
+    first = cell_index(choose(player, Board(3), seed).move, 3)
+    moves, cells = [(first + ply) % 9 for ply in range(9)], np.zeros((3, 3), np.int8)
+    cells.flat[moves] = [1, 2] * 4 + [1]
+    loser = 3 - brute_force.winner(cells, 1)
+    replies[loser, moves[2 - loser : -1 : 2]] = -1
+    assert np.array_equal(memory_of(player)[2]["replies"], replies)
+
+
+def test_last_good_reply_learns_the_winners_replies():
+    player = load_player("recipes.last_good_reply", playouts=1)
+    choose(player, Board(3))
+    black, white = (memory_of(player)[2]["replies"][1:] >= 0).sum(axis=1)
+    assert sorted([black, white]) == [0, 4]
+
+
+def test_mast_prefers_the_moves_with_a_high_mean_and_counts_each_of_them():
+    won, played = np.zeros((3, 361)), np.full((3, 361), 100.0)
+    won[1, [1, 4, 7]] = won[2, [0, 2, 3, 5, 6, 8]] = 100  # Black's are the middle column
+    player = load_player("recipes.mast", playouts=1, temperature=0.01, won=won, played=played)
+    choose(player, Board(3))
+    tables = memory_of(player)[2]
+    got = tables["played"] - played
+    assert got[1, [1, 4, 7]].all() and got[1:, :9].sum(axis=1).tolist() == [5, 4]
+    assert np.array_equal(tables["won"] - won, got * [[0], [1], [0]])
+
+
+@pytest.mark.parametrize("enough", [0, 10**6])
+def test_grave_borrows_from_the_nearest_ancestor_with_enough_visits(enough):
+    player = load_player("recipes.grave", playouts=500, enough=enough)
+    choose(player, Board(4))
+    tree, (black_got, white_got, black_won, white_won, _, borrowed), _ = memory_of(player)
+    top = children(tree, 0)
+    assert (black_got[top] + white_got[top] == 500).all()
+    blacks_wins = tree["wins"][top].sum()
+    assert black_won[top].sum() == 8 * blacks_wins
+    assert white_won[top].sum() == 8 * (500 - blacks_wins)
+    node = max(top, key=tree["visits"].__getitem__)
+    at_root = dict(zip(tree["move"][top], white_got[top], strict=True))
+    for child in children(tree, node):
+        lent = at_root[tree["move"][child]] if enough else white_got[child]
+        # The lender has gone on counting since the node's last visit.
+        assert 0 <= lent - borrowed[child] <= (500 - tree["visits"][node] + 1 if enough else 1)
+    assert borrowed[children(tree, node)].sum() > (8 * tree["visits"][node] if enough else 0)
+
+
+def test_graves_blend_by_hand():
+    blend = recipes.grave.py_func.__globals__["blend"]
+    assert blend(0, 0, 3, 4, 0.001) == 0.75
+    assert blend(10, 10, 0, 10, 0.3) == pytest.approx(0.8)  # the share is 10 / (10 + 10 + 30)
+
+
+def test_implicit_minimax_keeps_the_minimax_of_its_tree():
+    player, board = load_player("recipes.implicit_minimax", playouts=400), Board(4).play("b2")
+    choose(player, board)
+    tree, (kept,), _ = memory_of(player)
+
+    def plain(node, before):
+        after = before.play(cell_names(4)[tree["move"][node]])
+        below = [plain(child, after) for child in children(tree, node)]
+        value = 1 - max(below) if below else 1 / (1 + math.exp(-0.7 * score(after)))
+        assert kept[node] == pytest.approx(value, abs=1e-6)
+        return value
+
+    assert len({plain(child, board) for child in children(tree, 0)}) > 5
+
+
+def test_halving_gives_each_round_an_equal_share():
+    decision = choose(load_player("recipes.halving", playouts=640), Board(4))
+    visits = {each.move: each.visits for each in decision.candidates}
+    assert sorted(visits.values()) == [10] * 8 + [30] * 4 + [70] * 2 + [150] * 2
+    finalists = [each for each in decision.candidates if each.visits == 150]
+    assert decision.value == max(each.value for each in finalists)
