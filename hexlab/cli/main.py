@@ -18,6 +18,7 @@ _COMMAND_MODULES: tuple[str, ...] = (
     "studies",
     "reports",
     "tune",
+    "new",
     "listing",
     "export",
     "train",

@@ -1,0 +1,52 @@
+"""`hexlab new`: a folder with a copy of a recipe to edit, and a study that tests the copy."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from hexlab.cli.options import Commands
+from hexlab.errors import HexlabError
+
+_STUDY = """\
+description: Is the idea stronger than recipes.{recipe}?
+config_dir: .
+a: idea.{recipe}
+b: recipes.{recipe}
+games: 200
+"""
+
+
+def register(commands: Commands) -> None:
+    summary = "start an idea: a copy of a recipe, and a study that tests it"
+    command = commands.add_parser("new", help=summary, description=f"{summary.capitalize()}.")
+    command.add_argument("folder", metavar="DIR", help="it gets idea.py and study.yaml")
+    command.add_argument(
+        "--from",
+        dest="recipe",
+        default="mcts",
+        metavar="RECIPE",
+        help="one of those in `hexlab list` (default: %(default)s)",
+    )
+    command.set_defaults(handler=_new)
+
+
+def _new(arguments: Namespace) -> None:
+    from hexlab.config.catalogue import recipe_files
+    from hexlab.config.messages import unknown
+    from hexlab.support.files import writing
+    from hexlab.support.shell import quoted
+    from hexlab.support.user_functions import RECIPES
+
+    recipe, recipes = arguments.recipe.removeprefix(RECIPES), recipe_files()
+    if recipe not in recipes:
+        raise unknown(f"unknown recipe {recipe!r}", recipe, recipes)
+    folder = Path(arguments.folder).expanduser()
+    idea, study = folder / "idea.py", folder / "study.yaml"
+    with writing(folder):
+        for file in idea, study:
+            if file.exists() or file.is_symlink():
+                raise HexlabError(f"{file} exists already; choose another folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        idea.write_bytes(recipes[recipe].read_bytes())
+        study.write_text(_STUDY.format(recipe=recipe), encoding="utf-8")
+    print(f"Edit {idea}. Then play it against the unchanged recipe:\n")
+    print(f"  hexlab run {quoted(study.as_posix())}")
