@@ -13,10 +13,13 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from hexlab import jit
 from hexlab.bench.timing import calls_a_second
+from hexlab.config.catalogue import recipe_files
 from hexlab.config.players import load_player
 from hexlab.game.board import Board
 from hexlab.kernels.layout import Stones
+from hexlab.parts.replies import DOWN, RIGHT
 
 
 @numba.njit
@@ -32,6 +35,40 @@ def _ones(cells: Stones, colour: int) -> NDArray[np.float64]:
     return np.ones(cells.shape)
 
 
+@numba.njit
+def _same_playout(cells: Stones, mover: int, seed: int) -> int:
+    return int(jit.random_playout(cells, mover, seed))
+
+
+@numba.njit
+def _crowded(cells: Stones, mover: int, row: int, column: int, seed: int) -> int:
+    """A pattern: an empty neighbour of the last move that touches three own stones."""
+    for near_row, near_column in jit.neighbours(cells, row, column):
+        if cells[near_row, near_column] == 0:
+            own = 0
+            for far in jit.neighbours(cells, near_row, near_column):
+                own += cells[far] == mover
+            if own >= 3:
+                return near_row * len(cells) + near_column
+    return -1
+
+
+@numba.njit
+def _crowded_by_offsets(cells: Stones, mover: int, row: int, column: int, seed: int) -> int:
+    size = len(cells)
+    for side in range(6):
+        near_row, near_column = row + DOWN[side], column + RIGHT[side]
+        if 0 <= near_row < size and 0 <= near_column < size and cells[near_row, near_column] == 0:
+            own = 0
+            for other in range(6):
+                far_row, far_column = near_row + DOWN[other], near_column + RIGHT[other]
+                if 0 <= far_row < size and 0 <= far_column < size:
+                    own += cells[far_row, far_column] == mover
+            if own >= 3:
+                return near_row * size + near_column
+    return -1
+
+
 def parts_rates(board: Board, effort: float, rng: np.random.Generator) -> dict[str, float]:
     """Simulations a second for the trees, and moves a second for alpha-beta."""
 
@@ -44,6 +81,11 @@ def parts_rates(board: Board, effort: float, rng: np.random.Generator) -> dict[s
     search = partial(moves, "alphabeta", transpositions=False)  # or each move would be known
     return {
         "uct_own_rule": short * moves("uct", playouts=short, selection=_ucb),
+        "uct_own_playout": short * moves("uct", playouts=short, playout=_same_playout),
+        "mcts": short * moves("recipes.mcts", playouts=short),
+        "last_good_reply": short * moves("recipes.last_good_reply", playouts=short),
+        "reply_neighbours": short * moves("uct", playouts=short, reply=_crowded),
+        "reply_offsets": short * moves("uct", playouts=short, reply=_crowded_by_offsets),
         "amaf_bridges": textbook * moves("uct", playouts=textbook, **amaf),
         "alphabeta_plain": search(),
         "alphabeta_resistances": search(evaluation={"cell_resistance": _ones}),
@@ -67,9 +109,25 @@ print(time.process_time() - start)
 """
 
 
-def seconds_to_compile() -> float:
-    """For a selection rule that has never been compiled, in a new process."""
+_EDITED_RECIPE = """
+import time, hexlab
+hexlab.load_player("recipes.mcts").prepare()
+start = time.process_time()
+hexlab.load_player(mcts).prepare()
+print(time.process_time() - start)
+"""
+
+
+def seconds_to_compile() -> dict[str, float]:
+    """For a selection rule and a copy of a recipe that have never been compiled."""
+    unique = 10**12 + uuid4().int % 10**12
+    recipe = recipe_files()["mcts"].read_text(encoding="utf-8").replace("math.inf", f"{unique}.0")
+    scripts = {"part": _NEW_PART.format(unique=unique), "recipe": recipe + _EDITED_RECIPE}
+    return {name: _printed_by(script) for name, script in scripts.items()}
+
+
+def _printed_by(source: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        script = Path(folder) / "new_part.py"
-        script.write_text(_NEW_PART.format(unique=10**12 + uuid4().int % 10**12), encoding="utf-8")
+        script = Path(folder) / "new_code.py"
+        script.write_text(source, encoding="utf-8")
         return float(subprocess.check_output([sys.executable, script]))

@@ -25,13 +25,16 @@ def run_benchmark(
             rows.append(
                 {"size": size, "stage": stage, "measures": _measures(board, repeats, effort)}
             )
+    announce("compiling")
+    compiling = [seconds_to_compile() for _ in range(repeats)]
     announce("games a minute")
     return {
         "hexlab": __version__,
         "machine": f"{platform.machine()}, {joblib.cpu_count()} cores, {platform.system()}",
         "effort": effort,
         "positions": rows,
-        "compile_seconds": _spread([seconds_to_compile()]),
+        "compile_seconds": _spread([each["part"] for each in compiling]),
+        "compile_recipe_seconds": _spread([each["recipe"] for each in compiling]),
         "workers": _scaling(min(max(sizes), 11), repeats, effort),
     }
 

@@ -18,6 +18,10 @@ _LABELS = {
     "uct_jitted / openspiel": "  the same, times OpenSpiel",
     "uct_own_rule": "uct simulations / s, with a user's jitted UCB1",
     "uct_10k / uct_own_rule": "  its time, times the built-in's",
+    "uct_10k / uct_own_playout": "a part that calls jit.random_playout: time, times uct's",
+    "uct_10k / mcts": "recipes.mcts: time, times uct's",
+    "uct_10k / last_good_reply": "recipes.last_good_reply: time, times uct's",
+    "reply_offsets / reply_neighbours": "a reply with jit.neighbours: time, times with offsets",
     "amaf_bridges": "uct simulations / s, with amaf and bridges, 16,000",
     "amaf_bridges / openspiel": "  the same, times OpenSpiel",
     "rave": "rave playouts / s",
@@ -59,6 +63,8 @@ def print_benchmark(results: dict[str, Any]) -> None:
         table.add_row(label, _with_spread(row["games_a_minute"]), _with_spread(row["speed_up"]))
     console.print(table)
     console.print(f"Compiling a new jitted part: {_with_spread(results['compile_seconds'])} s")
+    recipe = _with_spread(results["compile_recipe_seconds"])
+    console.print(f"Compiling an edited recipe: {recipe} s")
     if "openspiel" not in results["positions"][0]["measures"]:
         console.print("For the comparison with OpenSpiel: pip install open-spiel")
 
