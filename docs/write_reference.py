@@ -3,7 +3,7 @@
 import argparse
 import inspect
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -107,14 +107,31 @@ def _python() -> Iterator[str]:
         yield f"### {name}"
         yield _table(("Name", ""), (_member(owner, n) for n in vars(owner) if n[0] != "_"))
     yield "### jit"
-    yield _table(("Name", ""), (_member(hexlab.jit, name) for name in hexlab.jit.__all__))
+    yield _text_of(hexlab.jit).partition(". ")[2]
+    functions = filter(str.islower, hexlab.jit.__all__)
+    yield _table(("Name", ""), (_member(hexlab.jit, name, _text_of) for name in functions))
+    for owner in hexlab.jit.Search, hexlab.jit.Tree, hexlab.jit.EmptyCells:
+        yield f"### {owner.__name__}"
+        yield _text_of(owner)
+        methods = (name for name in vars(owner) if name[0] != "_")
+        yield _table(("Method", ""), (_member(owner, name, _text_of) for name in methods))
 
 
-def _member(owner: object, name: str) -> tuple[str, str]:
+def _first_paragraph(documented: object) -> str:
+    return " ".join((documented.__doc__ or "").split("\n\n")[0].split())
+
+
+def _text_of(documented: object) -> str:
+    return " ".join((documented.__doc__ or "").split())
+
+
+def _member(
+    owner: object, name: str, told: Callable[[object], str] = _first_paragraph
+) -> tuple[str, str]:
     member = getattr(owner, name)
     is_error = inspect.isclass(member) and issubclass(member, Exception)
     call = _parameters(member) if callable(member) and not is_error else ""
-    return f"`{name}{call}`", _first_paragraph(member)
+    return f"`{name}{call}`", told(member)
 
 
 def _parameters(function: Any) -> str:
@@ -129,10 +146,6 @@ def _parameters(function: Any) -> str:
         if each.name != "self"
     ]
     return str(inspect.Signature(parameters))
-
-
-def _first_paragraph(documented: object) -> str:
-    return " ".join((documented.__doc__ or "").split("\n\n")[0].split())
 
 
 def _text(value: object) -> str:
