@@ -6,20 +6,20 @@ penalty keeps the fit finite for a player that never lost, at the price of about
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import log
+from math import inf, log, nan
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import expit, ndtri
+from scipy.special import expit, logit, ndtri
 
 from hexlab.stats.sample import Tally
-from hexlab.stats.win_rate import TAIL
+from hexlab.stats.win_rate import TAIL, Interval
 
 Floats = NDArray[np.floating]
 
-_ELO_PER_LOGIT = 400 / log(10)
+ELO_PER_LOGIT = 400 / log(10)
 _RIDGE = 1e-4  # games fix only differences, and not all of those in an unfinished run
 _MAX_STEPS = 500
 
@@ -28,6 +28,15 @@ class Rating(NamedTuple):
     elo: float
     low: float
     high: float
+
+    def plus(self, level: float) -> "Rating":
+        return Rating(self.elo + level, self.low + level, self.high + level)
+
+
+def elo_of(rate: float, limits: Interval) -> Rating:
+    """The lead that a win rate means. At 0 or 1 it has no value, and one limit is infinite."""
+    elo, low, high = (ELO_PER_LOGIT * logit([rate, *limits])).tolist()
+    return Rating(elo if abs(elo) < inf else nan, low, high)
 
 
 @dataclass(frozen=True)
@@ -43,46 +52,61 @@ class Ratings:
     first_move: Rating
 
 
+class Fit:
+    """The joint fit. `pairings` holds a's results for each (a, b) that has played."""
+
+    def __init__(
+        self, pairings: Mapping[tuple[str, str], Sequence[Tally]], *, paired: bool
+    ) -> None:
+        self.names = names = list(dict.fromkeys(name for pairing in pairings for name in pairing))
+        # A row of `design` is a pairing with given colours; its last column is the first move.
+        design = np.zeros((2 * len(pairings), len(names) + 1))
+        openings: dict[Hashable, int] = {}
+        entries = []
+        for index, ((a, b), tallies) in enumerate(pairings.items()):
+            design[2 * index : 2 * index + 2, [names.index(a), names.index(b)]] = 1, -1
+            design[2 * index : 2 * index + 2, -1] = -1, 1
+            for group in map(Tally.counted, tallies):
+                opening = openings.setdefault(group.opening, len(openings))
+                entries.append((2 * index + group.as_black, opening, group.wins, group.games))
+        row, column, wins, games = np.array(entries).T
+        row_wins, row_games = (np.bincount(row, each, len(design)) for each in (wins, games))
+        #: In log-odds: each player's strength, and then the first move's.
+        self.estimate, self._covariance = _firth_fit(design, row_wins, row_games)
+        chances = expit(design @ self.estimate)
+        #: For each pairing: its games, a's wins, and the wins that the fit expects.
+        self.games, self.wins, self.expected = (
+            each.reshape(-1, 2).sum(axis=1) for each in (row_games, row_wins, row_games * chances)
+        )
+        surprises = wins - games * chances[row] if paired else np.zeros(len(row))
+        self._design = design
+        self._by_opening = csr_array((surprises, (column, row)), shape=(len(openings), len(design)))
+
+    def sums(self, wanted: Floats) -> list[Rating]:
+        """For each column of `wanted`, the sum of the estimates with these weights, in Elo."""
+        spread = self._covariance @ wanted
+        # Games from one opening may go the same way: the sandwich variance, where it is larger.
+        influence = self._by_opening @ (self._design @ spread)
+        variance = np.maximum((wanted * spread).sum(axis=0), (influence**2).sum(axis=0))
+        elos = ELO_PER_LOGIT * self.estimate @ wanted
+        margins = ELO_PER_LOGIT * ndtri(1 - TAIL) * np.sqrt(variance)
+        return list(
+            map(Rating._make, np.transpose([elos, elos - margins, elos + margins]).tolist())
+        )
+
+
 def fit_ratings(
     pairings: Mapping[tuple[str, str], Sequence[Tally]], *, paired: bool, anchor: str | None = None
 ) -> Ratings:
     """`pairings` holds a's results for each (a, b) that has played. `anchor` is fixed at 0."""
-    names = list(dict.fromkeys(name for pairing in pairings for name in pairing))
-    # A row of `design` is a pairing with given colours; its last column is the first move.
-    design = np.zeros((2 * len(pairings), len(names) + 1))
-    openings: dict[Hashable, int] = {}
-    entries = []
-    for index, ((a, b), tallies) in enumerate(pairings.items()):
-        design[2 * index : 2 * index + 2, [names.index(a), names.index(b)]] = 1, -1
-        design[2 * index : 2 * index + 2, -1] = -1, 1
-        for group in map(Tally.counted, tallies):
-            opening = openings.setdefault(group.opening, len(openings))
-            entries.append((2 * index + group.as_black, opening, group.wins, group.games))
-    row, column, wins, games = np.array(entries).T
-    row_games = np.bincount(row, games, len(design))
-    estimate, covariance = _firth_fit(design, np.bincount(row, wins, len(design)), row_games)
-
-    # Each column is a quantity to report: the ratings, the leads and the first move.
+    fit = Fit(pairings, paired=paired)
     # Rounding keeps equal players in their given order, which the last digits would decide.
-    order = np.argsort(-estimate[:-1].round(6), kind="stable")
-    basis = np.eye(len(estimate))
+    names, order = fit.names, np.argsort(-fit.estimate[:-1].round(6), kind="stable")
+    basis = np.eye(len(fit.estimate))
     ranked = basis[:, order]
     origin = ranked.mean(axis=1) if anchor is None else basis[:, names.index(anchor)]
-    centred = ranked - origin[:, None]
-    wanted = np.hstack([centred, -np.diff(ranked, axis=1), basis[:, -1:]])
-    variance = np.diag(wanted.T @ covariance @ wanted)
-    if paired:
-        # Games from one opening may go the same way: the sandwich variance, where it is larger.
-        surprises = wins - games * expit(design @ estimate)[row]
-        by_opening = csr_array((surprises, (column, row)), shape=(len(openings), len(design)))
-        influence = by_opening @ (design @ covariance @ wanted)
-        variance = np.maximum(variance, (influence**2).sum(axis=0))
-
-    elos = _ELO_PER_LOGIT * estimate @ wanted
-    margins = _ELO_PER_LOGIT * ndtri(1 - TAIL) * np.sqrt(variance)
-    found = [
-        Rating(*each) for each in np.transpose([elos, elos - margins, elos + margins]).tolist()
-    ]
+    # The quantities to report: the ratings, the leads and the first move.
+    found = fit.sums(np.hstack([ranked - origin[:, None], -np.diff(ranked, axis=1), basis[:, -1:]]))
     players = {names[index]: found[rank] for rank, index in enumerate(order)}
     return Ratings(players, leads=found[len(names) : -1], first_move=found[-1])
 
