@@ -15,6 +15,7 @@ log_engines: false
 gauntlet: null
 opponents: null  # all
 anchor: null
+scale: null
 compare_by: null
 language: en
 jobs: null  # all cores

@@ -61,6 +61,8 @@ def parse_value(key: str, text: str) -> Any:
         raise HexlabError(f"{key} has no value")
     if key in _PATHS and text != "null":
         return text[1:-1] if re.fullmatch("'.*'|\".*\"", text) else text
+    if key == "anchor" and (rated := anchor_with_rating(text)):
+        return rated
     if unsupported := re.match(r"(interval|glob|tag)\(", text):
         raise HexlabError(
             f"{key}: {unsupported[1]}() is not supported here; list the values, or use range()"
@@ -78,6 +80,12 @@ def parse_value(key: str, text: str) -> Any:
     if isinstance(value, Sweep) and len(value.values) > MAX_CONDITIONS:
         raise HexlabError(f"{key} has more values than the limit of {MAX_CONDITIONS:,} conditions")
     return value
+
+
+def anchor_with_rating(text: str) -> dict[str, float] | None:
+    """Read `{LABEL: RATING}`. Hydra takes no key with a space or with Chinese in it."""
+    found = re.fullmatch(r"""\{\s*(['"]?)(.+?)\1\s*:\s*([-+]?\d+(?:\.\d*)?)\s*\}""", text)
+    return {found[2]: float(found[3])} if found else None
 
 
 def parse_in_hydra(text: str, key: str = "") -> Override:

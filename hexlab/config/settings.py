@@ -77,6 +77,7 @@ _KEYS = (
     "opponents",
     "anchor",
     "compare_by",
+    "scale",
     "language",
     "sweep",
     "config_dir",
@@ -109,6 +110,10 @@ def overridden(
         values = list(value.values) if isinstance(value, Sweep) else [value]
         if key in sweep and (chosen := _chosen_by_name(key, sweep[key], values)):
             sweep[key] = chosen
+        elif key.startswith("scale."):  # its budgets are no sweep
+            result["scale"] = _with_budgets(
+                result.get("scale"), key, values if isinstance(value, Sweep) else value
+            )
         elif isinstance(value, Sweep):
             sweep |= _checked_sweep({key: values})
         else:
@@ -117,6 +122,13 @@ def overridden(
                 check_key(part)
                 result[part] = _merged(part, result.get(part), value)
     return result | {"sweep": sweep | new_sweep}
+
+
+def _with_budgets(scale: object, key: str, value: object) -> Settings:
+    """Budgets of one kind replace those of the other."""
+    name, old = key.removeprefix("scale."), scale if isinstance(scale, dict) else {}
+    kept = {"seconds"} if name in ("playouts", "time") else old.keys()
+    return {each: old[each] for each in old if each in kept} | {name: value}
 
 
 def _remove(key: str, settings: Settings, sweep: Settings) -> None:

@@ -1,8 +1,8 @@
 """From settings to a study that is ready to play. Every check happens here, before any game."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -24,6 +24,7 @@ from hexlab.config.interpolation import is_interpolation, resolved, unresolved
 from hexlab.config.line_ups import entrants, meetings
 from hexlab.config.messages import unknown
 from hexlab.config.paths import with_absolute_paths, with_found_paths
+from hexlab.config.scales import scaled
 from hexlab.config.settings import (
     MAX_GAMES,
     SIDES,
@@ -39,11 +40,13 @@ from hexlab.config.settings import (
 from hexlab.errors import HexlabError
 from hexlab.identity.inspector import Inspector
 from hexlab.study.pairing import Condition, Pairing
+from hexlab.study.player import Entrant
+from hexlab.study.scale import Scale
 from hexlab.study.study import Study
 from hexlab.study.values import by_name
 
 MAX_PAIRINGS = 5_000
-Kind = Literal["match", "sweep", "tournament"]
+Kind = Literal["match", "sweep", "tournament", "scale"]
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,14 @@ class Plan:
     execution: Execution
     config: Settings
     inspector: Inspector
+    #: The settings that it was planned from.
+    given: Settings
+
+    def with_times(self, seconds: Mapping[str, float]) -> "Plan":
+        """The plan of a scale, once these times of its rungs are known too."""
+        assert self.study.scale
+        scale = self.config["scale"] | {"seconds": self.study.scale.seconds | dict(seconds)}
+        return plan_with(self.inspector, self.given | {"scale": scale})
 
 
 def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[str] = ()) -> Plan:
@@ -84,23 +95,38 @@ def plan_with(
         (condition, resolved(as_tree(settings | changes, folder)))
         for condition, changes in conditions(grid)
     ]
-    first, pairings = trees[0][1], _pairings(trees, grid, folder, inspector)
+    first, scale = trees[0][1], None
+    if first["scale"] is not None or expect == "scale":
+        if grid or expect not in (None, "scale"):
+            raise HexlabError(
+                "a scale is a study of its own: it does not go with a sweep or a match"
+            )
+        scale, pairs = scaled(first | {"scale": first["scale"] or {}}, given, folder, inspector)
+        pairings = _pairings(trees, lambda _: pairs)
+    else:
+        pairings = _pairings(
+            trees, partial(_line_up, grid=grid, folder=folder, inspector=inspector)
+        )
     check_effects(pairings, list(grid))
     if first["log_engines"] and not any(p.is_engine for each in pairings for p in each.players):
         raise HexlabError("log_engines has no effect: no player is an outside engine")
     study = Study(
-        name=str(first.get("name") or _name(pairings, grid, ranks_players)),
+        name=str(first.get("name") or _name(pairings, grid, ranks_players, scale)),
         description=str(first.get("description") or ""),
         pairings=pairings,
         swept=tuple(grid),
         defaults=_unswept_values(grid, settings),
-        ranks_players=ranks_players,
+        ranks_players=ranks_players or bool(scale),
+        scale=scale,
         gauntlet=None if first["gauntlet"] is None else str(first["gauntlet"]),
         language=checked_language(first["language"]),
         compare_by=_compared_key(first["compare_by"], grid),
-    ).with_anchor(None if first["anchor"] is None else str(first["anchor"]))
+    ).with_anchor(first["anchor"])
     stored = (settings if grid else first) | {"name": first.get("name")}
-    return Plan(study, checked_execution(first), _stored(stored, grid), inspector)
+    if scale:
+        times = {"seconds": scale.seconds} if scale.seconds else {}
+        stored["scale"] = {scale.unit: list(scale.budgets)} | times
+    return Plan(study, checked_execution(first), _stored(stored, grid), inspector, given)
 
 
 def _is_tournament(given: Settings, expect: Kind | None) -> bool:
@@ -138,16 +164,24 @@ def _sweep(settings: Settings, folder: Path | None) -> Settings:
     return dict(settings["sweep"] | lists)
 
 
-def _pairings(
-    trees: list[tuple[Condition, Settings]], grid: Grid, folder: Path | None, inspector: Inspector
-) -> tuple[Pairing, ...]:
+def _line_up(
+    tree: Settings, grid: Grid, folder: Path | None, inspector: Inspector
+) -> list[tuple[Entrant, Entrant]]:
     keys = (key for cases in grid.values() for case in cases for key in case.settings)
     swept = {key.partition(".")[2] for key in keys if "." in key} - {"label"}
+    players = entrants(tree, swept, folder, inspector)
+    pairs = meetings([each.label for each in players], tree["gauntlet"], tree["opponents"])
+    return [(players[a], players[b]) for a, b in pairs]
+
+
+def _pairings(
+    trees: list[tuple[Condition, Settings]],
+    line_up: Callable[[Settings], list[tuple[Entrant, Entrant]]],
+) -> tuple[Pairing, ...]:
     all_terms = [checked_terms(tree) for _, tree in trees]
     book, pairings = cache(describe_openings), []
     for (condition, tree), terms in zip(trees, all_terms, strict=True):
-        players = entrants(tree, swept, folder, inspector)
-        pairs = meetings([each.label for each in players], tree["gauntlet"], tree["opponents"])
+        pairs = line_up(tree)
         if len(trees) * len(pairs) > MAX_PAIRINGS:
             raise HexlabError(f"the study is past the limit of {MAX_PAIRINGS:,} pairings")
         if (games := len(pairs) * sum(each.games for each in all_terms)) > MAX_GAMES:
@@ -156,12 +190,16 @@ def _pairings(
         fields: Settings = dict(
             terms, condition=condition, openings_version=version, openings_count=count
         )
-        pairings += [Pairing(a=players[a], b=players[b], **fields) for a, b in pairs]
+        pairings += [Pairing(a=a, b=b, **fields) for a, b in pairs]
     return tuple(pairings)
 
 
-def _name(pairings: tuple[Pairing, ...], grid: Grid, ranks_players: bool) -> str:
+def _name(
+    pairings: tuple[Pairing, ...], grid: Grid, ranks_players: bool, scale: Scale | None
+) -> str:
     """Name a study after its players and its swept keys."""
+    if scale:
+        return f"{' vs '.join(scale.players[-3:])} by {scale.unit}"
     if ranks_players:
         labels = list(dict.fromkeys(each.label for row in pairings for each in row.players))
         who = ", ".join(labels[:3])
@@ -188,7 +226,7 @@ def _unswept_values(grid: Grid, settings: Settings) -> Condition:
 def _stored(settings: Settings, grid: Grid) -> Settings:
     """Write out every player in the settings, so that later defaults do not change them."""
     dropped = {"sweep", "out", *always_set(grid)}
-    optional = "name", "gauntlet", "opponents", "anchor", "compare_by", "config_dir"
+    optional = "name", "gauntlet", "opponents", "anchor", "compare_by", "config_dir", "scale"
     dropped |= {key for key in optional if settings[key] is None}
     order = ["name", "description", *SIDES, "players", *Terms.model_fields]
     places = {head: place for place, head in enumerate(order)}

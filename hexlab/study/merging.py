@@ -65,6 +65,7 @@ def merged_study(
         for (source, condition), (a, b) in zip(rows, players, strict=True)
     )
     labels, swept = {each.label for pair in players for each in pair}, tuple(conditions[0])
+    anchored = next((each for each in studies if each.anchor in labels), None)
     return Study(
         name="pooled",
         description=f"Pooled from {', '.join(names[:20])}{' and more' if len(names) > 20 else ''}.",
@@ -72,7 +73,8 @@ def merged_study(
         swept=swept,
         defaults={k: v for each in studies for k, v in each.defaults.items() if k in swept},
         ranks_players=ranks_players,
-        anchor=next((each.anchor for each in studies if each.anchor in labels), None),
+        anchor=anchored.anchor if anchored else None,
+        anchor_rating=anchored.anchor_rating if anchored else 0.0,
         language=studies[0].language,
         pooled_from=tuple(names),
         caveats=tuple({str(note): note for each in studies for note in each.caveats}.values()),

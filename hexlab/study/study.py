@@ -12,6 +12,7 @@ from hexlab.study.data import Data
 from hexlab.study.game import Game, key_of
 from hexlab.study.pairing import Condition, Pairing
 from hexlab.study.player import Entrant
+from hexlab.study.scale import Scale
 
 Language = Literal["en", "zh"]
 
@@ -38,8 +39,11 @@ class Study(Data):
     ranks_players: bool = False
     #: The label of the player that is `a` in all pairings of a gauntlet.
     gauntlet: str | None = None
-    #: The label of the player whose rating is 0.
+    #: The label of the player whose rating is fixed, and that rating.
     anchor: str | None = None
+    anchor_rating: float = 0.0
+    #: In a study of scale, the player and the budget behind each label.
+    scale: Scale | None = None
     #: The language of its report.
     language: Language = "en"
     #: A swept key, along which its report gives the differences.
@@ -112,10 +116,16 @@ class Study(Data):
         ids = {each.id: each.changed(id="", code=None, files={}).id for each in with_code}
         return self.with_player_ids(ids)
 
-    def with_anchor(self, anchor: str | None) -> "Study":
-        """Without an anchor, the study keeps the one that it has."""
+    def with_anchor(self, anchor: object) -> "Study":
+        """`anchor` is a label, or a mapping from one to its rating. None changes nothing."""
+        if anchor is None:
+            return self
+        given = list(anchor.items()) if isinstance(anchor, Mapping) else [(anchor, 0)]
+        if len(given) != 1 or not (isinstance(given[0][1], int | float) and abs(given[0][1]) < 1e6):
+            raise HexlabError('write anchor as a label, or with its rating as "{rave: 2000}"')
+        ((label, rating),) = given
         labels = sorted({each.label for pairing in self.pairings for each in pairing.players})
-        if anchor is not None and anchor not in labels:
+        if str(label) not in labels:
             known = ", ".join(labels[:20])
-            raise HexlabError(f"anchor={anchor}: no player has that label; choose from {known}")
-        return self if anchor is None else self.changed(anchor=anchor)
+            raise HexlabError(f"anchor={label}: no player has that label; choose from {known}")
+        return self.changed(anchor=str(label), anchor_rating=float(rating))
