@@ -18,6 +18,11 @@ class BestValue:
     best: list[Score]
     rivals: list[Score]
 
+    @property
+    def has_lead(self) -> bool:
+        """Whether the best value has won most of its games."""
+        return self.best[0].rate > 0.5 if self.side == "a" else self.best[0].rate < 0.5
+
 
 def best_value(scores: list[Score]) -> BestValue | None:
     """The best for `b` if only `b` changes, and else for `a`.

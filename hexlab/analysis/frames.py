@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hexlab.analysis.scaling import Scaling
 from hexlab.analysis.scores import Score
 from hexlab.analysis.standings import rank
 from hexlab.errors import HexlabError
@@ -16,6 +17,7 @@ _GAME_FIELDS = (
     *("id", "pair", "opening", "size", "swap", "black", "white", "a_colour"),
     *("winner", "a_won", "reason", "detail", "moves"),
 )
+_RATINGS = "player", "elo", "elo_low", "elo_high", "wins", "played", "seconds_per_move"
 _MEASURES = ("seconds", "candidates", "playouts", "depth", "value", "score", "clock")
 # Moves are packed as they are read: ten million would not fit in memory as Python objects.
 _MOVE = np.dtype(
@@ -100,7 +102,7 @@ def moves_frame(study: Study, read_games: Callable[[], Iterable[Game]]) -> pd.Da
 
 def ratings_frame(study: Study, scores: list[Score]) -> pd.DataFrame:
     """Return a row for each player under each condition."""
-    ranking = rank(scores, study.anchor)
+    ranking = rank(scores, study)
     if ranking.obstacle:
         first, second = ranking.obstacle
         raise HexlabError(
@@ -112,5 +114,22 @@ def ratings_frame(study: Study, scores: list[Score]) -> pd.DataFrame:
         for each in ranking.standings
         for label, rating, wins, games, seconds, *_ in each.players
     ]
-    columns = ["player", "elo", "elo_low", "elo_high", "wins", "played", "seconds_per_move"]
-    return pd.DataFrame(rows, columns=[*study.swept, *columns])
+    return pd.DataFrame(rows, columns=[*study.swept, *_RATINGS])
+
+
+def scale_ratings_frame(found: Scaling) -> pd.DataFrame:
+    """Return a row for each rung. Its `series` is the player without the budget."""
+    rows = [
+        [
+            each.rung.label,
+            *each.rating,
+            each.wins,
+            each.games,
+            each.seconds,
+            each.rung.player,
+            each.rung.budget,
+            each.playouts,
+        ]
+        for each in found.points
+    ]
+    return pd.DataFrame(rows, columns=[*_RATINGS, "series", "budget", "playouts"])

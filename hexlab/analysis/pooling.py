@@ -20,7 +20,7 @@ from hexlab.support.digests import digest
 class PooledGames(GameStore):
     """The games stay in the runs' own stores, and are read from there."""
 
-    def __init__(self, runs: Sequence[Results], anchor: str | None = None) -> None:
+    def __init__(self, runs: Sequence[Results], anchor: object = None) -> None:
         self._runs, names = runs, run_names(runs)
         self._sources = _sources(runs)
         #: For each game that counts, by its run, row and id: its origin and its pair's new number.

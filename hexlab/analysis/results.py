@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
+from hexlab.analysis.scaling import Scaling, scaling
 from hexlab.analysis.scores import Score
 from hexlab.analysis.standings import Ranking, rank
 from hexlab.errors import HexlabError
@@ -39,7 +40,7 @@ class Results:
                 self.scores[game.row].add(game)
 
     @classmethod
-    def read(cls, path: str | PathLike[str], anchor: str | None = None) -> Self:
+    def read(cls, path: str | PathLike[str], anchor: object = None) -> Self:
         folder = RunFolder.read(Path(path).expanduser().absolute())
         if (folder.path / "summary.csv").exists() and not folder.has_journal:
             # Its games were left behind, and a new report would wipe out what is known of them.
@@ -53,7 +54,12 @@ class Results:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return rank([score for score in self.scores if score.line_up], self.study.anchor)
+        return rank([score for score in self.scores if score.line_up], self.study)
+
+    @cached_property
+    def merit(self) -> Scaling | None:
+        """What a study of scale has found, once its games connect all of its rungs."""
+        return scaling(self.study, self.scores)
 
     def counted_games(self) -> Iterator[Game]:
         """Read the games that the scores count, without any that were stored later."""

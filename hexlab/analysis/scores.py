@@ -7,6 +7,7 @@ from math import fsum, nan
 from typing import TYPE_CHECKING
 
 from hexlab.stats import win_rate
+from hexlab.stats.ratings import Rating, elo_of
 from hexlab.stats.sample import Observation, Sample, Tally, sample_of, tally
 from hexlab.study.game import Crash, Game, pair_of
 from hexlab.study.pairing import Pairing
@@ -21,7 +22,10 @@ class Side:
     """What one player of a pairing did. Opening stones are nobody's moves."""
 
     spec: Entrant
+    has_clock: bool = False
     game_seconds: list[float] = field(default_factory=list)
+    game_moves: list[int] = field(default_factory=list)
+    game_playouts: list[int] = field(default_factory=list)
     phases: Counter[str | None] = field(default_factory=Counter)
     forfeits: Counter[str] = field(default_factory=Counter)
     #: The first of its illegal answers, in alphabetical order.
@@ -49,7 +53,7 @@ class Side:
 
     def mean(self, measure: str) -> float:
         """Return the mean `playouts` or `depth` of the moves that report one."""
-        return self.work[measure] / self.reports[measure] if self.reports[measure] else nan
+        return mean_of([self], measure)
 
     def share(self, phase: str) -> float:
         return self.phases[phase] / self.moves if self.moves else nan
@@ -59,6 +63,8 @@ class Side:
         own = game.decisions[first::2]
         made = [notes for notes in own if notes is not None]
         self.game_seconds.append(sum([notes.get("seconds", 0.0) for notes in made]))
+        self.game_moves.append(len(made))
+        self.game_playouts.append(sum([notes.get("playouts") or 0 for notes in made]))
         self.phases.update([notes.get("phase") for notes in made])
         for notes in made:
             counts = {"playouts": notes.get("playouts"), "depth": notes.get("depth")}
@@ -84,6 +90,11 @@ def seconds_per_move(sides: list[Side]) -> float:
     return fsum(time for side in sides for time in side.game_seconds) / moves if moves else nan
 
 
+def mean_of(sides: list[Side], measure: str) -> float:
+    reports = sum(side.reports[measure] for side in sides)
+    return sum(side.work[measure] for side in sides) / reports if reports else nan
+
+
 class Score:
     """The result of one pairing. Without a game, its rates and limits are NaN."""
 
@@ -91,8 +102,8 @@ class Score:
         self, pairing: Pairing, line_up: tuple[str, ...] = (), *, profiled: bool = False
     ) -> None:
         self.pairing, self.line_up = pairing, line_up
-        self.a = Side(pairing.a, profile=Counter() if profiled else None)
-        self.b = Side(pairing.b, profile=Counter() if profiled else None)
+        self.a = Side(pairing.a, bool(pairing.clocks[0]), profile=Counter() if profiled else None)
+        self.b = Side(pairing.b, bool(pairing.clocks[1]), profile=Counter() if profiled else None)
         self.outcomes: list[Observation] = []
         self.sprt: Sprt | None = None
         #: The games that it has when it is finished. An early stop makes them fewer.
@@ -156,6 +167,11 @@ class Score:
     @cached_property
     def interval(self) -> win_rate.Interval:
         return win_rate.interval(self.sample) if self.games else win_rate.Interval(nan, nan)
+
+    @property
+    def elo(self) -> Rating:
+        """a's lead. If one side has won every game, only a bound is known."""
+        return elo_of(self.rate, self.interval)
 
     @cached_property
     def p_value(self) -> float:

@@ -4,11 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hexlab.analysis.scores import Score, seconds_per_move
+from hexlab.analysis.scores import Score, Side, seconds_per_move
 from hexlab.stats.ratings import Rating, connected_groups, fit_ratings
 from hexlab.stats.sample import Tally
 from hexlab.study.pairing import Condition
 from hexlab.study.player import PlayerSpec
+from hexlab.study.study import Study
 
 
 class Standing(NamedTuple):
@@ -20,6 +21,8 @@ class Standing(NamedTuple):
     crashes: int
     #: The same for players that differ in their budget alone.
     family: str
+    #: What it did in each of its pairings.
+    sides: list[Side]
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,9 @@ class Standings:
     first_move: Rating
     #: (player, opponent) to the player's wins and their games.
     results: dict[tuple[str, str], tuple[int, int]]
-    #: The player whose rating is 0. Without one, the mean is.
+    #: The player whose rating is fixed at `anchor_rating`. Without one, the mean is 0.
     anchor: str | None
+    anchor_rating: float
     #: The players whom no games connect with the anchor.
     unrated: list[str]
 
@@ -48,30 +52,37 @@ class Ranking(NamedTuple):
     obstacle: tuple[str, str] | None = None
 
 
-def rank(scores: list[Score], anchor: str | None) -> Ranking:
+def rank(scores: list[Score], study: Study) -> Ranking:
     """Rate the players. Where no games connect them all, rate only the group of the anchor."""
-    by_condition = defaultdict(list)
+    anchor, by_condition = study.anchor, defaultdict(list)
     for score in scores:
         if score.games:
             by_condition[tuple(score.pairing.condition.values())].append(score)
     standings = []
     for own in by_condition.values():
-        groups = connected_groups(_tallies(own))
+        groups = connected_groups(tallies_of(own))
         rated, *others = sorted(groups, key=lambda group: anchor not in group)
         if others and anchor not in rated:
             return Ranking(scores, [], (_first_names(rated), _first_names(others[0])))
         counted = [score for score in own if score.a.label in rated]
         unrated = [label for group in others for label in group]
-        standings.append(_standings(counted, anchor if anchor in rated else None, unrated))
+        standings.append(
+            _standings(
+                counted, (anchor, study.anchor_rating) if anchor in rated else (None, 0.0), unrated
+            )
+        )
     return Ranking(scores, standings)
 
 
-def _tallies(scores: list[Score]) -> dict[tuple[str, str], list[Tally]]:
+def tallies_of(scores: list[Score]) -> dict[tuple[str, str], list[Tally]]:
     return {(score.a.label, score.b.label): score.tallies for score in scores}
 
 
-def _standings(scores: list[Score], anchor: str | None, unrated: list[str]) -> Standings:
-    ratings = fit_ratings(_tallies(scores), paired=scores[0].paired, anchor=anchor)
+def _standings(
+    scores: list[Score], origin: tuple[str | None, float], unrated: list[str]
+) -> Standings:
+    anchor, level = origin
+    ratings = fit_ratings(tallies_of(scores), paired=scores[0].paired, anchor=anchor)
     results = {}
     for score in scores:
         results[score.a.label, score.b.label] = score.wins, score.games
@@ -83,10 +94,12 @@ def _standings(scores: list[Score], anchor: str | None, unrated: list[str]) -> S
         wins, games = map(sum, zip(*own, strict=True))
         crashes = sum(side.crashes for side in sides)
         seconds, family = seconds_per_move(sides), _family(sides[0].spec)
-        players.append(Standing(label, rating, wins, games, seconds, crashes, family))
+        players.append(
+            Standing(label, rating.plus(level), wins, games, seconds, crashes, family, sides)
+        )
     condition = scores[0].pairing.condition
     return Standings(
-        condition, players, ratings.leads, ratings.first_move, results, anchor, unrated
+        condition, players, ratings.leads, ratings.first_move, results, anchor, level, unrated
     )
 
 

@@ -1,4 +1,4 @@
-"""The rows of `summary.csv` and `Run.summary`."""
+"""The rows of `summary.csv` and `scaling.csv`, which `Run` has as DataFrames."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ from math import isnan
 from typing import Any
 
 from hexlab.analysis.phases import PAPERS, phases_of
+from hexlab.analysis.scaling import Scaling
 from hexlab.analysis.scores import Score
 from hexlab.study.values import as_typed
 
@@ -30,8 +31,29 @@ def summary_rows(scores: list[Score]) -> list[dict[str, Any]]:
         | {f"{side}_playouts_per_move": getattr(score, side).mean("playouts") for side in "ab"}
         | {f"{side}_depth": getattr(score, side).mean("depth") for side in "ab"}
         | {"stopped_early": score.decided_by_sprt}
+        | dict(zip(("elo", "elo_low", "elo_high"), score.elo, strict=True))
         for score in scores
     ]
+
+
+def scaling_rows(found: Scaling) -> list[dict[str, Any]]:
+    """The rows of `scaling.csv`. The baseline is last, and is compared with nobody."""
+    rows = []
+    for each in found.players:
+        estimates = {
+            "elo_per_doubling": each.doubling,
+            "merit_elo": each.merit.mean,
+            "playouts_factor": each.playouts_factor,
+            "time_factor": each.time_factor,
+            "net_elo": each.net.mean,
+            "lead_changes_at_playouts": each.merit.crossing,
+            "lead_changes_at_seconds": each.net.crossing,
+        }
+        row: dict[str, Any] = {"player": each.player}
+        for name, estimate in estimates.items():
+            row |= dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))
+        rows.append(row)
+    return rows
 
 
 def _row(score: Score) -> dict[str, Any]:
