@@ -28,6 +28,7 @@ _HOMES = {
     "match": "hexlab.runs.api",
     "sweep": "hexlab.runs.api",
     "tournament": "hexlab.runs.api",
+    "scale": "hexlab.runs.api",
     "tune": "hexlab.tuning.loop",
     "solve": "hexlab.search.solving",
     "review": "hexlab.reviewing.games",

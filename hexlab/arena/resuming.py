@@ -96,6 +96,13 @@ def taken_over(
     return folder
 
 
+def go_on_with(store: GameStore, study: Study, config: Config) -> None:
+    """Give an open store a study that has grown from its own."""
+    study = with_stored_ids(study, store.study.players.values())
+    store.study, store.config = grown(store.study, study, _reach(store), {}), config
+    store.save()
+
+
 def check_extensible(folder: RunFolder) -> None:
     if folder.study.is_migrated:
         raise HexlabError(
@@ -136,7 +143,7 @@ def chosen_folder(first: Path, check: Callable[[Path], object], *, resume: bool)
     return new
 
 
-def _reach(folder: RunFolder) -> dict[str, int]:
+def _reach(folder: GameStore) -> dict[str, int]:
     """How far the stored games of each pairing reach, by its key."""
     reach: dict[str, int] = defaultdict(int)
     for game in folder.outcomes:
@@ -160,7 +167,8 @@ def _check_known(folder: RunFolder, players: Iterable[Entrant]) -> None:
 
 def _check_machine(folder: RunFolder, machine: Machine) -> None:
     missing = Schedule(folder).missing_games()
-    is_timed = any(each.depends_on_speed and missing[each.key] for each in folder.study.pairings)
+    played = [each for each in folder.study.pairings if missing[each.key]]
+    is_timed = any(each.depends_on_speed or folder.study.scale for each in played)
     if machine and folder.outcomes and is_timed:
         stored = folder.provenance.get("machine") or {}
         # An earlier format says less about its machine, and only that can be compared.

@@ -7,12 +7,16 @@ from hexlab.cli.options import Commands
 from hexlab.errors import HexlabError
 
 _STUDY = """\
-description: Is the idea stronger than recipes.{recipe}?
+description: What is the idea worth against recipes.{recipe}, and what does it cost?
 config_dir: .
 a: idea.{recipe}
 b: recipes.{recipe}
-games: 200
+scale:
+  playouts: {playouts}
+games: 50
 """
+#: Their playouts take far longer, so their studies get fewer.
+_SLOW = "mast", "negamax"
 
 
 def register(commands: Commands) -> None:
@@ -47,6 +51,7 @@ def _new(arguments: Namespace) -> None:
                 raise HexlabError(f"{file} exists already; choose another folder")
         folder.mkdir(parents=True, exist_ok=True)
         idea.write_bytes(recipes[recipe].read_bytes())
-        study.write_text(_STUDY.format(recipe=recipe), encoding="utf-8")
+        playouts = [100, 200, 400, 800] if recipe in _SLOW else [500, 1000, 2000, 4000]
+        study.write_text(_STUDY.format(recipe=recipe, playouts=playouts), encoding="utf-8")
     print(f"Edit {idea}. Then play it against the unchanged recipe:\n")
     print(f"  hexlab run {quoted(study.as_posix())}")

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hexlab.cli.options import Commands, add_language
 from hexlab.errors import HexlabError
@@ -32,6 +32,7 @@ def register(commands: Commands) -> None:
     runs.add_argument(
         "folder", nargs="?", default="results", metavar="DIR", help="default: results"
     )
+    add_language(runs)
     runs.set_defaults(handler=_list_runs)
 
 
@@ -44,6 +45,7 @@ def print_run(run: "Results") -> None:
 
 
 def _report(arguments: Namespace) -> None:
+    from hexlab.config.overrides import anchor_with_rating
     from hexlab.report.files import write_report
     from hexlab.runs.run import load_run
     from hexlab.store.places import folder_named
@@ -54,7 +56,9 @@ def _report(arguments: Namespace) -> None:
     if not folders:
         raise HexlabError("name the run folder")
     source = folders if len(folders) > 1 else folders[0]
-    run = load_run(source, anchor=anchor, language=arguments.language)
+    run = load_run(
+        source, anchor=anchor_with_rating(anchor or "") or anchor, language=arguments.language
+    )
     if arguments.output or not run.path:
         default = folder_named("pooled", [str(each.resolve()) for each in folders])
         run.path = run.save(arguments.output or default).absolute()
@@ -88,13 +92,18 @@ def _compare(arguments: Namespace) -> None:
 
 
 def _list_runs(arguments: Namespace) -> None:
+    from hexlab.report.language import speaking, tr
     from hexlab.report.listing import COLUMNS, run_rows
     from hexlab.report.terminal import print_rows
 
     rows = run_rows(Path(arguments.folder).expanduser())
-    for row in rows:
-        row |= {"games": f"{row['games']:,}", "date": row["date"][:10]}
-    if rows:
-        print_rows([COLUMNS, *([row[name] for name in COLUMNS] for row in rows)])
-    else:
-        print(f"There are no runs under {arguments.folder}.")
+    languages = ["en", *(row["language"] for row in rows), arguments.language]
+    language: Any = next(filter(None, reversed(languages)))  # the option's, or the latest run's
+    with speaking(language):
+        for row in rows:
+            row |= {"games": f"{row['games']:,}", "date": row["date"][:10]}
+            row |= row["zh"] if language == "zh" else {}
+        if rows:
+            print_rows([list(map(tr, COLUMNS)), *([row[name] for name in COLUMNS] for row in rows)])
+        else:
+            print(tr("There are no runs under {folder}.", folder=arguments.folder))

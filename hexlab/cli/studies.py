@@ -1,4 +1,4 @@
-"""`hexlab run`, `match`, `sweep` and `tournament`."""
+"""`hexlab run`, `match`, `sweep`, `tournament` and `scale`."""
 
 import logging
 import re
@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace, RawDescriptionHelpFormatter
 from os.path import isfile
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hexlab.cli.options import Commands, add_run_options, run_overrides
 from hexlab.cli.reports import print_run
@@ -24,6 +24,10 @@ _COMMANDS = {
     "match": ("two players against each other", "a=phased b=uct a.depth=3 games=50"),
     "sweep": ("a match for each value of a setting", "a.threshold=0,10,20,30,60,122"),
     "tournament": ("a round robin, or a gauntlet", '"players=[uct,phased,greedy]"'),
+    "scale": (
+        "two players at several budgets: merit, cost and net",
+        "a=recipes.grave b=recipes.mcts playouts=500,1000,2000,4000",
+    ),
 }
 
 
@@ -49,7 +53,7 @@ def register(commands: Commands) -> None:
 def _play(arguments: Namespace) -> None:
     from hexlab.config.settings import overridden
     from hexlab.config.studies import plan_study
-    from hexlab.config.study_files import read_study
+    from hexlab.config.study_files import read_study, read_with_defaults, study_path
     from hexlab.config.study_lists import read_study_list
     from hexlab.support.yaml_files import to_yaml
 
@@ -57,6 +61,8 @@ def _play(arguments: Namespace) -> None:
     file = None if arguments.expect else _take_study(words)
     overrides = run_overrides(words, arguments)
     sys.dont_write_bytecode |= arguments.plan  # or the user's modules would leave files behind
+    if arguments.expect == "scale" or (file and "scale" in read_with_defaults(study_path(file))):
+        overrides = _with_budgets_in_scale(overrides)
     if file and (listed := read_study_list(file, overrides)):
         _play_list(listed, arguments)
         return
@@ -78,7 +84,7 @@ def _play_one(plan: "Plan", file: str | None, arguments: Namespace) -> None:
         from hexlab.cli.forecasts import print_forecast
         from hexlab.runs.forecast import forecast
 
-        print_forecast(forecast(plan, folder, resume=arguments.resume))
+        print_forecast(forecast(plan, folder, resume=arguments.resume), plan.study.language)
         return
     if file and Path(file).name == "config.yaml":
         earlier = Path(file).parent
@@ -107,6 +113,12 @@ def _play_list(listed: "StudyList", arguments: Namespace) -> None:
     print(f"\n{folder / INDEX}")
     if failed:
         raise HexlabError(f"these studies failed, and {INDEX} says why: {', '.join(failed)}")
+
+
+def _with_budgets_in_scale(overrides: dict[str, Any]) -> dict[str, Any]:
+    if {"playouts", "time"} <= overrides.keys():
+        raise HexlabError("a scale has budgets of playouts or of time, not both")
+    return {f"scale.{k}" if k in ("playouts", "time") else k: v for k, v in overrides.items()}
 
 
 def _take_study(words: list[str]) -> str:

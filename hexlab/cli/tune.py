@@ -49,7 +49,9 @@ def _tune(arguments: Namespace) -> None:
         from hexlab.cli.forecasts import print_forecast
         from hexlab.tuning.forecast import tuning_forecast
 
-        print_forecast(tuning_forecast(plan, folder, resume=arguments.resume))
+        print_forecast(
+            tuning_forecast(plan, folder, resume=arguments.resume), plan.base.study.language
+        )
         return
     with resumable_games(folder, arguments, is_known=plan.is_known):
         run = execute_tuning(plan, folder, resume=arguments.resume, as_command=True)

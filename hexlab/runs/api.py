@@ -1,4 +1,4 @@
-"""Matches, sweeps and tournaments from Python."""
+"""Matches, sweeps, tournaments and scales from Python."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -43,6 +43,28 @@ def tournament(
     """A round robin, or with `gauntlet=LABEL` that player against each of the others."""
     entries = list(players) if isinstance(players, Iterator) else players
     return _play("tournament", settings | {"players": entries}, resume, progress)
+
+
+def scale(
+    a: object = None,
+    b: object = None,
+    *,
+    playouts: Iterable[int] | None = None,
+    time: Iterable[float] | None = None,
+    resume: bool = False,
+    progress: bool = True,
+    **settings: Any,
+) -> Run:
+    """Play `a` and the baseline `b` at each budget of `playouts` or `time`, and rate them all.
+
+    `players` gives any number of players in their place. The last is the baseline.
+    """
+    players = {side: player for side, player in {"a": a, "b": b}.items() if player is not None}
+    budgets = {"playouts": playouts, "time": time}
+    given = {
+        k: list(v) if isinstance(v, Iterable) else v for k, v in budgets.items() if v is not None
+    }
+    return _play("scale", players | {"scale": given} | settings, resume, progress)
 
 
 def interrupted_run() -> Run | None:

@@ -57,6 +57,11 @@ class Pace:
             total += _planned(player, pairing) or _moves_a_side(pairing.size) * fmean(seconds)
         return total
 
+    def seconds_per_move(self, player: Entrant, pairing: Pairing) -> float:
+        return self.seconds_per_game(pairing.changed(a=player, b=player)) / len(
+            _typical_game(pairing.size)
+        )
+
     def _time_all(self, players: list[tuple[Entrant, int]]) -> None:
         spent = 0.0
         try:

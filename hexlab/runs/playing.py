@@ -19,6 +19,7 @@ from hexlab.config.studies import Plan
 from hexlab.identity.snapshot import take_snapshot
 from hexlab.identity.source import check_source_unchanged
 from hexlab.report.openings_used import partial_use
+from hexlab.runs.scales import grow_by_times, with_stored_times
 from hexlab.store.games import GameStore
 from hexlab.store.places import default_folder
 from hexlab.store.provenance import this_machine
@@ -62,6 +63,7 @@ def execute(
     progress: bool = True,
 ) -> "Run":
     """Play the games that the folder lacks, and write its report. Without one, play in memory."""
+    plan = with_stored_times(plan, folder)
     with pool_for(plan, as_command=as_command) as pool:
         prepare(plan.study, pool)
         for warning in dict.fromkeys(partial_use(each, each.games) for each in plan.study.pairings):
@@ -70,6 +72,9 @@ def execute(
         opening = open_store(plan.study, plan.config, folder, pool, resume=resume)
         with opening as store, interruptible(store):
             play_missing(store, pool, progress=progress)
+            while grown := grow_by_times(plan, store):
+                plan = grown
+                play_missing(store, pool, progress=progress)
             pool.release()
             return report(store)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from hexlab.analysis.comparison import Comparison
 from hexlab.analysis.pooling import PooledGames
 from hexlab.analysis.results import Results
-from hexlab.analysis.summary import summary_rows
+from hexlab.analysis.summary import scaling_rows, summary_rows
 from hexlab.errors import HexlabError
 from hexlab.report.caveats import repetition_warnings
 from hexlab.store.copying import write_run
@@ -61,9 +61,22 @@ class Run(Results):
     @cached_property
     def ratings(self) -> DataFrame:
         """A row for each player, with its Elo from one joint fit under each condition."""
-        from hexlab.analysis.frames import ratings_frame
+        from hexlab.analysis.frames import ratings_frame, scale_ratings_frame
 
-        return ratings_frame(self.study, self.scores)
+        return (
+            scale_ratings_frame(self.merit)
+            if self.merit
+            else ratings_frame(self.study, self.scores)
+        )
+
+    @cached_property
+    def scaling(self) -> DataFrame:
+        """A row for each player of a study of scale, as in `scaling.csv`."""
+        from pandas import DataFrame
+
+        if not self.merit:
+            raise HexlabError("this run has no scaling: it is no scale, or has too few games yet")
+        return DataFrame(scaling_rows(self.merit))
 
     @property
     def best(self) -> dict[str, Any] | None:
@@ -100,13 +113,13 @@ class Run(Results):
 def load_run(
     path: Folder | Iterable[Folder | Run],
     *,
-    anchor: str | None = None,
+    anchor: str | Mapping[str, float] | None = None,
     language: Language | None = None,
 ) -> Run:
     """Read a run folder, finished or not; or pool a list of folders and runs.
 
-    `anchor` is the player whose rating is 0. `language`, "en" or "zh", replaces the run's own.
-    Nothing that a folder names is imported or run.
+    `anchor` is the player whose rating is 0, or with a rating as in {"rave": 2000}. `language`,
+    "en" or "zh", replaces the run's own. Nothing that a folder names is imported or run.
     """
     if language not in (None, *get_args(Language)):
         raise HexlabError(f"language must be 'en' or 'zh', not {language!r}")
