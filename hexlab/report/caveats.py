@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from hexlab.analysis.results import Results
-from hexlab.analysis.scores import Score, Side
+from hexlab.analysis.scores import Score, Side, seconds_per_move
 from hexlab.report.formatting import (
     about,
     both,
@@ -16,6 +16,7 @@ from hexlab.report.formatting import (
 )
 from hexlab.report.language import tr
 from hexlab.report.openings_used import partial_use
+from hexlab.report.scale_words import scale_caveats
 from hexlab.report.verdicts import crashed
 from hexlab.stats.win_rate import TAIL
 from hexlab.study.study import Caveat
@@ -42,7 +43,8 @@ def unfinished(scores: list[Score]) -> str | None:
 
 
 def caveats_of(run: Results) -> list[str]:
-    return [*map(_in_words, run.study.caveats), *caveats(run.scores)]
+    of_scale = scale_caveats(run.merit) if run.merit else []
+    return [*map(_in_words, run.study.caveats), *of_scale, *caveats(run.scores)]
 
 
 def _in_words(caveat: Caveat) -> str:
@@ -57,11 +59,14 @@ def _in_words(caveat: Caveat) -> str:
 
 
 def caveats(scores: list[Score]) -> list[str]:
-    remarks = [_sequential_test, _crashes, _forfeits, _uncharged_time, _partial_book]
-    remarks += [_identical_games, _repeated_openings, _borderline]
+    remarks = [_sequential_test, _crashes, _forfeits, _partial_book]
+    remarks += [_identical_games, _repeated_openings]
+    if not scores[0].line_up:  # a rating has no verdict for each pairing
+        remarks.append(_borderline)
     if len(scores) == 1:  # a sweep's or a tournament's table has the times side by side
         remarks.append(_unequal_time)
-    return [note for remark in remarks for note in _gather(scores, remark)]
+    notes = [note for remark in remarks for note in _gather(scores, remark)]
+    return notes + _uncharged_time(scores)
 
 
 def repetition_warnings(scores: list[Score]) -> list[str]:
@@ -131,20 +136,27 @@ def _crashes(score: Score) -> str | None:
     return tr("Games were played again, which can hide losses: {why}.", why=both(events)) + advice
 
 
-def _uncharged_time(score: Score) -> str | None:
-    told = []
-    for side in score.a, score.b:
+def _uncharged_time(scores: list[Score]) -> list[str]:
+    """One note for the whole run, which names each player once."""
+    waiting: dict[str, list[Side]] = {}
+    for side in (each for score in scores for each in (score.a, score.b)):
         charged, wall = side.seconds_per_move, side.elapsed["wall"] / max(side.moves, 1)
         if wall > _WAITING * charged and wall > charged + _NOTICEABLE_SECONDS[side.spec.is_engine]:
-            words = tr("{player} is charged {charged} per move, but took {wall}.")
-            told.append(
-                words.format(player=side.label, charged=duration(charged), wall=duration(wall))
-            )
+            waiting.setdefault(side.label, []).append(side)
+    told = [
+        tr(
+            "{player} is charged {charged} per move, but took {wall}.",
+            player=label,
+            charged=duration(seconds_per_move(sides)),
+            wall=duration(sum(s.elapsed["wall"] for s in sides) / sum(s.moves for s in sides)),
+        )
+        for label, sides in list(waiting.items())[:_NAMED_PAIRINGS]
+    ]
     advice = tr(
         "It waited for a GPU, another machine or a free core, which is no CPU time. "
         "A clock charges wall time."
     )
-    return " ".join([*told, advice]) if told else None
+    return [" ".join([*told, advice])] if told else []
 
 
 def _partial_book(score: Score) -> str | None:

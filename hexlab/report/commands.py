@@ -20,7 +20,7 @@ def retest_command(run: Results) -> str | None:
     if run.path is None or sum(bool(score.games) for score in run.matches) < 2:
         return None
     found = best_value(run.matches)
-    if found is None or len(found.best) > 1:
+    if found is None or len(found.best) > 1 or not found.has_lead:
         return None
     fresh = {"seed": max(pairing.seed for pairing in run.study.pairings) + 1}
     settings = found.best[0].pairing.condition | fresh

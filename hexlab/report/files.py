@@ -9,8 +9,9 @@ from matplotlib.figure import Figure
 
 from hexlab.analysis.comparison import own_comparison
 from hexlab.analysis.results import Results
-from hexlab.analysis.summary import SUMMARY, as_csv, summary_rows
+from hexlab.analysis.summary import SUMMARY, as_csv, scaling_rows, summary_rows
 from hexlab.report import commands, markup, pages
+from hexlab.report.budgets import switched_off
 from hexlab.report.findings import findings
 from hexlab.report.language import speaking, tr
 from hexlab.report.listing import remember_row
@@ -21,7 +22,6 @@ from hexlab.report.style import plot_style
 from hexlab.report.table import Table
 from hexlab.store.folder import read_manifest
 from hexlab.study.labels import flat_settings
-from hexlab.study.study import Study
 from hexlab.study.values import as_typed
 from hexlab.support.outputs import Outputs
 
@@ -34,6 +34,8 @@ def write_report(run: Results, folder: Path) -> None:
     outputs.write(SUMMARY, as_csv(summary_rows(run.scores)))
     if comparison := own_comparison(run):
         outputs.write("comparison.csv", as_csv(comparison.rows()))
+    if run.merit:
+        outputs.write("scaling.csv", as_csv(scaling_rows(run.merit)))
     remember_row(run, folder)
     with speaking(run.study.language):
         found = findings(run)
@@ -45,7 +47,8 @@ def write_report(run: Results, folder: Path) -> None:
             study=run.study,
             retest=commands.retest_command(run),
             pictures=[*write_plots(plots(run), outputs), *_tuning_picture(run, folder)],
-            players=_player_settings(run.study),
+            players=_player_settings(run),
+            origin=run.merit.anchor if run.merit else run.study.anchor,
             repeat=commands.repeat_command(folder),
             is_rated=bool(run.ranking.standings),
             paired={score.paired for score in run.scores},
@@ -55,7 +58,7 @@ def write_report(run: Results, folder: Path) -> None:
 
 
 def write_tables(tables: list[Table], outputs: Outputs, name: str, about: str) -> None:
-    outputs.write("table.md", markup.markdown(tables))
+    outputs.write("table.md", markup.markdown(tables, about))
     outputs.write("table.tex", markup.latex(tables, name, about))
 
 
@@ -91,15 +94,15 @@ def _rendered(figure: Figure) -> tuple[bytes, bytes]:
     return png.getvalue(), pdf.getvalue()
 
 
-def _player_settings(study: Study) -> dict[tuple[str, str], dict[str, list[str]]]:
+def _player_settings(run: Results) -> dict[tuple[str, str], dict[str, list[str]]]:
     """For each (label, player), list the values that each setting takes in the study."""
     players: dict[tuple[str, str], dict[str, list[str]]] = {}
-    for pairing in study.pairings:
-        for spec in (pairing.a, pairing.b):
-            own_clock = {"clock": str(spec.clock)} if spec.clock else {}
-            settings = players.setdefault((spec.label, spec.player), {})
-            for key, value in (flat_settings(spec.settings) | own_clock).items():
-                values = settings.setdefault(key, [])
-                if as_typed(value) not in values:
-                    values.append(as_typed(value))
+    names = {rung.label: rung.player for rung in run.study.scale.rungs} if run.study.scale else {}
+    for side in (each for score in run.scores for each in (score.a, score.b)):
+        spec, unused = side.spec, switched_off(side)
+        own_clock = {"clock": str(spec.clock)} if spec.clock else {}
+        settings = players.setdefault((names.get(spec.label, spec.label), spec.player), {})
+        for key, value in (flat_settings(spec.settings) | own_clock).items():
+            if key not in unused and as_typed(value) not in settings.setdefault(key, []):
+                settings[key].append(as_typed(value))
     return players

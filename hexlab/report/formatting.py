@@ -1,9 +1,10 @@
 """Numbers and names as people read them, the same in the terminal, the tables and the plots."""
 
-from collections.abc import Iterable, Sequence
-from math import isnan
+from collections.abc import Callable, Iterable, Sequence
+from math import inf, isnan
 
 from hexlab.analysis.scores import Score
+from hexlab.report.budgets import shared_budgets
 from hexlab.report.language import current_language, tr
 from hexlab.stats.ratings import Rating
 from hexlab.stats.win_rate import Interval
@@ -27,6 +28,14 @@ _SETTING_WORDS = {
     "max_candidates": "most candidates",
     "exploration": "exploration constant",
     "mix": "evaluation mix",
+    **{name: name for name in ("evaluation", "playout", "selection", "prior", "reply", "widening")},
+    **{name: name for name in ("openings", "seed", "clock", "games", "threads", "bias", "weight")},
+    **{name: name for name in ("budget", "variant", "part", "change", "step", "machine")},
+    "alphabeta_when": "when alpha-beta searches",
+    "cell_resistance": "cell resistance",
+    "mix_at": "where the mix acts",
+    "phase_rule": "phase rule",
+    "transpositions": "transposition table",
 }
 
 
@@ -67,6 +76,26 @@ def elo_range(rating: Rating) -> str:
     return from_to(elo(rating.low), elo(rating.high))
 
 
+def elo_with_limits(estimate: tuple[float, float, float]) -> str:
+    return with_limits(estimate, elo)
+
+
+def with_limits(
+    estimate: tuple[float, float, float], shown: Callable[[float], str], least: float = -inf
+) -> str:
+    """A value with its interval; or the one limit that is known. `least` is no limit."""
+    value, low, high = estimate
+    if isnan(low) or (low, high) == (least, inf):
+        return ""
+    if isnan(value) and high == inf:
+        return f"> {shown(low)}"
+    if isnan(value) and low == least:
+        return f"< {shown(high)}"
+    limits = from_to(shown(low), shown(high))
+    limits = f"> {shown(low)}" if high == inf else f"< {shown(high)}" if low == least else limits
+    return limits if isnan(value) else tr("{what} ({more})", what=shown(value), more=limits)
+
+
 def from_to(low: str, high: str) -> str:
     return tr("{low} to {high}", low=low, high=high)
 
@@ -77,7 +106,19 @@ def counted(number: int, noun: str) -> str:
 
 
 def condition_name(condition: Condition) -> str:
-    return ", ".join(f"{key}={as_typed(value)}" for key, value in condition.items())
+    """English has the keys as they are typed. Chinese has words for them."""
+    named = ((key_in_words(key), as_typed(value)) for key, value in condition.items())
+    return commas(f"{key}={value}" for key, value in named)
+
+
+def key_in_words(key: str) -> str:
+    if current_language() == "en":
+        return key
+    sides = {each.partition(".")[0] for each in key.split("+") if "." in each}
+    words = setting_name(key, [])
+    return (
+        tr("{setting} of {owner}", setting=words, owner=tr("opponent")) if sides == {"b"} else words
+    )
 
 
 def pairing_name(score: Score) -> str:
@@ -132,10 +173,9 @@ def setting_name(key: str, scores: list[Score]) -> str:
 
 
 def _setting_words(name: str) -> str:
-    """Of a part's part, such as `evaluation.cell_resistance.slope`, the last name is enough."""
-    if name in _SETTING_WORDS:
-        return tr(_SETTING_WORDS[name])
-    return (name.rpartition(".")[2] if name.count(".") > 1 else name).replace("_", " ")
+    """Of a part's part, such as `evaluation.cell_resistance.slope`, two names are enough."""
+    words = [tr(_SETTING_WORDS.get(each, each.replace("_", " "))) for each in name.split(".")[-2:]]
+    return tr("{part} {setting}", part=words[0], setting=words[1]) if len(words) > 1 else words[0]
 
 
 def key_headers(keys: Sequence[str], scores: list[Score]) -> list[str]:
@@ -161,6 +201,7 @@ def circumstances(scores: list[Score], each: str = "") -> str:
         from_to(sizes[0], sizes[-1]) if len(sizes) > 1 else sizes[0],
         all(score.pairing.swap for score in scores) and tr("swap rule"),
         shared_clock(scores),
+        shared_budgets(scores),
         tr("{games} for each {each}", games=games, each=each) if len(scores) > 1 else games,
         any(score.decided_by_sprt for score in scores) and tr("stopped early (biased)"),
     ]

@@ -13,7 +13,7 @@ from hexlab.study.study import Language
 from hexlab.support.outputs import Outputs
 
 INDEX = "index.html"
-_MAIN_PLOTS = "win_rate.png", "ratings.png"
+_MAIN_PLOTS = "win_rate.png", "ratings.png", "scaling.png"
 
 
 @dataclass

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hexlab.errors import HexlabError
+from hexlab.report.language import speaking, tr
 from hexlab.store.folder import CRASHES, JOURNAL, MANIFEST, PACKED_JOURNAL
 from hexlab.store.places import RESULTS, run_folders
 from hexlab.support.digests import digest, file_digest
@@ -24,7 +25,6 @@ if TYPE_CHECKING:  # these are slow to import
 
     from hexlab.analysis.results import Results
     from hexlab.analysis.scores import Score
-    from hexlab.analysis.standings import Ranking
 
 COLUMNS = "folder", "players", "swept", "games", "verdict", "date", "status"
 _ROW = ".row.json"
@@ -63,14 +63,16 @@ def _row_in(folder: Path) -> Row:
     with suppress(OSError, ValueError, LookupError, TypeError):
         kept = json.loads((folder / _ROW).read_bytes())
         if kept["files"] == _digest_of(folder):
-            return {name: kept["row"][name] for name in COLUMNS[1:]}
+            return {name: kept["row"][name] for name in (*COLUMNS[1:], "language", "zh")}
     from hexlab.analysis.results import Results
 
     try:
         return _row_of(Results.read(folder))
     except HexlabError as error:
         cause = without_long_paths(str(error)).partition("\n")[0]
-        return dict.fromkeys(COLUMNS[1:], "") | {"games": 0, "verdict": cause, "status": "damaged"}
+        with speaking("zh"):
+            row: Row = {"games": 0, "verdict": cause, "zh": {"status": tr("damaged")}}
+        return dict.fromkeys((*COLUMNS[1:], "language"), "") | row | {"status": "damaged"}
 
 
 def _digest_of(folder: Path) -> str:
@@ -78,38 +80,51 @@ def _digest_of(folder: Path) -> str:
 
 
 def _row_of(run: "Results") -> Row:
-    players, verdict = _of_matches(run.matches) if run.matches else _of_ranking(run.ranking)
+    """`zh` has the Chinese of its words."""
+    with speaking("zh"):
+        chinese = _words_of(run)
+    with speaking("en"):
+        return _words_of(run) | {
+            "swept": ", ".join(run.study.swept),
+            "games": sum(score.games for score in run.scores),
+            "date": str(run.store.provenance.get("started", ""))[:19],
+            "language": run.study.language,
+            "zh": chinese,
+        }
+
+
+def _words_of(run: "Results") -> Row:
+    players, verdict = _of_matches(run.matches) if run.matches else _of_ranking(run)
     is_finished = all(score.games >= score.games_due for score in run.scores)
-    return {
-        "players": players,
-        "swept": ", ".join(run.study.swept),
-        "games": sum(score.games for score in run.scores),
-        "verdict": verdict,
-        "date": str(run.store.provenance.get("started", ""))[:19],
-        "status": "finished" if is_finished else "unfinished",
-    }
+    is_finished &= not (run.study.scale and run.study.scale.untimed)
+    status = tr("finished") if is_finished else tr("unfinished")
+    return {"players": players, "verdict": verdict, "status": status}
 
 
 def _of_matches(matches: list["Score"]) -> tuple[str, str]:
     """Return the texts of the columns `players` and `verdict`."""
     played = [score for score in matches if score.games]
-    counts = Counter(score.verdict for score in played)
-    verdict = ", ".join(f"{count} {word}" for word, count in counts.most_common())
+    counts = Counter(score.verdict for score in played).most_common()
+    told = [tr("{count} {verdict}", count=count, verdict=tr(word)) for word, count in counts]
     if len(matches) == len(played) == 1:
-        verdict = f"{played[0].verdict} ({played[0].rate:.1%})"
+        told = [f"{tr(played[0].verdict)} ({played[0].rate:.1%})"]
     if any(score.decided_by_sprt for score in played):
-        verdict += ", stopped early"
+        told.append(tr("stopped early"))
     a, b = _named(s.a.label for s in matches), _named(s.b.label for s in matches)
-    return f"{a} vs {b}", verdict
+    return tr("{a} vs {b}", a=a, b=b), tr(", ").join(told)
 
 
-def _of_ranking(ranking: "Ranking") -> tuple[str, str]:
-    leaders = _named(each.players[0].label for each in ranking.standings)
-    players = _named(label for score in ranking.scores for label in score.line_up)
-    return players, f"rated highest: {leaders}" if leaders else ""
+def _of_ranking(run: "Results") -> tuple[str, str]:
+    if scale := run.study.scale:
+        from hexlab.report.scale_words import in_brief
+
+        return _named(scale.players), in_brief(run.merit) if run.merit else ""
+    leaders = _named(each.players[0].label for each in run.ranking.standings)
+    players = _named(label for score in run.scores for label in score.line_up)
+    return players, tr("rated highest: {players}", players=leaders) if leaders else ""
 
 
 def _named(repeated: Iterable[str]) -> str:
     labels = list(dict.fromkeys(repeated))
     named, more = ", ".join(labels[:_MOST_NAMED]), len(labels) - _MOST_NAMED
-    return f"{named} and {more} more" if more > 0 else named
+    return f"{named} {tr('and {count} more', count=more)}" if more > 0 else named

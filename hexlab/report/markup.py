@@ -20,7 +20,7 @@ _LATEX = {
 }
 
 
-def markdown(tables: list[Table]) -> str:
+def markdown(tables: list[Table], about: str) -> str:
     blocks = []
     for table in tables:
         header = [_markdown_text(column.header) for column in table.columns]
@@ -30,7 +30,7 @@ def markdown(tables: list[Table]) -> str:
         blocks.append(f"**{_markdown_text(table.title)}**\n\n{body}")
         if table.footnote:
             blocks.append(f"{_markdown_text(table.footnote)}\n")
-    return "\n".join(blocks)
+    return "\n".join([*blocks, f"{_markdown_text(about)}\n"])
 
 
 def latex(tables: list[Table], name: str, about: str) -> str:

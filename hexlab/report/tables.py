@@ -10,9 +10,12 @@ from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Ranking, Standings
 from hexlab.report import formatting
+from hexlab.report.budgets import budgets_of, searched
 from hexlab.report.formatting import duration, fraction, percent, percent_range, probability
 from hexlab.report.language import tr
+from hexlab.report.scale_words import scale_tables
 from hexlab.report.table import Column, Table
+from hexlab.stats.ratings import Rating, elo_of
 from hexlab.stats.win_rate import Interval
 from hexlab.study.values import as_typed
 
@@ -43,6 +46,9 @@ def _tables(run: Results) -> list[Table]:
         Column(header, [as_typed(each.condition[key]) for each in run.study.pairings], True)
         for key, header in zip(keys, formatting.key_headers(keys, run.scores), strict=True)
     ]
+    if run.study.scale:
+        pairings = replace(_pairings(run.scores, []), files_only=bool(run.merit))
+        return [*(scale_tables(run.merit) if run.merit else []), pairings]
     if run.matches and conditions:
         results = [_sweep(run.matches, conditions)]
     else:
@@ -52,7 +58,7 @@ def _tables(run: Results) -> list[Table]:
 
 def _rankings(ranking: Ranking, conditions: list[Column]) -> Iterator[Table]:
     for standings in ranking.standings:
-        yield _ratings(standings)
+        yield _ratings(standings, ranking.scores)
         yield _cross_table(standings)
     if ranking.scores:
         is_all_rated = not (ranking.obstacle or any(each.unrated for each in ranking.standings))
@@ -79,8 +85,10 @@ def _match(score: Score) -> Table:
             [percent_range(score.interval), percent_range(Interval(1 - high, 1 - low))],
             headline=True,
         ),
+        _elo([score.elo, elo_of(1 - score.rate, Interval(1 - high, 1 - low))]),
         Column(tr("p-value"), [probability(score.p_value), ""]),
         _time(tr("CPU time\nper move"), [score.a, score.b]),
+        *_search(tr("Search\nper move"), [[score.a], [score.b]], [score]),
         *_crashes(tr("Crashes"), [score.a, score.b]),
     ]
     return Table(tr("Results"), columns)
@@ -92,6 +100,8 @@ def _sweep(scores: list[Score], conditions: list[Column]) -> Table:
     by_side = [score.a for score in scores], [score.b for score in scores]
     sides = list(zip(formatting.side_names(scores, short=True), by_side, strict=True))
     columns += [_time(tr("CPU/move\n{side}", side=name), own) for name, own in sides]
+    for name, own in sides:
+        columns += _search(tr("Search/move\n{side}", side=name), [[each] for each in own], scores)
     columns += [
         column for name, own in sides for column in _crashes(tr("Crashes\n{side}", side=name), own)
     ]
@@ -141,6 +151,7 @@ def _win_rates(scores: list[Score]) -> list[Column]:
         Column(
             tr("95%\ninterval"), [percent_range(score.interval) for score in scores], headline=True
         ),
+        _elo([score.elo for score in scores]),
         Column(tr("p-value"), [probability(score.p_value) for score in scores], detail=True),
         Column(tr("Verdict"), [tr(score.verdict) for score in scores], is_text=True, detail=True),
     ]
@@ -153,6 +164,17 @@ def _rate(score: Score, *, of_b: bool = False) -> str:
 
 def _time(header: str, sides: Iterable[Side]) -> Column:
     return Column(header, [duration(side.seconds_per_move) for side in sides])
+
+
+def _elo(leads: list[Rating]) -> Column:
+    return Column(tr("Elo, with its\n95% interval"), list(map(formatting.elo_with_limits, leads)))
+
+
+def _search(header: str, rows: list[list[Side]], scores: list[Score]) -> list[Column]:
+    """Under a limit of time, the times are equal and say nothing about what each side got done."""
+    cells = list(map(searched, rows))
+    is_timed = any(score.pairing.depends_on_speed for score in scores)
+    return [Column(header, cells)] if is_timed and any(cells) else []
 
 
 def _crashes(header: str, sides: list[Side]) -> list[Column]:
@@ -173,7 +195,7 @@ def _ranked_names(standings: Standings) -> Column:
     return Column(tr("Player"), names, is_text=True)
 
 
-def _ratings(standings: Standings) -> Table:
+def _ratings(standings: Standings, scores: list[Score]) -> Table:
     players = standings.players
     leads = [formatting.elo_range(lead) for lead in standings.leads]
     columns = [
@@ -183,7 +205,10 @@ def _ratings(standings: Standings) -> Table:
         Column(tr("Lead over the next,\n95% interval"), [*leads, ""], detail=True),
         Column(tr("Wins"), [fraction(player.wins, player.games) for player in players]),
         Column(tr("CPU time\nper move"), [duration(player.seconds_per_move) for player in players]),
+        *_search(tr("Search\nper move"), [player.sides for player in players], scores),
     ]
+    if len(set(budgets := [formatting.commas(budgets_of(each.sides)) for each in players])) > 1:
+        columns.append(Column(tr("Budget"), budgets, is_text=True))
     if any(player.crashes for player in players):
         columns.append(Column(tr("Crashes"), [str(player.crashes) for player in players]))
     return Table(formatting.at_condition(tr("Ratings"), standings.condition), columns)

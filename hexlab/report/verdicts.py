@@ -4,14 +4,16 @@ from collections import Counter
 from pathlib import Path
 
 from hexlab.analysis.best_value import best_value
-from hexlab.analysis.phases import phases_to_show
+from hexlab.analysis.phases import PAPERS, phases_to_show
 from hexlab.analysis.pooling import pooled_over_seeds
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
 from hexlab.report import formatting
+from hexlab.report.budgets import shared_budgets
 from hexlab.report.formatting import about, both, commas, condition_name, counted, listing, percent
 from hexlab.report.language import tr
+from hexlab.report.scale_words import scale_verdicts
 from hexlab.stats.power import POWER, games_needed
 from hexlab.stats.win_rate import WIDE_MARGIN
 from hexlab.study.labels import flat_settings
@@ -36,6 +38,7 @@ def heading(run: Results) -> str:
         *terms,
         tr("pooled from {runs}", runs=counted(sources, "run")) if sources else None,
         formatting.shared_clock(run.scores),
+        shared_budgets(run.scores),
     ]
     return about(_who(run), commas(filter(None, parts)))
 
@@ -45,6 +48,8 @@ def _openings(source: str) -> str:
 
 
 def _who(run: Results) -> str:
+    if scale := run.study.scale:
+        return formatting.against(listing(scale.players[:-1], 3, ", "), scale.players[-1])
     count = len({label for score in run.scores for label in score.line_up})
     if not count:
         return formatting.against(*formatting.side_names(run.scores))
@@ -57,6 +62,8 @@ def verdicts(run: Results) -> list[str]:
     """Return the verdict first, and then the sentences that go with it."""
     if not any(score.games for score in run.scores):
         return [tr("No game has been played yet.")]
+    if run.study.scale:
+        return scale_verdicts(run.merit)
     if obstacle := run.ranking.obstacle:
         not_connected = (
             "The players cannot be rated together: no games connect {first} with {second}. "
@@ -127,9 +134,17 @@ def _verdict(score: Score) -> str:
         finding=finding,
         **_wins(score),
     )
-    if (score.pairing.a.player, score.pairing.b.player) == ("phased", "uct"):
+    # The claim is about a player that has both phases, against plain UCT.
+    is_phased = score.a.spec.player == "phased" and all(map(score.a.phases.get, PAPERS))
+    if is_phased and _is_plain_uct(score.b):
         sentence = about(sentence, tr("at these settings, the paper's claim {claim}", claim=claim))
     return sentence + tr(".")
+
+
+def _is_plain_uct(side: Side) -> bool:
+    parts = {"playout": "random", "selection": "ucb1", "reply": "none", "widening": None}
+    is_plain = all(side.spec.settings.get(kind, plain) == plain for kind, plain in parts.items())
+    return side.spec.player == "uct" and is_plain
 
 
 def _wins(score: Score) -> dict[str, str]:
@@ -141,7 +156,13 @@ def _games_to_settle(score: Score) -> str | None:
     if score.verdict != "undecided" or score.decided_by_sprt or score.games < score.games_due:
         return None
     if not (games := games_needed(score.rate, paired=score.paired)):
-        return tr("No number of games would settle a difference as small as the one seen.")
+        low, high = map(percent, score.interval)
+        return tr(
+            "The score is about level, but the true win rate may be anywhere from {low} to "
+            "{high}. A longer match would narrow that.",
+            low=low,
+            high=high,
+        )
     return tr(
         "If the true win rate is {rate}, a new match of about {games} distinct games with another "
         "seed would show that, with a chance of {chance}.",
@@ -191,7 +212,12 @@ def _best_value(run: Results, played: list[Score]) -> list[str]:
     if len(played) == 1:
         return [tr("The only value played so far is {result}.", result=_result(played[0]))]
     a, b = formatting.side_names(run.scores)
-    if (found := best_value(run.scores)) is None:
+    found = best_value(run.scores)
+    if found is None and len({percent(score.rate) for score in played}) == 1:
+        return [
+            tr("{a} has the same win rate in each row: {rate}.", a=a, rate=percent(played[0].rate))
+        ]
+    if found is None:
         low, high = (_rate_at(pick(played, key=lambda score: score.rate)) for pick in (min, max))
         words = tr(
             "The win rate of {a} runs from {low} to {high}. This sweep does not compare players "
@@ -216,6 +242,16 @@ def _best_value(run: Results, played: list[Score]) -> list[str]:
         lead += tr(" These are not significantly worse: {values}.", values=_values(rivals))
     elif len(found.best) < len(played):
         lead += tr(" Every other value did significantly worse.")
+    if not found.has_lead:
+        loser, other = (b, a) if found.side == "b" else (a, b)
+        return [
+            lead + _crashes(best),
+            tr(
+                "With no value did {player} win most of its games against {opponent}.",
+                player=loser,
+                opponent=other,
+            ),
+        ]
     advice = tr(
         "The best of {count} results is biased upward: re-test it on fresh games before quoting it."
     )
@@ -248,7 +284,7 @@ def _ranking(standings: Standings) -> str:
         "first move (playing Black) is worth {advantage} Elo ({advantage_limits}).",
         first=first.label,
         second=second.label,
-        lead=f"{lead.elo:.0f}",
+        lead=round(first.rating.elo) - round(second.rating.elo),  # as the table shows them
         limits=formatting.elo_range(lead),
         doubt="" if lead.low > 0 else tr(", which is not significant"),
         advantage=formatting.elo(advantage.elo),

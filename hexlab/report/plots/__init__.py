@@ -13,6 +13,7 @@ from hexlab.report.plots import curve, grid, match, ratings
 from hexlab.report.plots.differences import differences
 from hexlab.report.plots.handed_out import handed_out, with_drawable_text
 from hexlab.report.plots.layout import Plot, is_numeric, mark_of, marked_value, swept_values
+from hexlab.report.plots.scaling import scaling
 from hexlab.report.style import plot_style, users_settings
 from hexlab.study.values import as_typed
 
@@ -25,7 +26,9 @@ def plots(run: Results) -> Iterator[Plot]:
         return
     if run.matches:
         yield from _of_matches(run)
-    if standings := run.ranking.standings:
+    if run.merit:
+        yield scaling(run.merit, circumstances(run.scores, tr("pairing")))
+    if not run.study.scale and (standings := run.ranking.standings):
         about = circumstances(run.ranking.scores, tr("pairing"))
         yield ratings.ranking(standings, about)
         yield ratings.against_time(standings, about)

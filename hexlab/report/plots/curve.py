@@ -16,15 +16,13 @@ from hexlab.report import formatting
 from hexlab.report.language import tr
 from hexlab.report.plots import layout
 from hexlab.report.plots.handed_out import PlotFigure
-from hexlab.report.plots.layout import GUIDE, MARK, Plot
-from hexlab.report.style import BLUE, INK, ORANGE
+from hexlab.report.plots.layout import GUIDE, MARK, MARKERS, SERIES_COLOURS, Plot
+from hexlab.report.style import BLUE, INK
 from hexlab.study.study import Study
 
 _AXIS_INCHES = layout.COLUMN - 1
 _MOST_STACKED = 5  # names, for which the panels stand one above the other
 _MAX_HEIGHT = 40
-_SERIES_COLOURS = (BLUE, ORANGE, "#1b7f5c", "#a05cb8", "#8c2d2d", "#7fc4e8")
-_MARKERS = "os^DvP"
 _GREY = "#9aa3ad"
 
 
@@ -81,13 +79,15 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
     phases = phases_to_show([getattr(score, side) for score in scores])
     arranged = _along_numbers if layout.is_numeric(values) else _along_names
     words = formatting.setting_name(key, scores)
-    figure, panels = arranged(words, values, 3 if phases else 2, layout.marked_value(study, key))
+    costs = costs_to_show(scores)
+    count = 1 + len(costs) + bool(phases)
+    figure, panels = arranged(words, values, count, layout.marked_value(study, key))
     about = formatting.circumstances(scores, tr("point"))
     layout.set_title(figure, formatting.against(a, b), about)
     if len(rows) == 1:
-        _one_curve(panels, next(iter(rows.values())), side, phases)
+        _one_curve(panels, next(iter(rows.values())), side, phases, costs)
     else:
-        _several_curves(panels, rows, phases)
+        _several_curves(panels, rows, phases, costs)
         longest = max(map(len, rows))
         figure.legend(
             *panels[0].axes.get_legend_handles_labels(),
@@ -98,54 +98,88 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
     draw_line = panels[0].axes.axhline if panels[0].numeric else panels[0].axes.axvline
     draw_line(0.5, **GUIDE)
     layout.share_axis(panels[0].measure, tr("Win rate, with its 95% interval"))
-    times = [layout.plottable(s.seconds_per_move) for each in scores for s in (each.a, each.b)]
-    label = tr("CPU time\nper move") if panels[1].numeric else tr("CPU time per move")
     is_short = not panels[1].numeric and len(values) > _MOST_STACKED
-    layout.time_axis(panels[1].measure, times, label, is_short=is_short)
+    for panel, cost in zip(panels[1:], costs, strict=False):
+        _label_cost(panel, cost, _costs(scores, "a", cost) + _costs(scores, "b", cost), is_short)
     caption = tr(
-        "The win rate of {a} by {key}, with 95% intervals, and each side's CPU time per move."
-    ).format(a=a, key=key)
+        "The win rate of {a} by {key}, with 95% intervals, and each side's {costs} per move.",
+        a=a,
+        key=formatting.key_in_words(key),
+        costs=formatting.both(tr(each) for each in costs),
+    )
     if phases:
         player = a if side == "a" else b
         caption += tr(" Also the share of {player}'s moves in each phase.", player=player)
     return Plot("win_rate", caption, figure)
 
 
-def _one_curve(panels: list[_Panel], scores: list[Score], side: str, phases: list[str]) -> None:
+def _one_curve(
+    panels: list[_Panel], scores: list[Score], side: str, phases: list[str], costs: list[str]
+) -> None:
     _win_rates(panels[0], scores, BLUE, "o")
     # The space keeps Matplotlib from leaving out a label that starts with an underscore.
     a_name, b_name = (f" {name}" for name in formatting.side_names(scores, short=True))
-    panels[1].draw(_times(scores, "b"), _GREY, "D", b_name)
-    panels[1].draw(_times(scores, "a"), INK, "o", a_name)
+    for panel, cost in zip(panels[1:], costs, strict=False):
+        panel.draw(_costs(scores, "b", cost), _GREY, "D", b_name)
+        panel.draw(_costs(scores, "a", cost), INK, "o", a_name)
     panels[1].legend(reverse=True)
-    for (phase, colour), marker in zip(
-        layout.phase_colours(phases).items(), _MARKERS, strict=False
-    ):
+    for (phase, colour), marker in zip(layout.phase_colours(phases).items(), MARKERS, strict=False):
         shares = [getattr(score, side).share(phase) for score in scores]
-        panels[2].draw(shares, colour, marker, f" {formatting.phase_name(phase)}")
+        panels[-1].draw(shares, colour, marker, f" {formatting.phase_name(phase)}")
     if phases:
         _label_shares(
-            panels[2], tr("Share\nof moves") if panels[2].numeric else tr("Share of moves")
+            panels[-1], tr("Share\nof moves") if panels[-1].numeric else tr("Share of moves")
         )
-        panels[2].legend()
+        panels[-1].legend()
 
 
-def _several_curves(panels: list[_Panel], rows: dict[str, list[Score]], phases: list[str]) -> None:
-    styles = zip(rows.items(), cycle(_SERIES_COLOURS), cycle(_MARKERS))
+def _several_curves(
+    panels: list[_Panel], rows: dict[str, list[Score]], phases: list[str], costs: list[str]
+) -> None:
+    styles = zip(rows.items(), cycle(SERIES_COLOURS), cycle(MARKERS))
     for number, ((name, scores), colour, marker) in enumerate(styles):
         own = [panel.shifted((number + 0.5) / len(rows) - 0.5) for panel in panels]
         _win_rates(own[0], scores, colour, marker, f" {layout.wrapped(name, 34)}")
-        own[1].draw(_times(scores, "b"), _GREY, "x", None if number else f" {tr('opponent')}")
-        own[1].draw(_times(scores, "a"), colour, marker)
+        opponent = None if number else f" {tr('opponent')}"
+        for panel, cost in zip(own[1:], costs, strict=False):
+            panel.draw(_costs(scores, "b", cost), _GREY, "x", opponent)
+            panel.draw(_costs(scores, "a", cost), colour, marker)
         if phases:
-            own[2].draw([score.a.share(phases[0]) for score in scores], colour, marker)
+            own[-1].draw([score.a.share(phases[0]) for score in scores], colour, marker)
     panels[1].legend()
     if phases:
-        _label_shares(panels[2], tr("Moves by\n{phase}", phase=formatting.phase_name(phases[0])))
+        _label_shares(panels[-1], tr("Moves by\n{phase}", phase=formatting.phase_name(phases[0])))
 
 
-def _times(scores: list[Score], side: str) -> list[float]:
-    return [layout.plottable(getattr(score, side).seconds_per_move) for score in scores]
+def costs_to_show(scores: list[Score]) -> list[str]:
+    """Under a limit of time, the CPU time is that limit. What each side got done says more."""
+    sides = [side for score in scores for side in (score.a, score.b)]
+    reported = [each for each in ("playouts", "depth") if any(side.work[each] for side in sides)]
+    is_timed = all(side.spec.depends_on_speed or side.has_clock for side in sides)
+    return reported if is_timed and reported else ["CPU time"]
+
+
+def _costs(scores: list[Score], side: str, cost: str) -> list[float]:
+    sides = [getattr(score, side) for score in scores]
+    if cost == "CPU time":
+        return [layout.plottable(each.seconds_per_move) for each in sides]
+    return [each.mean(cost) or nan for each in sides]
+
+
+def _label_cost(panel: _Panel, cost: str, values: list[float], is_short: bool) -> None:
+    labels = {
+        "CPU time": tr("CPU time\nper move"),
+        "playouts": tr("Playouts\nper move"),
+        "depth": tr("Depth\nper move"),
+    }
+    label = labels[cost] if panel.numeric else labels[cost].replace("\n", " ")
+    if cost == "depth":
+        panel.measure.set_label_text(label)
+        panel.measure.grid(True)
+        (panel.axes.set_ymargin if panel.numeric else panel.axes.set_xmargin)(0.2)
+    else:
+        label_axis = layout.count_axis if cost == "playouts" else layout.time_axis
+        label_axis(panel.measure, values, label, is_short=is_short)
 
 
 def _label_shares(panel: _Panel, label: str) -> None:
@@ -183,7 +217,7 @@ def _along_numbers(
     if None in values:
         places.append(places[-1] + ((places[-1] - places[0]) / 4 or 1))
     figure = PlotFigure(figsize=(layout.COLUMN, 2.4 + 1.05 * count))
-    column = figure.subplots(count, sharex=True, height_ratios=[2.7, 1, 1][:count])
+    column = figure.subplots(count, sharex=True, height_ratios=[2.7, 1, 1, 1][:count])
     column[-1].set_xticks(*_spaced_ticks(places, [layout.tick(value) for value in values]))
     column[-1].set_xlabel(
         layout.wrapped(tr("{key} (logarithmic)", key=key) if logarithmic else key, 40)
@@ -209,7 +243,7 @@ def _along_names(
         row = figure.subplots(count, sharey=True)
     else:
         figure = PlotFigure(figsize=(1.2 + 1.7 * count + width, min(1.9 + rows, _MAX_HEIGHT)))
-        row = figure.subplots(1, count, sharey=True, width_ratios=[1.7, 1.45, 1][:count])
+        row = figure.subplots(1, count, sharey=True, width_ratios=[1.7, 1.45, 1, 1][:count])
     places = [float(place) for place in range(len(values))]
     step = 1 + len(values) // 200
     row[0].set_yticks(places[::step], labels[::step])

@@ -18,6 +18,7 @@ from hexlab.report import formatting
 from hexlab.report.formatting import duration, percent, phase_name
 from hexlab.report.language import tr
 from hexlab.report.plots import layout
+from hexlab.report.plots.curve import costs_to_show
 from hexlab.report.plots.layout import Plot
 from hexlab.report.style import BLUE, INK, ORANGE
 
@@ -62,6 +63,8 @@ def heat_maps(run: Results, keys: list[str], *, with_win_rate: bool) -> Iterator
             lambda s: (duration(s.a.seconds_per_move), f"{2 ** _log_time_ratio(s):.3g}×"),
         ),
     ]
+    if "CPU time" not in (costs := costs_to_show(run.scores)):
+        measures[1:] = [_search_measure(run.scores, cost, a, b) for cost in costs]
     if len(phases := phases_of(score.a for score in run.scores)) > 1:
         first, second, *_ = phases
         measures.append(
@@ -80,6 +83,26 @@ def heat_maps(run: Results, keys: list[str], *, with_win_rate: bool) -> Iterator
         )
     for measure in measures if with_win_rate else measures[1:]:
         yield _heat_map(run, keys, measure)
+
+
+def _search_measure(scores: list[Score], cost: str, a: str, b: str) -> _Measure:
+    """For a timed sweep: a's playouts or depth, with b's below."""
+
+    def shown(value: float) -> str:
+        return "-" if isnan(value) else f"{value:,.{1 if cost == 'depth' else 0}f}"
+
+    def of_a(score: Score) -> float:
+        return score.a.mean(cost) if score.a.reports[cost] else 0.0
+
+    return _Measure(
+        cost,
+        tr("Mean {cost} per move of {a}, and below it of {b}", cost=tr(cost), a=a, b=b),
+        "Oranges",
+        (0, max(1.0, *map(of_a, scores))),
+        of_a,
+        shown,
+        lambda score: (shown(score.a.mean(cost)), shown(score.b.mean(cost))),
+    )
 
 
 def _log_time_ratio(score: Score) -> float:
@@ -138,7 +161,11 @@ def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
     if not written:
         _add_scale(figure, panels, mesh, measure)
     layout.set_title(figure, measure.title, formatting.circumstances(run.scores, tr("cell")))
-    caption = tr("{title}, by {keys}.", title=measure.title, keys=formatting.commas(keys))
+    caption = tr(
+        "{title}, by {keys}.",
+        title=measure.title,
+        keys=formatting.commas(map(formatting.key_in_words, keys)),
+    )
     return Plot(measure.name, caption, figure)
 
 
@@ -163,5 +190,6 @@ def _write_cell(axes: Axes, x: int, y: int, lines: tuple[str, str], background: 
     lightness = np.dot(to_rgb(background), (0.3, 0.59, 0.11))
     colour = "white" if lightness < 0.55 else INK
     style: dict[str, Any] = {"color": colour, "ha": "center", "in_layout": False}
+    style["bbox"] = {"facecolor": background, "linewidth": 0, "pad": 1}  # it covers the hatching
     axes.text(x, y, lines[0], va="bottom", **style)
     axes.text(x, y - 0.08, lines[1], va="top", size="small", **style)

@@ -1,6 +1,6 @@
 """What the plots have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import ceil, inf, isnan
 from typing import Any, NamedTuple
 
@@ -26,6 +26,9 @@ MAX_PANELS = 12
 COLUMN = 4.1
 GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (4, 3))}
 MARK: dict[str, Any] = GUIDE | {"linestyle": ":", "linewidth": 1.2}
+
+SERIES_COLOURS = (BLUE, ORANGE, "#1b7f5c", "#a05cb8", "#8c2d2d", "#7fc4e8", "#c7c04a")
+MARKERS = "os^DvPX"
 
 _PAPERS_COLOURS = {"alphabeta": BLUE, "uct": ORANGE}
 _OTHER_COLOURS = ("#1b7f5c", "#c9a0dc", "#8c2d2d", "#7fc4e8", "#4b3a8c", "#c7c04a")
@@ -144,17 +147,33 @@ def plottable(seconds: float) -> float:
 
 def time_axis(axis: Axis, times: Sequence[float], label: str, *, is_short: bool = False) -> None:
     """Label a logarithmic axis of CPU times, and give it room on both sides."""
-    known = [time for time in times if not isnan(time)] or [1.0]
+    _logarithmic_axis(axis, times, label, formatting.duration, 3 if is_short else 6)
+
+
+def count_axis(axis: Axis, counts: Sequence[float], label: str, *, is_short: bool = False) -> None:
+    """The same for playouts."""
+    _logarithmic_axis(axis, counts, label, _short_count, 3 if is_short else 6)
+
+
+def _short_count(count: float) -> str:
+    unit, size = ("M", 1e6) if count >= 1e6 else ("k", 1e3) if count >= 1e3 else ("", 1)
+    return f"{count / size:.3g}{unit}"
+
+
+def _logarithmic_axis(
+    axis: Axis, values: Sequence[float], label: str, shown: Callable[[float], str], most_ticks: int
+) -> None:
+    known = [value for value in values if value > 0] or [1.0]
     low, high = min(known) / 1.8, max(known) * 1.8
     if isinstance(axis, XAxis):
         axis.axes.set(xscale="log", xlim=(low, high))
     else:
         axis.axes.set(yscale="log", ylim=(low, high))
     steps = next(each for span, each in _TICK_STEPS if high / low < span)
-    ticks = [step * 10.0**power for power in range(-7, 7) for step in steps]
+    ticks = [step * 10.0**power for power in range(-7, 10) for step in steps]
     ticks = [tick for tick in ticks if low <= tick <= high]
-    axis.set_ticks(ticks[:: ceil(len(ticks) / (3 if is_short or high / low < 6 else 6))])
-    axis.set_major_formatter(FuncFormatter(lambda time, _: formatting.duration(time)))
+    axis.set_ticks(ticks[:: ceil(len(ticks) / (3 if high / low < 6 else most_ticks))])
+    axis.set_major_formatter(FuncFormatter(lambda value, _: shown(value)))
     axis.set_minor_formatter(NullFormatter())
     axis.set_label_text(label)
     axis.grid(True)

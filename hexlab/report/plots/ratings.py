@@ -23,7 +23,7 @@ def ranking(tournaments: list[Standings], about: str) -> Plot:
         rows = range(len(players))
         axes.hlines(rows, low, high, color=BLUE, linewidth=1.8)
         axes.plot(elo, rows, "o", color=BLUE, markersize=7)
-        axes.axvline(0, **GUIDE)
+        axes.axvline(standings.anchor_rating, **GUIDE)
         names = [layout.wrapped(player.label) for player in players]
         layout.label_rows(axes, names, [formatting.elo(value) for value in elo])
         axes.set(ylim=(len(players) - 0.5, -0.5), xlabel=tr("Elo, with its 95% interval"))
@@ -31,7 +31,9 @@ def ranking(tournaments: list[Standings], about: str) -> Plot:
         axes.locator_params(axis="x", nbins=5)
     layout.set_title(figure, tr("Ratings"), about)
     origin = tournaments[0].anchor or tr("The players' mean")
-    return Plot("ratings", tr("Ratings with 95% intervals. {origin} is 0.", origin=origin), figure)
+    rating = f"{tournaments[0].anchor_rating:g}"
+    caption = tr("Ratings with 95% intervals. {origin} is {rating}.", origin=origin, rating=rating)
+    return Plot("ratings", caption, figure)
 
 
 def against_time(tournaments: list[Standings], about: str) -> Plot:

@@ -149,7 +149,7 @@ export default {
   noThreshold: (count, player) => `${candidates(count)}（${player}）`,
   played: (player, move) => `${player} 在此选择了 ${move}`,
   wouldPlay: (player, move) => `${player} 会选择 ${move}`,
-  phases: { alphabeta: "α-β 剪枝", uct: "UCT", puct: "PUCT", solver: "求解器", forced: "必应" },
+  phases: { alphabeta: "α-β 搜索", uct: "UCT", puct: "PUCT", solver: "求解器", forced: "必应" },
   shortPhases: { alphabeta: "αβ", uct: "UCT", puct: "PUCT", solver: "求解", forced: "必应" },
   candidateCount: candidates,
   depth: (depth) => `深度 ${depth}`,
