@@ -1,11 +1,11 @@
-description: "All the studies behind the findings that need no outside engine (4 hours)"
+description: "All the studies behind the findings that need no outside engine (5 hours)"
 studies:
   - paper
   - replication
   - threshold
   - size
   - regimes
-  - budget
+  - claim
   - losses
   - depth
   - candidates
@@ -14,6 +14,9 @@ studies:
   - evaluations
   - transpositions
   - textbook
+  - plain_recipe
+  - recipes
+  - extension
   - ladder
   - arneson
   - cazenave

@@ -1,0 +1,13 @@
+description: "What is each recipe worth against plain UCT, and what does it cost? (20 min)"
+players:
+  - {player: recipes.last_good_reply, label: last_good_reply}
+  - {player: recipes.mast, label: mast}
+  - {player: recipes.grave, label: grave}
+  - {player: recipes.solver, label: solver}
+  - {player: recipes.implicit_minimax, label: implicit_minimax}
+  - {player: recipes.halving, label: halving}
+  - {player: recipes.mcts, label: mcts}
+scale:
+  playouts: [500, 1000, 2000, 4000]
+seed: 62
+games: 80
