@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import log, log2, nan
+from math import log2, nan
 from typing import NamedTuple
 
 import numpy as np
 
 from hexlab.analysis.scores import Score, Side, mean_of, seconds_per_move
 from hexlab.analysis.standings import tallies_of
-from hexlab.stats.curves import Curve, Curves, Estimate, Gap, mean_ratio
+from hexlab.stats.curves import Curve, Curves, Estimate, Gap
 from hexlab.stats.ratings import connected_groups
+from hexlab.stats.times import fit_times, mean_ratio
 from hexlab.study.scale import Rung, Scale
 from hexlab.study.study import Study
 
-_LEVEL_WEIGHT = 0.01
 #: The journal's step. A logarithm needs a time above 0.
 _SHORTEST = 1e-6
 
@@ -57,20 +57,11 @@ class Scaling:
     misfit: tuple[Score, float] | None
 
 
-def times_of(scores: list[Score]) -> dict[str, float]:
-    """The CPU seconds a move of each label that has played.
-
-    Some budgets are played later than others, perhaps while the machine is busy. So their ratios
-    are taken within the same games, and the plain means only set the level.
-    """
-    sides, played = _sides(scores), [score for score in scores if score.games]
-    basis = dict(zip(sides, np.eye(len(sides)), strict=True))
-    rows = [basis[score.a.label] - basis[score.b.label] for score in played]
-    logs = [log(_seconds([score.a]) / _seconds([score.b])) for score in played]
-    rows += [_LEVEL_WEIGHT * basis[label] for label in sides]
-    logs += [_LEVEL_WEIGHT * log(_seconds(own)) for own in sides.values()]
-    fitted = np.exp(np.linalg.lstsq(rows, logs, rcond=None)[0]).clip(_SHORTEST)
-    return dict(zip(sides, fitted.tolist(), strict=True))
+def times_of(scores: list[Score]) -> tuple[dict[str, float], float]:
+    """The CPU seconds a move of each label that has played, and their error in doublings."""
+    means = {label: _seconds(sides) for label, sides in _sides(scores).items()}
+    ratios = {(s.a.label, s.b.label): _seconds([s.a]) / _seconds([s.b]) for s in scores if s.games}
+    return fit_times(means, ratios)
 
 
 def scaling(study: Study, scores: list[Score]) -> Scaling | None:
@@ -88,13 +79,13 @@ def scaling(study: Study, scores: list[Score]) -> Scaling | None:
         [r for r in scale.rungs if r.label in rated],
     )
     anchor = study.anchor if study.anchor in rated else _middle_of_baseline(scale, curves)
-    points, times = [], times_of(played)
+    points, (times, doubt) = [], times_of(played)
     for rung in rungs:
         rating = Estimate(
             *(each + study.anchor_rating for each in curves.difference(rung.label, anchor))
         )
         points.append(_point(rung, scale, played, rating, times[rung.label]))
-    players = [_worth(player, scale, points, curves, played) for player in scale.players]
+    players = [_worth(player, scale, points, curves, played, doubt) for player in scale.players]
     misfit = curves.misfit()
     worst = misfit and (next(each for each in played if each.line_up == misfit[0]), misfit[1])
     return Scaling(scale, points, players, anchor, study.anchor_rating, worst)
@@ -133,7 +124,12 @@ def _point(
 
 
 def _worth(
-    player: str, scale: Scale, points: list[Point], curves: Curves, scores: list[Score]
+    player: str,
+    scale: Scale,
+    points: list[Point],
+    curves: Curves,
+    scores: list[Score],
+    doubt: float,
 ) -> Worth:
     baseline = scale.players[-1]
     asked = [rung for rung in scale.rungs_of(player) if scale.is_asked_for(rung)]
@@ -158,7 +154,7 @@ def _worth(
         curves.gap(ours, theirs),
         curves.factor(ours, theirs),
         _time_factor(asked, scale, scores),
-        curves.gap(*by_time),
+        curves.gap(by_time[0], by_time[1], doubt),
         (
             _time_factor(asked[:1], scale, scores).value,
             _time_factor(asked[-1:], scale, scores).value,

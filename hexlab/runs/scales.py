@@ -25,8 +25,8 @@ def grow_by_times(plan: Plan, store: GameStore) -> Plan | None:
     from hexlab.analysis.results import Results  # SciPy is slow to import
     from hexlab.analysis.scaling import times_of
 
-    measured = times_of(Results(store).scores)
-    plan = plan.with_times({label: float(f"{measured[label]:.3g}") for label in untimed})
+    measured, _ = times_of(Results(store).scores)
+    plan = plan.with_times({label: max(float(f"{measured[label]:.3g}"), 1e-6) for label in untimed})
     go_on_with(store, plan.study, plan.config)
     if games := Schedule(store).remaining:
         logging.getLogger("hexlab").warning(f"the measured times call for {games:,} more games")

@@ -6,16 +6,15 @@ ratings, and has the interval of that sum. Nothing assumes that a whole curve is
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from math import inf, isnan, nan
+from math import inf, nan
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
-from scipy.special import chdtrc, stdtrit, xlogy
+from scipy.special import chdtrc, xlogy
 
-from hexlab.stats.ratings import Fit, Floats, Rating
+from hexlab.stats.ratings import ELO_PER_LOGIT, Fit, Floats, Rating
 from hexlab.stats.sample import Tally
-from hexlab.stats.win_rate import TAIL
 
 #: The games contradict the ratings if chance would give such a misfit less often than this.
 MISFIT = 0.01
@@ -68,15 +67,18 @@ class Curves:
 
     def difference(self, label: str, other: str, scale: float = 1.0) -> Estimate:
         """The first rating less the second, times `scale`."""
-        return self._sums([scale * (self._at({label: 1}, 0) - self._at({other: 1}, 0))])[0]
+        return self._sums(scale * self._lead({label: 1}, {other: 1}, np.zeros(1), 0.0))[0]
 
-    def gap(self, curve: Curve, other: Curve) -> Gap:
+    def gap(self, curve: Curve, other: Curve, doubt: float = 0.0) -> Gap:
+        """`doubt` is the standard error of a measured budget, in doublings."""
         if not (shared := _shared(curve, other, 0.0)):
             return Gap()
         places = np.linspace(*shared, _STEPS)
-        leads = self._sums([self._at(curve, x) - self._at(other, x) for x in places])
+        earlier, later = (self._lead(curve, other, places, shift) for shift in (-doubt, doubt))
+        errors = ELO_PER_LOGIT * (later - earlier) @ self._fit.estimate / 2
+        leads = self._sums(self._lead(curve, other, places, 0.0), errors)
+        (mean,) = self._sums(self._mean_lead(curve, other, 0.0)[None], errors.mean())
         start, end = np.exp2(shared).tolist()
-        (mean,) = self._sums([self._mean_lead(curve, other, 0.0)])
         ahead = [index for index, each in enumerate(leads) if each.low > 0]
         behind = [index for index, each in enumerate(leads) if each.high < 0]
         if not (ahead and behind):
@@ -91,7 +93,7 @@ class Curves:
             return Estimate()
         ours, theirs = _places(curve), _places(other)
         shifts = np.linspace(theirs[0] - ours[-1], theirs[-1] - ours[0], _STEPS)
-        leads = self._sums([self._mean_lead(curve, other, shift) for shift in shifts])
+        leads = self._sums(np.array([self._mean_lead(curve, other, shift) for shift in shifts]))
         # The interval holds each factor at which neither side leads significantly.
         below = next((i for i, each in enumerate(leads) if not each.low > 0), _STEPS)
         above = next((i for i in reversed(range(_STEPS)) if not leads[i].high < 0), -1)
@@ -118,13 +120,15 @@ class Curves:
         worst = int(deviance.argmax())
         return self._pairings[worst], float(fit.expected[worst] / fit.games[worst])
 
-    def _at(self, curve: Curve, place: float) -> Floats:
-        """The weights that give the curve's rating there."""
-        weights, places = np.zeros(len(self._place) + 1), _places(curve)
-        labels = sorted(curve, key=curve.__getitem__)
-        index = np.interp(place, places, range(len(places)))
-        shares = np.maximum(1 - abs(np.arange(len(places)) - index), 0)
-        weights[[self._place[label] for label in labels]] = shares
+    def _lead(self, curve: Curve, other: Curve, places: Floats, shift: float) -> Floats:
+        """For each place, the weights of the ratings that give the curve's lead there."""
+        weights = np.zeros((len(places), len(self._place) + 1))
+        for sign, each, at in (1, curve, places), (-1, other, places + shift):
+            columns = [self._place[label] for label in sorted(each, key=each.__getitem__)]
+            index = np.interp(at, _places(each), range(len(each)))
+            weights[:, columns] += sign * np.maximum(
+                1 - abs(np.arange(len(each)) - index[:, None]), 0
+            )
         return weights
 
     def _mean_lead(self, curve: Curve, other: Curve, shift: float) -> Floats:
@@ -134,11 +138,13 @@ class Curves:
         middles, widths = (corners[1:] + corners[:-1]) / 2, np.diff(corners)
         if not len(middles):
             middles, widths = corners, np.ones(1)
-        leads = [self._at(curve, x) - self._at(other, x + shift) for x in middles]
-        return np.asarray(np.average(leads, axis=0, weights=widths))
+        return np.asarray(widths @ self._lead(curve, other, middles, shift) / widths.sum())
 
-    def _sums(self, weights: list[Floats]) -> list[Estimate]:
-        found = self._fit.sums(np.transpose(weights))
+    def _sums(self, weights: Floats, errors: Floats | float = 0.0) -> list[Estimate]:
+        """One for each row. `errors` are further standard errors, in Elo."""
+        found = self._fit.sums(weights.T, errors)
+        if not self._above:
+            return list(map(Estimate._make, found))
         return [self._bounded(each, own) for each, own in zip(found, weights, strict=True)]
 
     def _bounded(self, found: Rating, weights: Floats) -> Estimate:
@@ -187,19 +193,3 @@ def _zero_of(places: Floats, leads: list[Estimate]) -> Estimate:
         share = values[index] / (values[index] - values[index + 1] or 1)
         zero = places[index] + share * (places[index + 1] - places[index])
     return Estimate(*np.exp2([zero, places[0], places[-1]]).tolist())
-
-
-def mean_ratio(tops: Sequence[Floats], bottoms: Sequence[Floats]) -> Estimate:
-    """The product of the sums of `tops` over that of `bottoms`, as a geometric mean over rows.
-
-    Each array has a row for each budget, and a column for each independent unit.
-    """
-    signed = [*((1, each) for each in tops), *((-1, each) for each in bottoms)]
-    if any(not each.size or (each.sum(axis=1) <= 0).any() for _, each in signed):
-        return Estimate()
-    logarithm = sum(sign * np.log(each.sum(axis=1)).mean() for sign, each in signed)
-    shares = [sign * (each / each.sum(axis=1, keepdims=True)).mean(axis=0) for sign, each in signed]
-    influence, units = np.sum(shares, axis=0), tops[0].shape[1]
-    error = np.sqrt((influence**2).sum() * units / (units - 1)) if units > 1 else nan
-    margin = inf if isnan(error) else stdtrit(units - 1, 1 - TAIL) * error
-    return Estimate(*np.exp([logarithm, logarithm - margin, logarithm + margin]).tolist())

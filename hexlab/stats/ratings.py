@@ -82,14 +82,17 @@ class Fit:
         self._design = design
         self._by_opening = csr_array((surprises, (column, row)), shape=(len(openings), len(design)))
 
-    def sums(self, wanted: Floats) -> list[Rating]:
-        """For each column of `wanted`, the sum of the estimates with these weights, in Elo."""
+    def sums(self, wanted: Floats, errors: Floats | float = 0.0) -> list[Rating]:
+        """For each column of `wanted`, the sum of the estimates with these weights, in Elo.
+
+        `errors` are further standard errors of these sums.
+        """
         spread = self._covariance @ wanted
         # Games from one opening may go the same way: the sandwich variance, where it is larger.
         influence = self._by_opening @ (self._design @ spread)
         variance = np.maximum((wanted * spread).sum(axis=0), (influence**2).sum(axis=0))
         elos = ELO_PER_LOGIT * self.estimate @ wanted
-        margins = ELO_PER_LOGIT * ndtri(1 - TAIL) * np.sqrt(variance)
+        margins = ndtri(1 - TAIL) * np.hypot(ELO_PER_LOGIT * np.sqrt(variance), errors)
         return list(
             map(Rating._make, np.transpose([elos, elos - margins, elos + margins]).tolist())
         )

@@ -14,13 +14,16 @@ from matplotlib.text import Text
 
 import hexlab
 from hexlab.cli.main import main
+from hexlab.config.catalogue import study_files
 from hexlab.report import fonts, formatting, language
 from hexlab.report.caveats import caveats_of
 from hexlab.report.files import write_report
 from hexlab.report.findings import findings
 from hexlab.report.language import speaking
+from hexlab.report.listing import COLUMNS
 from hexlab.report.plots.layout import time_axis
 from hexlab.study.pairing import BUILT_IN_OPENINGS
+from hexlab.support.yaml_files import read_yaml
 from tests.analysis.words import english_words
 
 
@@ -31,6 +34,7 @@ def names_in(text):
 def test_all_words_are_translated_with_the_same_blanks():
     catalogue = language._catalogue()
     words = {*english_words(), *formatting._SETTING_WORDS.values(), *BUILT_IN_OPENINGS}
+    words |= {*COLUMNS, *(read_yaml(file)["description"] for file in study_files().values())}
     assert words <= catalogue["words"].keys()
     for english, chinese in catalogue["words"].items():
         assert names_in(english) == names_in(chinese), english

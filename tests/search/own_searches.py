@@ -146,3 +146,8 @@ def has_playouts(cells, mover, search, playouts=5):
 def counting_playout(cells, mover, seed, calls=ONE_NUMBER):
     calls[0] += 1
     return jit.random_playout(cells, mover, seed + calls[0])
+
+
+@numba.njit
+def no_reply(cells, mover, row, column, seed):
+    return -1

@@ -13,7 +13,7 @@ from hexlab.report.language import tr
 from hexlab.report.plots import layout
 from hexlab.report.plots.handed_out import PlotFigure
 from hexlab.report.plots.layout import MARKERS, SERIES_COLOURS, Plot
-from hexlab.report.style import INK
+from hexlab.report.style import MUTED
 
 Style = tuple[str, str]
 
@@ -21,7 +21,7 @@ Style = tuple[str, str]
 def scaling(found: Scaling, about: str) -> Plot:
     *others, baseline = found.scale.players
     styles = dict(zip(others, zip(cycle(SERIES_COLOURS), cycle(MARKERS[1:])), strict=False))
-    styles[baseline] = INK, MARKERS[0]
+    styles[baseline] = MUTED, MARKERS[0]
     names = [layout.wrapped(each, 36) for each in styles]
     columns = max(1, min(3, int(layout.COLUMN / (layout.text_size(names)[0] * 0.85 + 0.5))))
     figure = PlotFigure(figsize=(layout.COLUMN, 5.6 + 0.2 * -(-len(names) // columns)))
