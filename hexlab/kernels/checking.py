@@ -1,18 +1,22 @@
-"""The compiler of users' functions. It adds three things to Numba's own.
+"""The compiler of users' functions. It differs from Numba's own in four ways.
 
 It checks the indices of `array.flat`, which `boundscheck` skips. A function that fails notes its
-file and line, since compiled code leaves no traceback. And a loop over neighbours can be unrolled.
+file and line, since compiled code leaves no traceback. A `while` loop hears Ctrl-C. And a loop
+over neighbours can be unrolled.
 """
 
 import ctypes
+from functools import cached_property
 from typing import Any
 
 from llvmlite import binding, ir
 from numba.core import cgutils, compiler, compiler_machinery, lowering, typed_passes, types
+from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.ir import Return
 
 from hexlab.kernels.neighbours import Neighbours
 
+_TURNS = 2**20  # of a loop, between two looks at Ctrl-C
 #: Compiled code finds it by its name, which stays valid in the cache.
 _place, _PLACE = ctypes.c_char_p(), "hexlab_place_of_failure"
 binding.add_symbol(_PLACE, ctypes.addressof(_place))
@@ -25,6 +29,31 @@ def take_place_of_failure() -> str | None:
 
 
 class _Lower(lowering.Lower):  # type: ignore[misc]
+    def pre_block(self, block: Any) -> None:
+        super().pre_block(block)
+        if id(block) in self._starts_of_while_loops:
+            self._listen_for_ctrl_c()
+
+    @cached_property
+    def _starts_of_while_loops(self) -> set[int]:
+        starts = (self.blocks[label] for label in compute_cfg_from_blocks(self.blocks).loops())
+        return {id(block) for block in starts if not any(block.find_exprs("iternext"))}
+
+    def _listen_for_ctrl_c(self) -> None:
+        builder, number = self.builder, ir.IntType(64)
+        turns = cgutils.alloca_once(builder, number)
+        builder.store(count := builder.add(builder.load(turns), number(1)), turns)
+        is_due = builder.icmp_unsigned("==", builder.urem(count, number(_TURNS)), number(0))
+        with cgutils.if_unlikely(builder, is_due):
+            python, kind = self.context.get_python_api(builder), ir.FunctionType(ir.IntType(32), [])
+            check = cgutils.get_or_insert_function(builder.module, kind, "PyErr_CheckSignals")
+            lock = python.gil_ensure()
+            is_interrupted = cgutils.is_not_null(builder, builder.call(check, []))
+            python.err_clear()
+            python.gil_release(lock)
+            with cgutils.if_unlikely(builder, is_interrupted):
+                self.call_conv.return_user_exc(builder, KeyboardInterrupt)
+
     def lower_inst(self, statement: Any) -> None:
         blocks = self.builder.function.blocks
         first, known = self.builder.block, len(blocks)
