@@ -1,6 +1,7 @@
 """What a compiled search asks Python for: the next slice of its budget, and memory."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -18,10 +19,27 @@ _MOST_TREES = 8
 
 @dataclass
 class Memory:
-    """That of earlier moves is used again, since fresh pages are slow."""
+    """What one move has asked for."""
 
     trees: list[NDArray[np.void]] = field(default_factory=list)
     statistics: list[NDArray[np.float64]] = field(default_factory=list)
+
+
+_spare: list[Memory] = []
+
+
+@contextmanager
+def borrowed_memory() -> Iterator[Memory]:
+    """All moves and games of a process take turns with it. Fresh pages would be charged as CPU
+    time, and on some virtual machines they cost as much as a hundred moves."""
+    try:
+        memory = _spare.pop()
+    except IndexError:
+        memory = Memory()
+    try:
+        yield memory
+    finally:
+        _spare.append(memory)
 
 
 class Requests:

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from hexlab.game.board import Board
-from hexlab.game.cells import STONE, cell_names
+from hexlab.game.cells import STONE, SWAP, cell_index, cell_names
 from hexlab.game.decision import Candidate, Decision
 from hexlab.kernels.circuit.conductance import CIRCUIT, set_stones
 from hexlab.kernels.compilation import compile_kernels, new_structs
@@ -24,7 +24,7 @@ from hexlab.kernels.own_search.evaluation import compiled_evaluate_moves
 from hexlab.kernels.own_search.state import SEARCH, StoppedError
 from hexlab.parts.part import Part
 from hexlab.search.limit import Limit
-from hexlab.search.own_requests import Memory, Requests
+from hexlab.search.own_requests import Memory, Requests, borrowed_memory
 from hexlab.search.root import unsearched, until_the_end
 
 
@@ -45,13 +45,16 @@ class OwnSearch:
         if "tree" in self._compiled.names:
             compile_kernels(nodes.__name__)
             nodes.compiled_add_children()
-        self._memory = Memory()
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         if wins := board.winning_cells(board.to_move):
             return replace(unsearched(board, wins[0]), phase=None)
         self._start(board, rng)
-        requests = Requests(self._part, self._states, limit, self._memory)
+        with borrowed_memory() as memory:
+            return self._decision(board, self._run(limit, memory), memory)
+
+    def _run(self, limit: Limit, memory: Memory) -> int:
+        requests = Requests(self._part, self._states, limit, memory)
         callback = Callback(requests.answer)
         self._state["hook"]["address"] = ctypes.cast(callback, ctypes.c_void_p).value
         with named_in_errors(self._part), suppress(StoppedError):
@@ -59,11 +62,12 @@ class OwnSearch:
         if not self._state["hook"]["is_done"]:
             # Without an error, Ctrl-C came before the answer had begun.
             raise requests.error or KeyboardInterrupt
-        return self._decision(board, cell)
+        return int(cell)
 
     def _start(self, board: Board, rng: Generator) -> None:
         state = self._state
         state["cells"][: board.size**2], state["size"] = board.cells.ravel(), board.size
+        state["last_move"] = _last_stone(board)
         state["shown"] = state["cells"]
         state["mover"], state["seed"] = STONE[board.to_move], rng.integers(2**63)
         state["visits"], state["values"], state["proved"] = math.nan, math.nan, False
@@ -72,17 +76,21 @@ class OwnSearch:
         if self._circuits is not None:
             set_stones(self._circuits[0], board.cells)
 
-    def _decision(self, board: Board, cell: int) -> Decision:
+    def _decision(self, board: Board, cell: int, memory: Memory) -> Decision:
         state, names = self._state, cell_names(board.size)
         if not 0 <= cell < len(names):
             raise self._part.fault(f"returned {cell}, which is no cell of a board of {len(names)}")
         if state["cells"][cell] != EMPTY:
             raise self._part.fault(f"returned {cell}, which is {names[cell]} and is taken")
         visits, values, line = state["visits"], state["values"], [cell]
-        for tree in self._memory.trees:
+        for tree in memory.trees:
             if tree.ctypes.data == state["reported_tree"]:
                 _add_root_of(tree[0], visits, values)
                 line = _line_in(tree[0], cell)
+        if len(set(line)) < len(line) or state["cells"][line].any():
+            raise self._part.fault(
+                "has a tree that plays a cell twice. Put each move on the board before tree.expand"
+            )
         for wrong in values[(values < 0) | (values > 1)]:
             raise self._part.fault(f"reported the value {wrong:g}; it must be a chance from 0 to 1")
         for wrong in visits[(visits < 0) | (visits > 2**53)]:
@@ -101,6 +109,14 @@ class OwnSearch:
             proved=bool(state["proved"][cell]),
             line=until_the_end(board, [names[each] for each in line]),
         )
+
+
+def _last_stone(board: Board) -> int:
+    """The cell of the opponent's last move. After a swap, its stone is the only one."""
+    if not board.moves:
+        return -1
+    is_swap = board.moves[-1] == SWAP
+    return int(board.cells.argmax()) if is_swap else cell_index(board.moves[-1], board.size)
 
 
 def _or_none(number: float) -> float | None:

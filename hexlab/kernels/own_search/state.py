@@ -30,6 +30,7 @@ SEARCH = struct_layout(
     hook=HOOK,  # its address is Python's function that answers
     size=np.int64,
     mover=np.int64,
+    last_move=np.int64,
     seed=np.uint64,
     done=np.int64,  # playouts
     allowed=np.int64,  # the playouts up to the end of this slice
