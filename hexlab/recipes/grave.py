@@ -25,25 +25,24 @@ def grave(
 ) -> int:
     tree = search.tree()
     wins, visits = tree.wins, tree.visits
-    # [colour - 1][node]: of the playouts through its parent, those in which the colour got its cell
-    got = tree.statistic(), tree.statistic()
-    won = tree.statistic(), tree.statistic()
-    amaf_wins, amaf_visits = tree.statistic(), tree.statistic()  # as the node has borrowed them
-    lender = np.empty(cells.size, np.int64)  # [move]: that child of the ancestor
+    # By child: how often a colour got the child's cell in the parent's playouts, and then won.
+    black_got, black_wins = tree.statistic(), tree.statistic()
+    white_got, white_wins = tree.statistic(), tree.statistic()
+    # [colour, move]: the same counts, as they are borrowed on the way down.
+    got, won = np.zeros((3, cells.size)), np.zeros((3, cells.size))
     while search.goes_on():
-        # 1. Select. IDEA: take the AMAF counts from the last node with enough visits.
+        # 1. Select. IDEA: use the AMAF counts of the last node that has enough visits.
         board, node = search.position(), 0
         while tree.expand(node, board):
             if node == 0 or visits[node] > enough:
                 for child in tree.children(node):
-                    lender[tree.move[child]] = child
-            side = jit.opponent(tree.colour[node]) - 1
-            side_won, side_got = won[side], got[side]
-            for child in tree.children(node):
-                twin = lender[tree.move[child]]
-                amaf_wins[child], amaf_visits[child] = side_won[twin], side_got[twin]
+                    move = tree.move[child]
+                    got[jit.BLACK, move], won[jit.BLACK, move] = black_got[child], black_wins[child]
+                    got[jit.WHITE, move], won[jit.WHITE, move] = white_got[child], white_wins[child]
+            colour = jit.opponent(tree.colour[node])
+            amaf_wins, amaf_visits = tree.by_move(won[colour]), tree.by_move(got[colour])
             node = tree.best_child(node, blend, wins, visits, amaf_wins, amaf_visits, bias)
-            board.flat[tree.move[node]] = tree.colour[node]
+            board.flat[tree.move[node]] = colour
             if visits[node] == 0:
                 break
 
@@ -52,15 +51,15 @@ def grave(
         winner = jit.BLACK if black_won else jit.WHITE
 
         # 3. Back up. IDEA: count the result for both colours, since a descendant may need either.
-        winner_got, winner_won, loser_got = got[winner - 1], won[winner - 1], got[2 - winner]
         while node >= 0:
             visits[node] += 1
             wins[node] += tree.colour[node] == winner
             for child in tree.children(node):
-                is_winners = board.flat[tree.move[child]] == winner
-                winner_got[child] += is_winners
-                winner_won[child] += is_winners
-                loser_got[child] += not is_winners
+                is_black = board.flat[tree.move[child]] == jit.BLACK
+                black_got[child] += is_black
+                black_wins[child] += is_black * black_won
+                white_got[child] += 1 - is_black
+                white_wins[child] += (1 - is_black) * (1 - black_won)
             node = tree.parent[node]
 
     search.report_tree(tree)

@@ -52,12 +52,17 @@ def ratio(wins, visits):
 
 
 @numba.njit
+def drawn(wins):
+    return np.random.beta(1 + wins, 1)
+
+
+@numba.njit
 def below(cells, row):
     return cells[row + 1, 0]
 
 
 @numba.njit
-def unruly(cells, mover, search, act=0, stones=0):
+def unruly(cells, mover, search, act: int = 0, stones=0):
     """It misbehaves once the board has that many stones."""
     search.goes_on()
     first, taken = 0, -1
@@ -86,6 +91,18 @@ def unruly(cells, mover, search, act=0, stones=0):
         return search.random(0)
     if act == 10:
         return cells.size
+    while act == 12:
+        search.report_depth(0)
+    if act == 13:
+        child = tree.children(0).start
+        tree.expand(child, cells)  # without the child's move
+        for each in tree.children(child):
+            tree.visits[each] = tree.move[each] == tree.move[child]
+        search.report_tree(tree)
+        return tree.move[child]
+    if act == 14:
+        search.report_depth(search.last_move())
+        return tree.move[tree.best_child(0, drawn, tree.wins)]
     node = 0
     while act == 11 and tree.expand(node, cells):
         node += 1
@@ -95,8 +112,9 @@ def unruly(cells, mover, search, act=0, stones=0):
 
 @numba.njit
 def ignores_the_budget(cells, mover, search):
-    while True:
-        pass
+    while cells[0, 0] < 3:
+        mover += 1
+    return mover
 
 
 @numba.njit
@@ -131,6 +149,16 @@ def note(move, seen=BY_MOVE):
 def writes_in_a_helpers_default(cells, mover, search):
     note(int(search.goes_on()))
     return 0
+
+
+@numba.njit
+def calls_plain_python(cells, mover, search):
+    return not_jitted(cells, mover, search.goes_on())
+
+
+@numba.njit
+def forgets_the_seed(cells, mover, search):
+    return jit.random_playout(cells, search.goes_on())
 
 
 def not_jitted(cells, mover, search):

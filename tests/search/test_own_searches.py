@@ -1,7 +1,11 @@
 """A jitted function as a whole player, and tables."""
 
+import os
 import re
 import shutil
+import signal
+import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -77,6 +81,8 @@ def test_a_tree_stops_growing_at_its_limit():
         (8, "at most 16 statistics", "tree.statistic()"),
         (9, "needs an n from 1", "search.random(0)"),
         (10, "returned 9, which is no cell", None),
+        (13, "plays a cell twice", None),
+        (0.5, "needs a whole number for act", None),
     ],
 )
 def test_a_mistake_is_named_with_the_function_and_the_line(act, message, line):
@@ -94,6 +100,8 @@ def test_a_mistake_is_named_with_the_function_and_the_line(act, message, line):
         ("with_a_faulty_rule", "does not compile: .*'exploration'", "wins + exploration"),
         ("gives_a_pair", "must return the whole number", None),
         ("writes_in_a_helpers_default", "does not compile: .*use a table", "seen[move] += 1"),
+        ("calls_plain_python", "does not compile: not_jitted needs the dec", "return not_jitted"),
+        ("forgets_the_seed", "does not compile: missing a required argument", "cells, search.goes"),
         ("not_jitted", "must have the decorator", None),
         ("has_playouts", "cannot have a parameter playouts", None),
     ],
@@ -110,6 +118,7 @@ def test_a_search_that_cannot_play_is_refused(name, message, line):
     [
         ("a=searches.flap", "did you mean 'flat'"),
         ("a=recipes.gravy", "did you mean 'grave'"),
+        ("a=grave", "did you mean 'recipes.grave'"),
         ("a=searches.flat a.bonos=1", "did you mean 'bonus'"),
         ("a=searches.flat a.bonus=much", "finite number for bonus"),
         ("a=searches.flat a.playouts=0", "a.playouts"),
@@ -137,6 +146,26 @@ def test_ctrl_c_at_a_look_at_the_clock_ends_the_search(monkeypatch):
     monkeypatch.setattr(Limit, "slices", interrupted)
     with pytest.raises(KeyboardInterrupt):
         choose(load_player(own.flat), Board(3))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
+def test_ctrl_c_ends_a_loop_that_never_returns_in_this_process():
+    player = load_player(own.unruly, act=12)
+    player.prepare()
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            choose(player, Board(3))
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def test_it_knows_the_last_move_and_numpys_random_numbers_repeat():
+    player, board = load_player(own.unruly, act=14), Board(9, swap=True).play("b1")
+    assert (choose(player, board).depth, choose(player, board.play("swap-pieces")).depth) == (1, 9)
+    moves = [[choose(player, board, seed).move for seed in range(5)] for _ in range(2)]
+    assert moves[0] == moves[1] and len(set(moves[0])) > 2
 
 
 def test_each_game_has_fresh_tables_with_any_workers_and_after_a_stop(capsys):

@@ -13,8 +13,11 @@ import hexlab
 from hexlab import Board, jit, load_player, recipes
 from hexlab.config.catalogue import recipe_files
 from hexlab.game.cells import STONE, cell_index, cell_names
+from hexlab.search.own_requests import borrowed_memory
 from tests import brute_force
 from tests.positions import random_game, random_position, read_positions
+
+BLEND = recipes.grave.py_func.__globals__["blend"].py_func
 
 
 def choose(player, board, seed=0):
@@ -23,8 +26,8 @@ def choose(player, board, seed=0):
 
 def memory_of(player):
     """The tree of the last move, its statistics, and the player's tables."""
-    search = player.searches
-    return search._memory.trees[0][0], search._memory.statistics, search._part.tables
+    with borrowed_memory() as memory:
+        return memory.trees[0][0], memory.statistics, player.searches._part.tables
 
 
 def children(tree, node):
@@ -154,35 +157,43 @@ def test_mast_prefers_the_moves_with_a_high_mean_and_counts_each_of_them():
     assert np.array_equal(tables["won"] - won, got * [[0], [1], [0]])
 
 
-@pytest.mark.parametrize("enough", [0, 10**6])
-def test_grave_borrows_from_the_nearest_ancestor_with_enough_visits(enough):
-    player = load_player("recipes.grave", playouts=500, enough=enough)
-    choose(player, Board(4))
-    tree, (black_got, white_got, black_won, white_won, _, borrowed), _ = memory_of(player)
-    top = children(tree, 0)
-    assert (black_got[top] + white_got[top] == 500).all()
-    blacks_wins = tree["wins"][top].sum()
-    assert black_won[top].sum() == 8 * blacks_wins
-    assert white_won[top].sum() == 8 * (500 - blacks_wins)
-    node = max(top, key=tree["visits"].__getitem__)
-    at_root = dict(zip(tree["move"][top], white_got[top], strict=True))
-    for child in children(tree, node):
-        lent = at_root[tree["move"][child]] if enough else white_got[child]
-        # The lender has gone on counting since the node's last visit.
-        assert 0 <= lent - borrowed[child] <= (500 - tree["visits"][node] + 1 if enough else 1)
-    assert borrowed[children(tree, node)].sum() > (8 * tree["visits"][node] if enough else 0)
+@pytest.mark.parametrize("enough", [0, 20, 10**6])
+def test_grave_chooses_by_the_counts_of_the_nearest_ancestor_with_enough_visits(enough):
+    def after(playouts):
+        choose(player := load_player("recipes.grave", playouts=playouts, enough=enough), Board(4))
+        tree, counts, _ = memory_of(player)
+        return tree, [each[:9000].copy() for each in (tree["visits"], tree["wins"], *counts[:4])]
+
+    for playouts in range(60, 300, 10):
+        _, (later_visits, *_) = after(playouts + 1)
+        tree, (visits, wins, *counts) = after(playouts)
+        top = children(tree, 0)
+        assert (counts[0][top] + counts[2][top] == playouts).all()
+        assert counts[1][top].sum() == 8 * wins[top].sum() == 8 * playouts - counts[3][top].sum()
+        node, depth = 0, 0
+        while below := children(tree, node):  # follow the next playout, in plain Python
+            if node == 0 or visits[node] > enough:
+                lender = dict(zip(tree["move"][below], below, strict=True))
+            got, won = (
+                each[[lender[m] for m in tree["move"][below]]]
+                for each in counts[2 * (depth % 2) :][:2]
+            )
+            rows = zip(wins[below], visits[below], won, got, strict=True)
+            scores = [BLEND(*row, 0.001) for row in rows]
+            place = np.argmax(later_visits[below] - visits[below])
+            assert scores[place] == pytest.approx(max(scores), abs=1e-6)
+            node, depth = below[place], depth + 1
 
 
 def test_graves_blend_by_hand():
-    blend = recipes.grave.py_func.__globals__["blend"]
-    assert blend(0, 0, 3, 4, 0.001) == 0.75
-    assert blend(10, 10, 0, 10, 0.3) == pytest.approx(0.8)  # the share is 10 / (10 + 10 + 30)
+    assert BLEND(0, 0, 3, 4, 0.001) == 0.75
+    assert BLEND(10, 10, 0, 10, 0.3) == pytest.approx(0.8)  # the share is 10 / (10 + 10 + 30)
 
 
 def test_implicit_minimax_keeps_the_minimax_of_its_tree():
     player, board = load_player("recipes.implicit_minimax", playouts=400), Board(4).play("b2")
     choose(player, board)
-    tree, (kept,), _ = memory_of(player)
+    tree, (kept, *_), _ = memory_of(player)
 
     def plain(node, before):
         after = before.play(cell_names(4)[tree["move"][node]])

@@ -63,8 +63,10 @@ def scores_from(typing: Any, start: Any, rule: Any, arguments: Any) -> Any:
     if not isinstance(rule, types.Dispatcher):
         raise TypingError("the rule of best_child must be a function with @numba.njit")
     for each in arguments:
-        is_statistic = isinstance(each, types.Array) and each.ndim == 1 and each.layout == "C"
-        if not (is_statistic or isinstance(each, types.Number | types.Boolean)):
+        is_by_move = (
+            isinstance(each, types.BaseTuple) and len(each) == 2 and all(map(_is_row, each))
+        )
+        if not (_is_row(each) or is_by_move or isinstance(each, types.Number | types.Boolean)):
             raise TypingError(f"best_child passes statistics and numbers to its rule, not {each}")
     callee = types.Dispatcher(_for_vectors(rule.dispatcher))
     call = typing.resolve_function_type(callee, (types.float32,) * len(arguments), {})
@@ -90,22 +92,30 @@ def scores_from(typing: Any, start: Any, rule: Any, arguments: Any) -> Any:
     return Lanes(types.float32, LANES)(types.int64, rule, arguments), emit
 
 
+def _is_row(kind: Any) -> bool:
+    return isinstance(kind, types.Array) and kind.ndim == 1 and kind.layout == "C"
+
+
 def _check_length(context: Any, builder: Any, kind: Any, value: Any, end: Any) -> None:
     if isinstance(kind, types.Array):
         length = context.make_array(kind)(context, builder, value).nitems
         with cgutils.if_unlikely(builder, builder.icmp_signed("<", length, end)):
-            message = "best_child takes only the tree's arrays; make one with tree.statistic()"
+            message = "best_child takes only the tree's arrays; see tree.statistic and tree.by_move"
             context.call_conv.return_user_exc(builder, ValueError, (message,))
 
 
 def _entry(context: Any, builder: Any, kind: Any, value: Any, node: Any) -> Any:
+    if isinstance(kind, types.BaseTuple):  # from `tree.by_move`
+        (kind, moves_kind), (value, moves) = kind, cgutils.unpack_tuple(builder, value)
+        node = builder.sext(_item(context, builder, moves_kind, moves, node), _NUMBER)
     if isinstance(kind, types.Array):
-        data = context.make_array(kind)(context, builder, value).data
-        kind, value = (
-            kind.dtype,
-            context.unpack_value(builder, kind.dtype, builder.gep(data, [node])),
-        )
+        kind, value = kind.dtype, _item(context, builder, kind, value, node)
     return context.cast(builder, value, kind, types.float32)
+
+
+def _item(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return context.unpack_value(builder, kind.dtype, builder.gep(data, [index]))
 
 
 def _as_one_vector(module: Any) -> Any:

@@ -21,7 +21,10 @@ class EmptyCells:
         return signed(self._state.count)
 
     def moves(self) -> NDArray[np.uint16]:
-        """Those that are left, in any order."""
+        """Those that are left, in any order.
+
+        The array changes with each `take` and each reset. Copy it to keep it.
+        """
         return self._moves[: self._state.count]
 
     def take(self, move: int = -1) -> int:

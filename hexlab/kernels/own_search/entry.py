@@ -1,9 +1,11 @@
 """Compiling a user's search into a function that Python can call."""
 
+import random
 from functools import partial
 from typing import Any, NamedTuple
 
 import numba
+import numpy as np
 from numba import types
 
 from hexlab.errors import HexlabError
@@ -32,6 +34,8 @@ _compiled: dict[object, Compiled] = {}
 
 def _run(state: Struct) -> int:
     search = search_at(address_of(state.cells))  # the struct starts with its cells
+    np.random.seed(np.uint32(state.seed))  # these are Numba's own generators, not Python's
+    random.seed(int(state.seed) >> 32)
     cells = square(state.shown, state.size, True)
     return call_part(as_tuple(state.hook.numbers), cells, state.mover, search) | 0  # type: ignore[no-any-return]
 
@@ -43,10 +47,11 @@ def compiled_search(part: Part) -> Compiled:
     key = call.key(repr(sorted(lines, key=repr)))
     known = key or (part.function, call.context)
     if known not in _compiled:
+        run = _compile(part, call.jitted(key)[1], key)
         names = set().union(*map(global_names, codes))
         if "goes_on" not in names:
             raise part.fault("never asks search.goes_on(), so no budget would hold for it")
-        _compiled[known] = Compiled(_compile(part, call.jitted(key)[1], key), names)
+        _compiled[known] = Compiled(run, names)
     return _compiled[known]
 
 

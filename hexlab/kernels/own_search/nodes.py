@@ -23,6 +23,7 @@ from hexlab.kernels.own_search.state import SEARCH
 from hexlab.kernels.playouts.on_cells import BUFFER, has_won
 from hexlab.kernels.pointers import array_at
 from hexlab.kernels.rng import below, random_bits
+from hexlab.kernels.simd import repeat, store
 
 #: A tree stops growing at so many nodes. Memory that it does not reach is never touched.
 MAX_NODES = 2**23
@@ -78,12 +79,14 @@ def _add_block(tree: Struct, node: int, cells: Struct) -> None:
         tree.move[unsigned(end)] = cell = tree.order[unsigned(index)]
         end += cells[unsigned(cell)] == EMPTY
     tree.first_child[node], tree.child_count[node], tree.nodes = first, end - first, end
-    for child in range(unsigned(first), unsigned(end)):
+    # A rule also sees the rest of the last vector, so nothing of an earlier move may be there.
+    store(tree.move, end, repeat(np.int16(0), LANES))
+    for child in range(unsigned(first), unsigned(end + LANES)):
         tree.visits[child], tree.wins[child], tree.parent[child] = 0.0, 0.0, node
         tree.child_count[child], tree.colour[child] = 0, colour
     for index in range(tree.statistic_count):
         statistic, value = statistic_at(tree.statistics[index]), tree.starts[index]
-        for child in range(unsigned(first), unsigned(end)):
+        for child in range(unsigned(first), unsigned(end + LANES)):
             statistic[child] = value
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hexlab.kernels.hooks import square
-from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Stones, Struct, unsigned
+from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Stones, Struct, signed, unsigned
 from hexlab.kernels.own_search.empty_cells import EmptyCells, empty_cells_at
 from hexlab.kernels.own_search.handles import handle_type
 from hexlab.kernels.own_search.state import NEW_TREE, SEARCH, SLICE, ask
@@ -55,6 +55,10 @@ class Search:
         for start in range(0, state.size * state.size, 64):
             store(state.board, start, load(state.cells, start, 64))
         return square(state.board, state.size, True)  # type: ignore[no-any-return]
+
+    def last_move(self) -> int:
+        """The opponent's last move, or -1 if there is none."""
+        return signed(self._state.last_move)
 
     def tree(self) -> Tree:
         """A new tree for this move. It has the root and the root's children."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hexlab.kernels.layout import CELLS, Stones, Struct, signed, unsigned
-from hexlab.kernels.own_search.best_child import best_of
+from hexlab.kernels.own_search.best_child import LANES, best_of
 from hexlab.kernels.own_search.handles import handle_type
 from hexlab.kernels.own_search.nodes import MAX_NODES, MAX_STATISTICS, TREE, statistic_at
 from hexlab.kernels.own_search.state import NEW_STATISTIC, SEARCH, ask
@@ -72,6 +72,12 @@ class Tree:
         first, count = tree.first_child[unsigned(node)], tree.child_count[unsigned(node)]
         return best_of(first, count, rule, arguments)
 
+    def by_move(self, values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int16]]:
+        """An argument for `best_child`: its rule gets `values[move]` for each child's move."""
+        if len(values) < self._state.size * self._state.size:
+            raise ValueError("tree.by_move needs a value for each cell")
+        return values, self.move
+
     def most_visited(self, node: int) -> int:
         """The child with the most visits, and among equals the one with the most wins."""
         tree = self._state
@@ -93,7 +99,7 @@ class Tree:
         tree.statistics[tree.statistic_count], tree.starts[tree.statistic_count] = address, start
         tree.statistic_count += 1
         statistic: NDArray[np.float64] = statistic_at(address)
-        for node in range(tree.nodes):
+        for node in range(tree.nodes + LANES):
             statistic[node] = start
         return statistic
 
