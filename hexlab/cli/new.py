@@ -1,5 +1,6 @@
 """`hexlab new`: a folder with a copy of a recipe to edit, and a study that tests the copy."""
 
+import json
 from argparse import Namespace
 from pathlib import Path
 
@@ -7,9 +8,10 @@ from hexlab.cli.options import Commands
 from hexlab.errors import HexlabError
 
 _STUDY = """\
+name: {name}
 description: What is the idea worth against recipes.{recipe}, and what does it cost?
 config_dir: .
-a: idea.{recipe}
+a: idea.{recipe}  # the file idea.py, and the function in it
 b: recipes.{recipe}
 scale:
   playouts: {playouts}
@@ -36,6 +38,7 @@ def register(commands: Commands) -> None:
 def _new(arguments: Namespace) -> None:
     from hexlab.config.catalogue import recipe_files
     from hexlab.config.messages import unknown
+    from hexlab.store.places import safe_name
     from hexlab.support.files import writing
     from hexlab.support.shell import quoted
     from hexlab.support.user_functions import RECIPES
@@ -52,6 +55,9 @@ def _new(arguments: Namespace) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         idea.write_bytes(recipes[recipe].read_bytes())
         playouts = [100, 200, 400, 800] if recipe in _SLOW else [500, 1000, 2000, 4000]
-        study.write_text(_STUDY.format(recipe=recipe, playouts=playouts), encoding="utf-8")
+        name = json.dumps(safe_name(folder.resolve().name), ensure_ascii=False)
+        study.write_text(
+            _STUDY.format(name=name, recipe=recipe, playouts=playouts), encoding="utf-8"
+        )
     print(f"Edit {idea}. Then play it against the unchanged recipe:\n")
     print(f"  hexlab run {quoted(study.as_posix())}")

@@ -57,6 +57,8 @@ def builtin_classes() -> dict[str, str]:
 def compose_player(name: str, config_dir: Path | None = None) -> dict[str, Any]:
     """Return a player's `_target_` and settings, from its file and that file's `defaults`."""
     files = player_files(config_dir)
+    if name not in files and name in recipe_files():
+        raise HexlabError(f"unknown player {name!r}; did you mean 'recipes.{name}'?")
     if name not in files:
         raise unknown(f"unknown player {name!r}", name, files)
     is_builtin = files[name].parent == CONFIGS / "player"

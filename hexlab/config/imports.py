@@ -55,9 +55,15 @@ def find_player(target: str, folder: Path | None) -> Any:
     whole = f"hexlab.{target}" if target.startswith(RECIPES) else target
     module, name = _module_and_name(whole, folder, target)
     if not callable(found := getattr(module, name, None)):
-        players = (n for n, v in vars(module).items() if hasattr(v, "choose") or is_jitted(v))
+        players = (n for n, v in vars(module).items() if _looks_like_a_player(v))
         raise unknown(f"{target}: {module.__name__} has no player {name!r}", name, list(players))
     return found
+
+
+def _looks_like_a_player(value: Any) -> bool:
+    if is_jitted(value):
+        return "search" in value.py_func.__code__.co_varnames[2:3]
+    return isinstance(value, type) and hasattr(value, "choose")
 
 
 def find_function(target: str, folder: Path | None, setting: str) -> Function:

@@ -158,9 +158,10 @@ def _of_search(
         raise unknown(f"{prefix}{key}: {label} has no such setting", key, [*names, "label"])
     own = map_text(with_absolute_paths(given, [Path.cwd()]), str)
     budget = {key: own.pop(key, default) for key, default in BUDGET.items()}
-    player = validated(SearchFunction, budget | {"function": {"_target_": function} | own}, prefix)
+    part = read_part("search", {"_target_": function} | own)
+    player = validated(SearchFunction, budget | {"function": part.as_setting}, prefix)
     settings = player.model_dump(mode="json", exclude={"function"})
-    settings |= by_name(read_part("search", player.function).settings)
+    settings |= by_name(part.settings)
     settings |= {key: value for key, value in given.items() if _has_secret(value)}
     recipe = Recipe(SearchFunction, dict(player))
     return Makeup(name_of(function), settings, recipe, [function], str(player.version))

@@ -44,6 +44,10 @@ def why_not_compiled(error: Exception, function: Any) -> str:
     cause = next((each for each in causes if not _HEXLABS.search(each)), causes[0]) or repr(error)
     if "setitem(readonly array" in cause:
         cause = "it writes in an array that may only be read. To keep values, use a table."
+    if plain := re.match(r"Untyped global name '(\w+)'.*<class 'function'>", cause):
+        cause = f"{plain[1]} needs the decorator @numba.njit too"
+    if unbound := re.search(r'Cannot bind .*due to "TypeError: (.*)"', text):
+        cause = unbound[1]
     if undefined := re.match(r"NameError: name '(\w+)'", cause):
         text = _first_use(undefined[1], function) + text  # Numba does not say where it is
     return cause[:300] + _users_line(text)

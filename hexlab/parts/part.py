@@ -164,6 +164,9 @@ def _checked(part: Part, name: str, value: Any, default: Any) -> Any:
     if isinstance(default, int | float) and value is not None:
         if not _is_number(value):
             raise part.fault(f"needs a finite number for {name}, not {value!r}")
+        annotation = inspect.signature(plain_python(part.function)).parameters[name].annotation
+        if annotation in (int, "int") and value != int(value):
+            raise part.fault(f"needs a whole number for {name}, not {value!r}")
         return type(default)(value) if type(default)(value) == value else float(value)
     return value
 

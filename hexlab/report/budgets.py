@@ -13,7 +13,11 @@ def switched_off(side: Side) -> set[str]:
     """Its budgets that play no part: time replaces them, or their search never made a move."""
     if side.spec.settings.get("time") is not None or side.has_clock:
         return {"playouts", "depth"}
-    idle = {"playouts", "depth"} if side.spec.is_builtin and side.moves else set()
+    idle = (
+        {"playouts", "depth"}
+        if side.spec.is_builtin and not side.spec.is_engine and side.moves
+        else set()
+    )
     return {"time"} | {kind for kind in idle if not side.work[kind]}
 
 

@@ -63,7 +63,7 @@ def test_players_that_no_games_connect_are_not_rated(capsys):
         _ = load_run(["one", "two"]).ratings
     assert main(["report", "one", "two", "-o", "both"]) == 0
     printed = capsys.readouterr().out
-    assert "no games connect" in printed and "Elo" not in printed and "alphabeta" in printed
+    assert "no games connect" in printed and "Ratings" not in printed and "alphabeta" in printed
 
 
 def test_sweeps_pool_by_value_and_a_sweep_of_seeds_gives_the_pooled_result():

@@ -62,7 +62,7 @@ def test_an_undecided_match_says_how_many_games_would_settle_it(forge):
     assert (
         "a new match of about 210 distinct games" in findings(forge.match("WWWLL" * 4)).verdicts[-1]
     )
-    assert "No number of games" in findings(forge.match("WL" * 4)).verdicts[-1]
+    assert "about level" in findings(forge.match("WL" * 4)).verdicts[-1]
 
 
 def test_a_study_may_ask_for_its_differences(tmp_path):
@@ -128,7 +128,7 @@ def test_a_sweep_of_a_parts_setting_is_fit_for_a_chinese_paper(forge, tmp_path):
     assert table.count(r"\begin{table}") == 1
     assert "甲 乙有 0 行显著更强，1 行显著更弱" in (tmp_path / "report.html").read_text("utf-8")
     with speaking("zh"):
-        assert formatting.setting_name(key, run.scores) == "甲 乙的 slope"
+        assert formatting.setting_name(key, run.scores) == "甲 乙的空位电阻的 slope"
         assert formatting.key_headers(["size", "a.depth"], run.scores) == ["棋盘大小", "搜索深度"]
 
 

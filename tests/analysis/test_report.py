@@ -83,7 +83,7 @@ def test_a_file_that_the_user_wrote_or_edited_is_never_replaced(forge, tmp_path,
 
 def test_markdown_and_latex_keep_labels_as_text():
     table = Table("T", [Column("a_b\nc", [AWKWARD, "[x]\n*"], is_text=True)])
-    assert markup.markdown([table]).splitlines()[2:] == [
+    assert markup.markdown([table], "about").splitlines()[2:-2] == [
         r"| a\_b c |",
         "| :-- |",
         r"| \_&lt;script&gt;\$\\frac\$ 分阶段 a\|b &amp; 100% |",

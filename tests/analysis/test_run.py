@@ -18,6 +18,7 @@ def test_summary_of_a_match(forge):
     row = forge.match("WWWLWLWILL").summary.iloc[0].to_dict()
     low, high = binomtest(5, 10).proportion_ci()
     assert np.isnan([row.pop("b_playouts_per_move"), row.pop("b_depth")]).all()
+    assert row.pop("elo_low") < row.pop("elo") < row.pop("elo_high")
     assert row == pytest.approx(
         {"a": "phased", "b": "uct", "games": 10, "distinct_games": 10, "verdict": "undecided"}
         | {"a_wins": 5, "a_wins_first": 4, "a_wins_second": 1}
