@@ -27,6 +27,7 @@ _INTRODUCTION = """\
 
 [Commands](#commands) · [Run settings](#run-settings) · [Players](#players) ·
 [Training settings](#training-settings) · [Python](#python)"""
+_SETTINGS = "Setting", "Default", "Meaning"
 _CLASSES_WITH_MEMBERS = "Board", "Run"
 
 
@@ -38,11 +39,24 @@ def reference() -> str:
 def _commands() -> Iterator[str]:
     yield "## Commands"
     (commands,) = (a for a in build_parser()._actions if isinstance(a, argparse._SubParsersAction))
+    told: set[tuple[str, ...]] = set()
     for listed in commands._get_subactions():
         yield f"### hexlab {listed.dest}"
         yield f"{listed.help[0].upper()}{listed.help[1:]}."
         actions = commands.choices[listed.dest]._actions[1:]  # without --help
-        yield _table(("Argument", "Meaning"), map(_argument, actions))
+        yield from _new_rows(("Argument", "Meaning"), map(_argument, actions), told)
+
+
+def _new_rows(
+    header: tuple[str, ...], rows: Iterable[tuple[str, ...]], told: set[tuple[str, ...]]
+) -> Iterator[str]:
+    """A table of the rows that no earlier table had, and the names of the others."""
+    rows = list(rows)
+    if new := [row for row in rows if row not in told]:
+        yield _table(header, new)
+    if known := [row[0] for row in rows if row in told]:
+        yield f"As above: {', '.join(known)}."
+    told.update(rows)
 
 
 def _argument(action: argparse.Action) -> tuple[str, str]:
@@ -56,46 +70,42 @@ def _run_settings() -> Iterator[str]:
     yield "These are the same on the command line, in a [study file](studies.md) and in Python."
     defaults = read_yaml(CONFIGS / "run.yaml")
     rows = ((f"`{key}`", _shown(defaults.get(key)), text) for key, text in MEANINGS.items())
-    yield _table(("Setting", "Default", "Meaning"), rows)
+    yield _table(_SETTINGS, rows)
 
 
 def _players() -> Iterator[str]:
     yield "## Players"
-    yield "Any player also takes a `label`. The [method](method.md) defines the searches."
+    yield (
+        "Any player also takes a `label`. The [method](method.md) defines the searches, and "
+        "`hexlab list` shows their named variants."
+    )
     players = {name: compose_player(name, None) for name in player_files(None)}
     bases: dict[str, str] = {}
-    variants = []
-    for name, settings in sorted(players.items()):
-        base = bases.setdefault(settings["_target_"], name)
-        if base == name:
+    told: set[tuple[str, ...]] = set()
+    for name, settings in sorted(players.items(), key=lambda each: each[0].startswith("phased")):
+        if bases.setdefault(settings["_target_"], name) == name:
             model = get_class(settings["_target_"])
             yield f"### {name}"
             yield _first_paragraph(model)
-            if model.model_fields:
-                yield _settings_table(model, settings)
-        else:
-            changed = (f"{k}={_text(v)}" for k, v in settings.items() if players[base][k] != v)
-            variants.append((f"`{name}`", f"`{base}`", f"`{' '.join(changed)}`"))
-    yield "### Variants"
-    yield _table(("Player", "Is", "With"), variants)
+            yield from _new_rows(_SETTINGS, _settings(model, settings), told)
 
 
 def _training_settings() -> Iterator[str]:
     yield "## Training settings"
     yield "`hexlab train` takes these, and `jobs`, `backend`, `scheduler` and `out` as a run does."
-    yield _settings_table(TrainingSettings, read_yaml(CONFIGS / "train.yaml"))
+    yield _table(_SETTINGS, _settings(TrainingSettings, read_yaml(CONFIGS / "train.yaml")))
     yield "`hexlab train rave` takes these, and `jobs` and `out`."
-    yield _settings_table(RaveTraining, RaveTraining().model_dump())
+    yield _table(_SETTINGS, _settings(RaveTraining, RaveTraining().model_dump()))
 
 
-def _settings_table(model: type[BaseModel], defaults: dict[str, Any]) -> str:
+def _settings(model: type[BaseModel], defaults: dict[str, Any]) -> list[tuple[str, ...]]:
     fields, rows = model.model_json_schema()["properties"], []
     for name in defaults:
         if name in model.model_fields and name not in Execution.model_fields:
             choices = ", ".join(f"`{each}`" for each in fields[name].get("enum", ()))
             meaning = fields[name]["description"] + (choices and f": {choices}")
             rows.append((f"`{name}`", _shown(defaults[name]), meaning))
-    return _table(("Setting", "Default", "Meaning"), rows)
+    return rows
 
 
 def _python() -> Iterator[str]:
@@ -157,7 +167,8 @@ def _shown(value: object) -> str:
 
 
 def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ("---",) * len(header), *rows))
+    top, *body = (f"| {' | '.join(row)} |" for row in (header, *rows))
+    return "\n".join([top, "|" + "---|" * len(header), *body])
 
 
 if __name__ == "__main__":

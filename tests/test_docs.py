@@ -33,6 +33,18 @@ def commands(code):
     return [line for line in code.splitlines() if line.startswith("hexlab ")]
 
 
+def apply_edits(diff):
+    header, _, body = diff.partition("\n")
+    file = Path(header.removeprefix("--- "))
+    text = file.read_text(encoding="utf-8")
+    for hunk in body.split("@@\n"):
+        lines = hunk.splitlines(keepends=True)
+        old, new = ("".join(each[1:] for each in lines if each[0] != sign) for sign in "+-")
+        assert text.count(old) == 1
+        text = text.replace(old, new)
+    file.write_text(text, encoding="utf-8")
+
+
 def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
@@ -64,6 +76,8 @@ def test_the_examples_run(page, small, no_report):
         if file := re.match(r"# file: (.+)\n", code):
             Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(file[1]).write_text(code[file.end() :], encoding="utf-8")
+        elif language == "diff":
+            apply_edits(code)
         elif language == "python" and not skipped:
             exec(compile(code, name_of(page), "exec"), names)
         elif language == "sh" and not skipped:

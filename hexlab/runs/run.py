@@ -27,7 +27,7 @@ Folder = str | PathLike[str]
 
 
 class Run(Results):
-    """`summary`, `games`, `moves` and `ratings` are DataFrames with a column for each swept key.
+    """Its results are DataFrames with a column for each swept key.
 
     Each is built when first asked for. `path` is the run folder, or None if nothing was written.
     """
