@@ -6,6 +6,7 @@ Those are formats 1, 2 and 3. Never rewrite them. `games.csv` is what that commi
 
 import re
 import shutil
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -41,6 +42,16 @@ def contents():
     return {path: path.read_bytes() for path in Path("old").rglob("*") if path.is_file()}
 
 
+def rows_as_released(shown):
+    """Without the columns that those releases did not have."""
+    new = "Elo, with its", "Search/move", "Search\nper move", "Budget"
+    kept = [
+        replace(each, columns=[c for c in each.columns if not c.header.startswith(new)])
+        for each in shown
+    ]
+    return table_rows(markdown(kept, ""))
+
+
 def table_rows(text):
     """Without the headers, whose words may change, and without the mark of an early stop."""
     lines = text.replace(r"%\*", "%").splitlines()
@@ -73,7 +84,7 @@ def test_it_gives_the_same_games_and_tables(name):
         == (folder / "games.csv").read_text().splitlines()
     )
     shown = [each for each in tables(run) if not each.title.startswith("Search per move")]
-    assert table_rows(markdown(shown)) == table_rows((folder / "table.md").read_text("utf-8"))
+    assert rows_as_released(shown) == table_rows((folder / "table.md").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("name", [*FORMAT_1, "format-2/sweep", "format-2/grown"])
@@ -124,7 +135,7 @@ def test_format_3_gives_the_same_games_and_tables(name):
     run, folder = hexlab.load_run(f"old/{name}"), Path("old", name)
     games = run.games.to_csv(index=False)
     assert games.splitlines() == (folder / "games.csv").read_text().splitlines()
-    assert table_rows(markdown(tables(run))) == table_rows((folder / "table.md").read_text("utf-8"))
+    assert rows_as_released(tables(run)) == table_rows((folder / "table.md").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("name", ["match", "sweep", "tournament"])

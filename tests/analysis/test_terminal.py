@@ -19,7 +19,7 @@ def printed(capsys):
 def test_the_papers_table(forge, printed):
     text = printed(forge.match("WW" * 19 + "WL" * 5 + "LL"))
     assert "phased 24/25 19/25 43/50 86.0% 73.3-94.2% +315 (+175 to +484) 2.1e-07 2 ms" in text
-    assert "uct 6/25 1/25 7/50 14.0% 5.8-26.7% 1 ms" in text
+    assert "uct 6/25 1/25 7/50 14.0% 5.8-26.7% -315 (-484 to -175) 1 ms" in text
     assert "phased made 100 moves: 50.0% by alpha-beta and 50.0% by UCT." in text
 
 

@@ -140,6 +140,7 @@ def test_a_plan_times_moves_from_across_a_game(capsys, monkeypatch):
         return play(seat, board, *others)
 
     monkeypatch.setattr(Seat, "play", recorded)
+    pace._typical_game.cache_clear()  # another test may have played it with fewer playouts
     plan(capsys, "match", "a=greedy", "b=random")
     assert len(set(stones)) == 10 and min(stones[:3]) < 10 and max(stones[:3]) > 25
 

@@ -130,6 +130,7 @@ def test_a_wrong_setting_is_named(words, message, capsys):
     assert message in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_later_game_keeps_the_finished_ones(capsys):
     words = "a=searches.unruly a.act=1 a.stones=12 size=3,7 b=random games=2 jobs=1 out=run"
     assert main(["sweep", *words.split(), "--config-dir", "mine"]) == 2
@@ -197,6 +198,7 @@ def test_a_table_starts_from_a_file_or_an_array():
         assert choose(load_player(own.counting, playouts=5, weights=given), Board(3)).move == "b3"
 
 
+@pytest.mark.slow
 def test_a_tables_file_is_found_beside_the_study_and_belongs_to_the_player(monkeypatch, capsys):
     np.save("mine/w.npy", np.ones(4096))
     study = "{config_dir: ., a: searches.counting, a.weights: w.npy, b: random, size: 3, games: 2}"

@@ -85,7 +85,7 @@ def test_mistakes_on_the_command_line(capsys, tmp_path):
         ("os.system", {}, "unknown player"),
         ("../player/uct", {}, "unknown player"),
         ("htp", {}, "unknown player"),
-        ("misspelt", {}, "has no class 'Nht'"),
+        ("misspelt", {}, "has no player 'Nht'"),
         ("uct", {"_target_": "os.system"}, "cannot set '_target_'"),
         ("uct", {"player": "htp"}, "cannot set 'player'"),
         ("engine", {"command": "echo"}, "cannot set 'command'"),
