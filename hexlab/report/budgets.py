@@ -6,7 +6,7 @@ from math import isnan
 from hexlab.analysis.scores import Score, Side, mean_of
 from hexlab.report.language import tr
 
-_KINDS = "playouts", "depth", "time"
+_KINDS = "playouts", "time", "depth"
 
 
 def switched_off(side: Side) -> set[str]:
@@ -29,21 +29,21 @@ def budgets_of(sides: Iterable[Side]) -> list[str]:
             if type(value := side.spec.settings.get(kind)) in (int, float):
                 values[kind].add(value)  # type: ignore[arg-type]
     forms = {
-        "playouts": tr("{count} playouts"),
+        "playouts": tr("{count} playouts a move"),
+        "time": tr("{count} s a move"),
         "depth": tr("depth {count}"),
-        "time": tr("{count} s"),
     }
     return [forms[kind].format(count=_range(values[kind])) for kind in _KINDS if values[kind]]
 
 
 def shared_budgets(scores: list[Score]) -> str | None:
-    """Such as "10,000 playouts, depth 3 a move". Both sides are named if they differ."""
+    """Such as "10,000 playouts a move, depth 3". Both sides are named if they differ."""
     a, b = (budgets_of(getattr(score, side) for score in scores) for side in "ab")
     if scores[0].line_up or set(a) <= set(b) or set(b) <= set(a):
         words = tr(", ").join(budgets_of(side for score in scores for side in (score.a, score.b)))
     else:
         words = tr("{a} against {b}", a=tr(", ").join(a), b=tr(", ").join(b))
-    return tr("{budgets} a move", budgets=words) if words else None
+    return words or None
 
 
 def searched(sides: list[Side]) -> str:

@@ -201,8 +201,8 @@ def circumstances(scores: list[Score], each: str = "") -> str:
         from_to(sizes[0], sizes[-1]) if len(sizes) > 1 else sizes[0],
         all(score.pairing.swap for score in scores) and tr("swap rule"),
         shared_clock(scores),
-        shared_budgets(scores),
         tr("{games} for each {each}", games=games, each=each) if len(scores) > 1 else games,
+        shared_budgets(scores),
         any(score.decided_by_sprt for score in scores) and tr("stopped early (biased)"),
     ]
     return commas(each for each in parts if each)

@@ -77,7 +77,12 @@ def _cost(worth: Worth, baseline: str) -> str:
             last=_digits(last),
         )
         is_steady = not max(first / last, last / first) > _STEADY
-        return words.format(factor=factor, trend="" if is_steady else trend, **names)
+        return tr(
+            "Cost: for the same playouts, {a} takes {factor} times the CPU time of {b}{trend}.",
+            factor=factor,
+            trend="" if is_steady else trend,
+            **names,
+        )
     return tr("Cost: {a} and {b} have no playouts whose time could be compared.", **names)
 
 
@@ -95,15 +100,14 @@ def _net(worth: Worth, baseline: str) -> str:
 def _lead(gap: Gap, a: str, b: str) -> str:
     if not (lead := elo_with_limits(gap.mean)):
         return tr("the games of {a} and {b} were too one-sided to compare them", a=a, b=b)
+    names = {"a": a, "b": b, "lead": lead}
     if not isnan(gap.crossing.low):
-        words = tr("{a} has a mean lead of {lead} Elo over {b}")
-    elif gap.mean.low > 0:
-        words = tr("{a} is stronger than {b}, at {lead} Elo")
-    elif gap.mean.high < 0:
-        words = tr("{a} is weaker than {b}, at {lead} Elo")
-    else:
-        words = tr("{a} is not shown to differ from {b}, at {lead} Elo")
-    return words.format(a=a, b=b, lead=lead)
+        return tr("{a} has a mean lead of {lead} Elo over {b}", **names)
+    if gap.mean.low > 0:
+        return tr("{a} is stronger than {b}, at {lead} Elo", **names)
+    if gap.mean.high < 0:
+        return tr("{a} is weaker than {b}, at {lead} Elo", **names)
+    return tr("{a} is not shown to differ from {b}, at {lead} Elo", **names)
 
 
 def _change(gap: Gap, a: str, b: str, shown: Callable[[float], str], form: str) -> str:

@@ -17,6 +17,8 @@ class Column:
     is_text: bool = False
     detail: bool = False
     headline: bool = False
+    #: Whether it says again what another column says. Only a narrow terminal leaves it out.
+    repeats: bool = False
 
 
 @dataclass(frozen=True)

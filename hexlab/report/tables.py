@@ -99,7 +99,9 @@ def _sweep(scores: list[Score], conditions: list[Column]) -> Table:
     columns = [*conditions, *_win_rates(scores)]
     by_side = [score.a for score in scores], [score.b for score in scores]
     sides = list(zip(formatting.side_names(scores, short=True), by_side, strict=True))
-    columns += [_time(tr("CPU/move\n{side}", side=name), own) for name, own in sides]
+    times = [_time(tr("CPU/move\n{side}", side=name), own) for name, own in sides]
+    is_timed = all(each.spec.depends_on_speed for _, own in sides for each in own)
+    columns += [replace(each, detail=is_timed) for each in times]
     for name, own in sides:
         columns += _search(tr("Search/move\n{side}", side=name), [[each] for each in own], scores)
     columns += [
@@ -167,7 +169,8 @@ def _time(header: str, sides: Iterable[Side]) -> Column:
 
 
 def _elo(leads: list[Rating]) -> Column:
-    return Column(tr("Elo, with its\n95% interval"), list(map(formatting.elo_with_limits, leads)))
+    cells = list(map(formatting.elo_with_limits, leads))
+    return Column(tr("Elo, with its\n95% interval"), cells, repeats=True)
 
 
 def _search(header: str, rows: list[list[Side]], scores: list[Score]) -> list[Column]:

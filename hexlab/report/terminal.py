@@ -57,8 +57,9 @@ def print_rows(rows: Sequence[Sequence[str]]) -> None:
 
 
 def _narrower(table: Table) -> Table | None:
-    """The table without its first column of detail, if it has one."""
-    spare = next((column for column in table.columns if column.detail), None)
+    """The table without its first column of detail, or else without one that repeats another."""
+    details = [column for column in table.columns if column.detail]
+    spare = next(iter(details or [column for column in table.columns if column.repeats]), None)
     rest = [column for column in table.columns if column is not spare]
     return replace(table, columns=rest) if spare else None
 

@@ -57,7 +57,7 @@ def test_an_anchor_can_have_any_rating(forge, tmp_path, capsys):
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"playouts": 10_000, "depth": 3, "time": None}, ", 10,000 playouts, depth 3 a move"),
+        ({"playouts": 10_000, "depth": 3, "time": None}, ", 10,000 playouts a move, depth 3"),
         ({"playouts": 10_000, "depth": 3, "time": 0.005}, "seed 0, 0.005 s a move"),
     ],
 )

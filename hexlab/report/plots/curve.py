@@ -172,7 +172,7 @@ def _label_cost(panel: _Panel, cost: str, values: list[float], is_short: bool) -
         "playouts": tr("Playouts\nper move"),
         "depth": tr("Depth\nper move"),
     }
-    label = labels[cost] if panel.numeric else labels[cost].replace("\n", " ")
+    label = labels[cost] if panel.numeric else labels[cost].replace("\n", tr(" "))
     if cost == "depth":
         panel.measure.set_label_text(label)
         panel.measure.grid(True)
