@@ -23,12 +23,14 @@ _STEADY = 1.5
 
 
 def scale_verdicts(found: Scaling | None) -> list[str]:
-    """Three sentences for each player, and then the gain for each doubling."""
+    """A verdict of three lines for each player, and then the gain for each doubling."""
     if not found:
         return [tr("The games so far do not connect all budgets, so there are no ratings yet.")]
     *others, baseline = found.players
-    told = [[f(each, baseline.player) for f in (_merit, _cost, _net)] for each in others]
-    sentences = told[0] if len(told) == 1 else [tr(" ").join(each) for each in told]
+    sentences = [
+        "\n".join(sentence(each, baseline.player) for sentence in (_merit, _cost, _net))
+        for each in others
+    ]
     gains = [
         tr("{player} {gain}", player=each.player, gain=gain)
         for each in found.players
@@ -67,9 +69,6 @@ def _merit(worth: Worth, baseline: str) -> str:
 def _cost(worth: Worth, baseline: str) -> str:
     names = {"a": worth.player, "b": baseline}
     if factor := _factor(worth.time_factor):
-        words = tr(
-            "Cost: for the same playouts, {a} takes {factor} times the CPU time of {b}{trend}."
-        )
         first, last = worth.time_factors
         trend = tr(
             "; that is {first} at the least budget and {last} at the greatest",

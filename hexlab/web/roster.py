@@ -111,7 +111,7 @@ class Roster:
     def seat_like(self, stored: Entrant) -> PlayerChoice | None:
         """A run's player, if the page may seat it: a run folder never chooses code or a file."""
         own = self._specs.get(stored.player)
-        if not (own and stored.is_builtin and own.player == stored.player):
+        if not (own and own.recipe.is_hexlabs and own.player == stored.player):
             return None
         changed = {key: stored.settings.get(key, value) for key, value in own.settings.items()}
         changed = {key: value for key, value in changed.items() if value != own.settings[key]}

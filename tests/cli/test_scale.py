@@ -68,7 +68,7 @@ def test_the_faster_player_gets_further_budgets_and_meets_the_other_at_equal_tim
         slow.time_factor == pytest.approx(9) and slow.net_elo_low < slow.net_elo < slow.net_elo_high
     )
     assert math.isnan(fast.merit_elo) and fast.elo_per_doubling_low < fast.elo_per_doubling_high
-    merit, cost, net, _ = findings(run).verdicts
+    merit, cost, net = findings(run).verdicts[0].splitlines()
     assert "1 to 2 playouts" in merit and "9 (9 to 9) times" in cost and "9 ms to 16 ms" in net
     assert [axes.get_xlabel() for axes in run.plot().axes] == [
         "Playouts per move",

@@ -116,6 +116,11 @@ def test_every_players_own_settings_are_within_the_limits(client):
         assert (answer.status_code == 200) == (entry["name"] != "misspelt")
 
 
+def test_a_recipe_moves_and_shows_its_search(client):
+    told = move(client, "recipes.mcts", playouts=300, exploration=0.5).json
+    assert sum(told["visits"].values()) == 300 and told["line"][0] == told["move"]
+
+
 def test_own_players_and_outside_engines_move(client):
     assert move(client, "nth", index=1, backwards=True).json["move"] == "d5"
     assert move(client, "engine").json["move"] in Board(5).play("c3").legal_moves
