@@ -1,5 +1,6 @@
 """The committed results still open, and are still what their settings give."""
 
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -13,6 +14,7 @@ from hexlab.config.studies import plan_study
 from hexlab.config.study_files import read_study
 from hexlab.store.folder import RunFolder
 from hexlab.store.games import GameStore
+from hexlab.support.outputs import Outputs
 from hexlab.support.yaml_files import read_yaml
 
 REFERENCE = Path(__file__).parents[1] / "results" / "reference"
@@ -60,3 +62,13 @@ def test_a_game_of_every_player_replays(name):
     for fixture in {each.pairing.a.label: each for each in reversed(first_games)}.values():
         game = play(fixture).game
         assert game.moves == stored[game.black, game.white, game.pair].moves, str(fixture)
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_new_report_takes_no_stored_file_for_the_users(name, tmp_path, caplog):
+    shutil.copytree(REFERENCE / name, tmp_path / name)
+    outputs = Outputs(tmp_path / name)
+    for file in (tmp_path / name).iterdir():
+        if file.suffix in (".csv", ".md", ".png") and file.name != "settings.png":
+            outputs.write(file.name, "as a later hexlab would write it")
+    assert not caplog.text and not list(tmp_path.rglob("*.new.*"))
