@@ -52,7 +52,8 @@ def find_player(target: str, folder: Path | None) -> Any:
     """The class or the search that `module.name` names. It is looked for in `folder` first."""
     if "." not in target or target.startswith("."):
         raise HexlabError(f"_target_ must look like module.Class, not {target!r}")
-    whole = f"hexlab.{target}" if target.startswith(RECIPES) else target
+    is_recipe = target.startswith(RECIPES) and not (folder and (folder / "recipes.py").exists())
+    whole = f"hexlab.{target}" if is_recipe else target
     module, name = _module_and_name(whole, folder, target)
     if not callable(found := getattr(module, name, None)):
         players = (n for n, v in vars(module).items() if _looks_like_a_player(v))

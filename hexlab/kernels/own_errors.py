@@ -72,6 +72,8 @@ def _users_line(text: str) -> str:
     linecache.checkcache()
     for file, number in _PLACE.findall(text):
         path = Path(file).resolve()
-        if is_users_file(str(path)) and (code := linecache.getline(file, int(number)).strip()):
-            return f"\n{short_path(path)}, line {number}: {code}"
+        if is_users_file(str(path)) and number != "0" and file != "<string>":
+            # A worker does not have the text of a notebook's cell.
+            code = linecache.getline(file, int(number)).strip()
+            return f"\n{short_path(path)}, line {number}: {code}".removesuffix(": ")
     return ""

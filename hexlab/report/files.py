@@ -1,5 +1,6 @@
 """Everything in a run folder that is derived from its games."""
 
+import textwrap
 from base64 import b64encode
 from collections.abc import Iterable
 from io import BytesIO
@@ -103,6 +104,11 @@ def _player_settings(run: Results) -> dict[tuple[str, str], dict[str, list[str]]
         own_clock = {"clock": str(spec.clock)} if spec.clock else {}
         settings = players.setdefault((names.get(spec.label, spec.label), spec.player), {})
         for key, value in (flat_settings(spec.settings) | own_clock).items():
-            if key not in unused and as_typed(value) not in settings.setdefault(key, []):
-                settings[key].append(as_typed(value))
+            text = (
+                textwrap.shorten(as_typed(value), 300)
+                if isinstance(value, list)
+                else as_typed(value)
+            )
+            if key not in unused and text not in settings.setdefault(key, []):
+                settings[key].append(text)
     return players

@@ -228,6 +228,11 @@ def test_values_that_do_not_fit_a_table_are_refused(setting, message):
         load_player(own.counting, **setting)
 
 
+def test_a_users_module_of_the_name_recipes_comes_first():
+    shutil.copy(own.__file__, "mine/recipes.py")
+    assert choose(load_player("recipes.flat", config_dir="mine"), Board(3)).move == "b2"
+
+
 def test_new_copies_a_recipe_and_overwrites_nothing(capsys):
     assert main(["new", "my idea", "--from", "solver"]) == 0
     assert 'hexlab run "my idea/study.yaml"' in capsys.readouterr().out
