@@ -103,9 +103,9 @@ def _lead(gap: Gap, a: str, b: str) -> str:
     if not isnan(gap.crossing.low):
         return tr("{a} has a mean lead of {lead} Elo over {b}", **names)
     if gap.mean.low > 0:
-        return tr("{a} is stronger than {b}, at {lead} Elo", **names)
+        return tr("{a} is on average stronger than {b}, at {lead} Elo", **names)
     if gap.mean.high < 0:
-        return tr("{a} is weaker than {b}, at {lead} Elo", **names)
+        return tr("{a} is on average weaker than {b}, at {lead} Elo", **names)
     return tr("{a} is not shown to differ from {b}, at {lead} Elo", **names)
 
 
