@@ -16,6 +16,7 @@ PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 NUMBER = r"(?<![\d.,])(?:\d\d?\.\d|100)(?![\d,])"
 INTERVAL = rf"({NUMBER})%?(?: to |–)({NUMBER})%?"
 COUNT = r"(?<![\d.,])\d[\d,]*\d"
+SIGNED = r"([-+]\d+) \(([-+]\d+) to ([-+]\d+)\)"
 RATE_WITH_INTERVAL = rf"([\d.]+)% \({INTERVAL}\)"
 
 
@@ -33,6 +34,8 @@ def figures_of(name):
     if (table := REFERENCE / name / "table.md").exists():
         text = table.read_text(encoding="utf-8")
         found |= {("Elo", *each) for each in re.findall(r"\+(\d+) to \+(\d+)", text)}
+        found |= {("interval", *each) for each in re.findall(r"\(([\d.]+) to ([\d.]+)\)", text)}
+        found |= {("signed", *each) for each in re.findall(SIGNED, text)}
         found |= {("rate", number(each)) for each in re.findall(r"([\d.]+)%", text)}
     if (summary := REFERENCE / name / "summary.csv").exists():
         for row in pd.read_csv(summary, encoding="utf-8-sig").itertuples():
@@ -53,6 +56,7 @@ def quoted_in(text):
     patterns = {
         "both": RATE_WITH_INTERVAL,
         "interval": INTERVAL + r"(?! ms)",
+        "signed": SIGNED,
         "rate": r"(\d+\.\d)%",
         "wins": rf"(?<![\d.,])(\d[\d,]*)(?: of (?:its |the )?|/)({COUNT})",
         "Elo": r"(\d+) to (\d+) Elo",

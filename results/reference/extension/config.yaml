@@ -1,0 +1,36 @@
+name: extension
+description: Does negamax gain by looking deeper after a forcing move? (5 min)
+a:
+  _target_: recipes.negamax
+  label: negamax
+b:
+  _target_: recipes.negamax
+  label: no extension
+  extends: false
+games: 100
+size: 11
+swap: false
+openings: balanced
+seed: 63
+sprt: null
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
+log_engines: false
+scale:
+  playouts:
+  - 30
+  - 100
+  - 300
+  seconds:
+    negamax 30: 0.00149
+    negamax 100: 0.00335
+    negamax 300: 0.00792
+    no extension 30: 0.00145
+    no extension 100: 0.00321
+    no extension 300: 0.00768
+language: en
+jobs: null
+backend: local
+scheduler: null
