@@ -12,6 +12,7 @@ from hexlab.arena.schedule import Schedule
 from hexlab.config.catalogue import study_files
 from hexlab.config.studies import plan_study
 from hexlab.config.study_files import read_study
+from hexlab.runs.scales import with_stored_times
 from hexlab.store.folder import RunFolder
 from hexlab.store.games import GameStore
 from hexlab.support.outputs import Outputs
@@ -31,7 +32,7 @@ def versions(study):
 
 @pytest.mark.parametrize("name", sorted(study_files().keys() - {"findings"}))
 def test_a_study_has_a_result_for_its_present_settings(name):
-    planned = plan_study(read_study(name)).study
+    planned = with_stored_times(plan_study(read_study(name)), REFERENCE / name).study
     repeated = plan_study(read_study(str(REFERENCE / name / "config.yaml"))).study
     assert described(repeated) == described(planned)
     assert versions(RunFolder.read(REFERENCE / name).study) == versions(planned)

@@ -12,7 +12,7 @@ def register(commands: Commands) -> None:
     parser = commands.add_parser(
         "bench",
         help="measure speed and memory, beside OpenSpiel and SciPy",
-        description="Measure the kernels and their peers in one run. It takes about five minutes.",
+        description="Measure the kernels and their peers in one run. It takes about six minutes.",
     )
     parser.add_argument(
         "--sizes", type=int, nargs="+", default=[7, 11, 19], metavar="N", help="default: 7 11 19"
