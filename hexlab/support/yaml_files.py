@@ -58,15 +58,15 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
 def _check_words(text: str, path: Path) -> None:
     """Refuse the slips that are valid YAML, but mean something else."""
     for token in yaml.scan(text, Loader):
-        if not isinstance(token, yaml.ScalarToken):
+        start, end = token.start_mark, token.end_mark
+        if not (isinstance(token, yaml.ScalarToken) and start and end):
             continue
-        start = token.start_mark
-        typed, line = text[start.index : token.end_mark.index], start.line + 1
+        typed, line = text[start.index : end.index], start.line + 1
         starts_line = not text[start.index - start.column : start.index].strip()
         if token.style == '"' and _WINDOWS_PATH.search(typed):
             raise HexlabError(f"{path}, line {line}: {_SLIPS[_WINDOWS_PATH]}")
         if token.plain and re.search(r"^[\u00a0\u202f]|[:,][\u00a0\u202f]|[\u00a0\u202f]$", typed):
-            raise HexlabError(f"{path}, line {line + 1}: {_NO_BREAK}")
+            raise HexlabError(f"{path}, line {line}: {_NO_BREAK}")
         if token.plain and starts_line:
             _check_line(typed.partition("\n")[0], line, path)
 

@@ -48,7 +48,8 @@ def test_what_is_written_is_read_back(tmp_path):
     ],
 )
 def test_a_no_break_space_is_named(tmp_path, line):
-    for text in line, f"{line}\nsize: 5":
-        with pytest.raises(HexlabError, match=r"line \d: the line has a no-break space"):
+    for text in line, f"{line}\nsize: 5", f"seed: 1\n{line}":
+        number = text.partition("\u00a0")[0].count("\n") + 1
+        with pytest.raises(HexlabError, match=f"line {number}: the line has a no-break space"):
             read(tmp_path, text)
     assert read(tmp_path, "description: 10\u00a0s a move")
