@@ -75,17 +75,19 @@ def scaling(study: Study, scores: list[Score]) -> Scaling | None:
         return None
     played = [score for score in played if score.a.label in rated]
     curves, rungs = (
-        Curves(tallies_of(played), paired=played[0].paired),
+        Curves(tallies_of(played)),
         [r for r in scale.rungs if r.label in rated],
     )
     anchor = study.anchor if study.anchor in rated else _middle_of_baseline(scale, curves)
-    points, (times, doubt) = [], times_of(played)
+    points, (times, time_error) = [], times_of(played)
     for rung in rungs:
         rating = Estimate(
             *(each + study.anchor_rating for each in curves.difference(rung.label, anchor))
         )
         points.append(_point(rung, scale, played, rating, times[rung.label]))
-    players = [_worth(player, scale, points, curves, played, doubt) for player in scale.players]
+    players = [
+        _worth(player, scale, points, curves, played, time_error) for player in scale.players
+    ]
     misfit = curves.misfit()
     worst = misfit and (next(each for each in played if each.line_up == misfit[0]), misfit[1])
     return Scaling(scale, points, players, anchor, study.anchor_rating, worst)
@@ -129,7 +131,7 @@ def _worth(
     points: list[Point],
     curves: Curves,
     scores: list[Score],
-    doubt: float,
+    time_error: float,
 ) -> Worth:
     baseline = scale.players[-1]
     asked = [rung for rung in scale.rungs_of(player) if scale.is_asked_for(rung)]
@@ -154,7 +156,7 @@ def _worth(
         curves.gap(ours, theirs),
         curves.factor(ours, theirs),
         _time_factor(asked, scale, scores),
-        curves.gap(by_time[0], by_time[1], doubt),
+        curves.gap(by_time[0], by_time[1], time_error),
         (
             _time_factor(asked[:1], scale, scores).value,
             _time_factor(asked[-1:], scale, scores).value,

@@ -105,6 +105,7 @@ class Score:
         self.a = Side(pairing.a, bool(pairing.clocks[0]), profile=Counter() if profiled else None)
         self.b = Side(pairing.b, bool(pairing.clocks[1]), profile=Counter() if profiled else None)
         self.outcomes: list[Observation] = []
+        self._pair_numbers: list[int] = []
         self.sprt: Sprt | None = None
         #: The games that it has when it is finished. An early stop makes them fewer.
         self.games_due = pairing.games
@@ -129,6 +130,7 @@ class Score:
             game.start, as_black, game.a_won, hash(game.moves[len(game.opening) :])
         )
         self.outcomes.append(outcome)
+        self._pair_numbers.append(game.pair)
         if self._crashed:
             side = self._crashed.get(game.id)
             self._strict_outcomes.append(outcome._replace(won=side == "b") if side else outcome)
@@ -151,6 +153,23 @@ class Score:
     @cached_property
     def tallies(self) -> list[Tally]:
         return sorted(tally(self.outcomes))  # the order in which games ended must not show
+
+    @cached_property
+    def tallies_for_ratings(self) -> list[Tally]:
+        """The pair's number stands for the opening if all games have the same start.
+
+        Games with the same number share their random numbers, in all pairings. So they may go the
+        same way, as games from one opening do.
+        """
+        if len({group.opening for group in self.tallies}) > 1:
+            return self.tallies
+        repeated = {group.as_black for group in self.tallies if group.identical}
+        return sorted(
+            tally(
+                game._replace(opening=0 if game.as_black in repeated else number)
+                for game, number in zip(self.outcomes, self._pair_numbers, strict=True)
+            )
+        )
 
     @cached_property
     def sample(self) -> Sample:

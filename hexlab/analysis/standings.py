@@ -75,14 +75,14 @@ def rank(scores: list[Score], study: Study) -> Ranking:
 
 
 def tallies_of(scores: list[Score]) -> dict[tuple[str, str], list[Tally]]:
-    return {(score.a.label, score.b.label): score.tallies for score in scores}
+    return {(score.a.label, score.b.label): score.tallies_for_ratings for score in scores}
 
 
 def _standings(
     scores: list[Score], origin: tuple[str | None, float], unrated: list[str]
 ) -> Standings:
     anchor, level = origin
-    ratings = fit_ratings(tallies_of(scores), paired=scores[0].paired, anchor=anchor)
+    ratings = fit_ratings(tallies_of(scores), anchor=anchor)
     results = {}
     for score in scores:
         results[score.a.label, score.b.label] = score.wins, score.games

@@ -47,10 +47,8 @@ Curve = Mapping[str, float]
 class Curves:
     """The ratings of one fit. `pairings` holds a's results for each (a, b), and links all."""
 
-    def __init__(
-        self, pairings: Mapping[tuple[str, str], Sequence[Tally]], *, paired: bool
-    ) -> None:
-        self._fit = fit = Fit(pairings, paired=paired)
+    def __init__(self, pairings: Mapping[tuple[str, str], Sequence[Tally]]) -> None:
+        self._fit = fit = Fit(pairings)
         self._pairings, self._place = list(pairings), {n: i for i, n in enumerate(fit.names)}
         has_beaten = np.zeros((len(fit.names),) * 2, bool)
         for (a, b), wins, games in zip(pairings, fit.wins, fit.games, strict=True):
@@ -69,12 +67,13 @@ class Curves:
         """The first rating less the second, times `scale`."""
         return self._sums(scale * self._lead({label: 1}, {other: 1}, np.zeros(1), 0.0))[0]
 
-    def gap(self, curve: Curve, other: Curve, doubt: float = 0.0) -> Gap:
-        """`doubt` is the standard error of a measured budget, in doublings."""
+    def gap(self, curve: Curve, other: Curve, time_error: float = 0.0) -> Gap:
+        """`time_error` is the standard error of a measured budget, in doublings."""
         if not (shared := _shared(curve, other, 0.0)):
             return Gap()
         places = np.linspace(*shared, _STEPS)
-        earlier, later = (self._lead(curve, other, places, shift) for shift in (-doubt, doubt))
+        earlier = self._lead(curve, other, places, -time_error)
+        later = self._lead(curve, other, places, time_error)
         errors = ELO_PER_LOGIT * (later - earlier) @ self._fit.estimate / 2
         leads = self._sums(self._lead(curve, other, places, 0.0), errors)
         (mean,) = self._sums(self._mean_lead(curve, other, 0.0)[None], errors.mean())
@@ -148,7 +147,7 @@ class Curves:
         return [self._bounded(each, own) for each, own in zip(found, weights, strict=True)]
 
     def _bounded(self, found: Rating, weights: Floats) -> Estimate:
-        """Take away each limit that only the fit's penalty gives, and the value with it."""
+        """Where one side won every game, make that limit infinite and give no value."""
         by_group = np.bincount(self._groups, weights[:-1]).round(9)
         may_rise, may_fall = (_may_grow(tuple(sign * by_group), self._above) for sign in (1, -1))
         if may_rise and may_fall:

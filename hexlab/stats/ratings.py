@@ -44,7 +44,7 @@ class Ratings:
     """`players` is in order of strength, and their mean or the anchor's is 0. Intervals are at 95%.
 
     `leads` is each player's over the next. It is often known better than either rating, as these
-    share the doubt about the mean.
+    share the uncertainty of the mean.
     """
 
     players: dict[str, Rating]
@@ -55,9 +55,7 @@ class Ratings:
 class Fit:
     """The joint fit. `pairings` holds a's results for each (a, b) that has played."""
 
-    def __init__(
-        self, pairings: Mapping[tuple[str, str], Sequence[Tally]], *, paired: bool
-    ) -> None:
+    def __init__(self, pairings: Mapping[tuple[str, str], Sequence[Tally]]) -> None:
         self.names = names = list(dict.fromkeys(name for pairing in pairings for name in pairing))
         # A row of `design` is a pairing with given colours; its last column is the first move.
         design = np.zeros((2 * len(pairings), len(names) + 1))
@@ -78,7 +76,7 @@ class Fit:
         self.games, self.wins, self.expected = (
             each.reshape(-1, 2).sum(axis=1) for each in (row_games, row_wins, row_games * chances)
         )
-        surprises = wins - games * chances[row] if paired else np.zeros(len(row))
+        surprises = wins - games * chances[row]
         self._design = design
         self._by_opening = csr_array((surprises, (column, row)), shape=(len(openings), len(design)))
 
@@ -99,10 +97,10 @@ class Fit:
 
 
 def fit_ratings(
-    pairings: Mapping[tuple[str, str], Sequence[Tally]], *, paired: bool, anchor: str | None = None
+    pairings: Mapping[tuple[str, str], Sequence[Tally]], *, anchor: str | None = None
 ) -> Ratings:
     """`pairings` holds a's results for each (a, b) that has played. `anchor` is fixed at 0."""
-    fit = Fit(pairings, paired=paired)
+    fit = Fit(pairings)
     # Rounding keeps equal players in their given order, which the last digits would decide.
     names, order = fit.names, np.argsort(-fit.estimate[:-1].round(6), kind="stable")
     basis = np.eye(len(fit.estimate))

@@ -26,6 +26,20 @@ from hexlab.support import timing
 SMALL = {"size": 5, "jobs": 1}
 
 
+def test_pairings_that_share_their_random_numbers_are_no_new_evidence():
+    def width(*others):
+        weak = {"player": "uct", "playouts": 20, "label": "weak"}
+        strong = [{"player": "uct", "playouts": 60, "exploration": each} for each in others]
+        options = {"gauntlet": "weak", "games": 60, "openings": "none"}
+        ratings = hexlab.tournament([weak, *strong], **options, **SMALL).ratings
+        row = ratings.set_index("player").loc["weak"]
+        # The mean rating is 0, so the weak player has this share of the gap.
+        return (row.elo_high - row.elo_low) / (len(others) / (len(others) + 1))
+
+    # Such small changes alter no game. Four independent matches would halve the interval.
+    assert width(0.4, 0.4000001, 0.4000002, 0.4000003) > 0.8 * width(0.4)
+
+
 def test_wins_that_followed_a_crash_give_no_verdict(forge):
     pairing = forge.pairing(games=20, on_crash="replay")
     games = list(forge.games(pairing, "W" * 18 + "LL"))

@@ -97,6 +97,6 @@ def test_a_ladder_of_fifty_needs_few_pairings_and_still_finds_the_ratings():
             results[str(a), str(b)] = [
                 Tally((), bool(side), won[side], 25, False) for side in (0, 1)
             ]
-        fitted = fit_ratings(results, paired=False).players
+        fitted = fit_ratings(results).players
         errors += [fitted[str(n)].elo - (true[n] - true.mean()) for n in range(50)]
     assert np.std(errors) < 35

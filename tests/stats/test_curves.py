@@ -73,14 +73,16 @@ def coverage(name, studies, pairs=25):
         truth["crossing"] = 5e-4 * COST * 2 ** brentq(lambda x: idea(x) - base(x + shift), 0, 3)
     covered = defaultdict(list)
     for _ in range(studies):
-        curves = Curves(played(rng, leads, pairs, spread=0.3), paired=True)
+        curves = Curves(played(rng, leads, pairs, spread=0.3))
         noisy = {
             (a.label, b.label): seconds(a) / seconds(b) * rng.lognormal(0, 0.04)
             for a, b in meetings(scale)
         }
-        times, doubt = fit_times({rung.label: seconds(rung) for rung in scale.rungs}, noisy)
+        times, time_error = fit_times({rung.label: seconds(rung) for rung in scale.rungs}, noisy)
         by_playouts = [{r.label: r.budget for r in scale.rungs_of(p)} for p in scale.players]
-        net = curves.gap(*({label: times[label] for label in each} for each in by_playouts), doubt)
+        net = curves.gap(
+            *({label: times[label] for label in each} for each in by_playouts), time_error
+        )
         found = {
             "doubling": curves.difference("idea 4000", "idea 500", 1 / 3),
             "merit": curves.gap(*by_playouts).mean,
@@ -116,15 +118,15 @@ def test_the_interval_of_the_cost_covers():
 
 
 def test_a_busy_spell_does_not_move_the_times():
-    times, doubt = fit_times(
+    times, time_error = fit_times(
         {"a": 1, "b": 2, "c": 8}, {("b", "a"): 2, ("c", "b"): 2, ("c", "a"): 4}
     )
-    assert times["c"] / times["a"] == pytest.approx(4, rel=1e-3) and doubt < 1e-3
+    assert times["c"] / times["a"] == pytest.approx(4, rel=1e-3) and time_error < 1e-3
 
 
 def test_games_that_all_go_one_way_give_a_bound():
     leads = {("a 2", "a 1"): 100, ("b 2", "b 1"): 100, ("a 1", "b 1"): 9999, ("a 2", "b 2"): 9999}
-    curves = Curves(played(np.random.default_rng(0), leads, 25), paired=True)
+    curves = Curves(played(np.random.default_rng(0), leads, 25))
     ours, theirs = {"a 1": 1, "a 2": 2}, {"b 1": 1, "b 2": 2}
     value, low, high = curves.gap(ours, theirs).mean
     assert isnan(value) and 300 < low < 700 and high == inf
@@ -135,14 +137,12 @@ def test_games_that_all_go_one_way_give_a_bound():
 
 
 def test_nothing_is_said_of_budgets_that_only_one_has_played():
-    curves = Curves(
-        played(np.random.default_rng(0), {("a", "b"): 0, ("b", "c"): 0}, 9), paired=True
-    )
+    curves = Curves(played(np.random.default_rng(0), {("a", "b"): 0, ("b", "c"): 0}, 9))
     assert isnan(curves.gap({"a": 1}, {"b": 2, "c": 4}).mean.value)
     assert curves.gap({"a": 3}, {"b": 2, "c": 4})[:2] == pytest.approx((3, 3))
 
 
 def test_a_circle_of_wins_contradicts_the_ratings():
     leads = {("a", "b"): 250, ("b", "c"): 250, ("c", "a"): 250}
-    pairing, expected = Curves(played(np.random.default_rng(0), leads, 25), paired=True).misfit()
+    pairing, expected = Curves(played(np.random.default_rng(0), leads, 25)).misfit()
     assert pairing in leads and 0.35 < expected < 0.65

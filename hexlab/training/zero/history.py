@@ -41,7 +41,7 @@ def ratings(history: list[Generation], anchor: str = ANCHOR) -> dict[int, Rating
         for each in history
         for opponent, tallies in each.matches.items()
     }
-    fitted = fit_ratings(results, paired=True, anchor=anchor).players if results else {}
+    fitted = fit_ratings(results, anchor=anchor).players if results else {}
     return {int(label): rating for label, rating in fitted.items() if label != ANCHOR}
 
 
