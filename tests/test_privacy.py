@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import hexlab
+from hexlab.identity.fingerprint import fingerprint
+from hexlab.support.digests import digest
 from hexlab.support.paths import without_absolute_paths
 from hexlab.web.token import private_link
 
@@ -47,6 +49,23 @@ class Client:
 
     def choose(self, board, rng):
         return board.legal_moves[0]
+
+
+PASSWORD = "hunter2"
+
+
+class LoggedIn(Client):
+    def choose(self, board, rng):
+        return board.legal_moves[len(PASSWORD) % len(board.legal_moves)]
+
+
+def test_no_quick_digest_of_a_password_is_stored():
+    player = LoggedIn("hunter3")
+    hexlab.match(player, **SMALL)
+    found, state = fingerprint(player), fingerprint(vars(player)).root.digest
+    assert any(name.endswith("PASSWORD") for name in found.parts)
+    quick = [found.digest, *found.parts.values(), state, digest([[state], []])]
+    assert not [each for each in quick if each in stored_text()]
 
 
 def test_an_objects_text_counts_but_is_not_stored():

@@ -59,7 +59,7 @@ def open_folder(
     elif not is_part:
         _announce(folder)
     with_code = (each for each in study.players.values() if each.code)
-    code = {each.code: each.recipe.code_parts for each in with_code}
+    code = {each.code: each.recipe.code_hints for each in with_code}
     folder.provenance["code"] = folder.provenance.get("code", {}) | code
     folder.provenance["source"], folder.config = SOURCE, config
     folder.save()
@@ -123,23 +123,24 @@ def check_goes_on(
 def chosen_folder(first: Path, check: Callable[[Path], object], *, resume: bool) -> Path:
     """Of FIRST, FIRST-2 and so on, the latest folder that `check` accepts; or else a new one.
 
-    With `resume`, the user expects stored games, so a refusal is an error.
+    With `resume`, the user vouches only for the latest folder, so its refusal is an error.
     """
-    folders, refusals = numbered_folders(first), []
+    folders, causes = numbered_folders(first), []
     for number in sorted(folders, reverse=True):
         try:
             check(folders[number])
         except HexlabError as error:
-            refusals.append(error)
+            causes.append(without_long_paths(str(error).partition("\n")[0]))
         else:
             return folders[number]
-    if not refusals:
+        if resume:
+            raise HexlabError(
+                f"{causes[0]}\nLeave out --resume to play in a new folder, or name one with out."
+            )
+    if not causes:
         return first
-    cause = without_long_paths(str(refusals[0]).partition("\n")[0])
-    if resume:
-        raise HexlabError(f"{cause}\nLeave out --resume to play in a new folder.")
     new = first.with_name(f"{first.name}-{max(folders) + 1}")
-    log.warning(f"{cause} This run plays in {new.as_posix()}.")
+    log.warning(f"{causes[0]} This run plays in {new.as_posix()}.")
     return new
 
 
@@ -154,13 +155,13 @@ def _reach(folder: GameStore) -> dict[str, int]:
 def _check_known(folder: RunFolder, players: Iterable[Entrant]) -> None:
     if unknown := next((each for each in players if not each.is_known), None):
         kind = "another program" if unknown.is_engine else "plain Python"
-        doubt = f"{unknown.label} runs {kind}, so hexlab cannot know that it still plays the same"
+        reason = f"{unknown.label} runs {kind}, so hexlab cannot know that it still plays the same"
     elif folder.provenance.get("source") != SOURCE:
-        doubt = "hexlab's source has changed since, so its players may not play the same"
+        reason = "hexlab's source has changed since, so its players may not play the same"
     else:
         return
     raise HexlabError(
-        f"{short_path(folder.path)} has stored games, but {doubt}.\n"
+        f"{short_path(folder.path)} has stored games, but {reason}.\n"
         "To count them, add --resume (in Python, resume=True). To play anew, choose another out."
     )
 

@@ -20,6 +20,10 @@ from hexlab.support.files import LoadedFile
 from hexlab.support.nested import map_text, texts_in, values_in
 from hexlab.support.paths import absolute
 
+#: Of each value's own digest, only so many digits are stored. They nearly always show which value
+#: has changed, but they cannot confirm a guess at a password.
+_HINT_DIGITS = 2
+
 
 class Makeup(NamedTuple):
     """What a player is made of."""
@@ -55,18 +59,22 @@ def spec_fields(
         # Jitted code cannot open a file.
         named = NamedFiles() if is_jitted else _named_files(makeup, folder, outputs, inspector)
         files = named.digests()
-        scripts = {name: files[name] for name in files if name.endswith(".py")}
-        parts = found.parts | scripts | _program(makeup)
+        programs = {name: files[name] for name in files if name.endswith(".py")} | _program(makeup)
+        parts = found.parts | programs
+        # Plain Python may hold a password in any of its values.
+        code = digest(parts) if is_jitted or makeup.is_engine else _slow_digest(digest(parts))
         fields = {
-            "code": digest(parts) if vouched is None else f"{VOUCHED}{vouched}",
+            "code": code if vouched is None else f"{VOUCHED}{vouched}",
             "is_jitted": is_jitted,
-            "files": {name: NOT_COUNTED if name in parts else files[name] for name in files},
+            "files": {name: NOT_COUNTED if name in programs else files[name] for name in files},
             "portable": _portable(named, makeup, loaded) if files or loaded else None,
         }
-        recipe = replace(recipe, code_parts=parts, named_files=named)
+        hints = {name: each[:_HINT_DIGITS] for name, each in parts.items() if name}
+        recipe = replace(recipe, code_hints=hints, named_files=named)
         # A `_version_` stands for code, and never for an object's values or a function's weights.
         if "_object_" in definition:
-            data.append(inspector.fingerprint(definition["_object_"].__getstate__()).root.digest)
+            state = inspector.fingerprint(definition["_object_"].__getstate__())
+            data.append(_slow_digest(state.root.digest))
         elif is_jitted:
             data += sorted({array for each in found.readings for array in each.arrays})
     hidden = sorted(map(_slow_digest, secrets))

@@ -11,7 +11,7 @@ from hexlab.study.player import VOUCHED, PlayerSpec
 from hexlab.study.study import Study
 from hexlab.support.digests import digest
 
-#: For the `code` of each stored player, the digest of each name in its fingerprint.
+#: For the `code` of each stored player, the hint at each name in its fingerprint.
 StoredCode = Mapping[str, Mapping[str, str]]
 
 
@@ -93,8 +93,8 @@ def player_difference(
 
 
 def _changed_names(stored: Mapping[str, str], new: PlayerSpec) -> str:
-    now = new.recipe.code_parts if new.recipe else {}
-    names = [name for name in stored if name and now.get(name, stored[name]) != stored[name]]
+    now = new.recipe.code_hints if new.recipe else {}
+    names = [name for name in stored if now.get(name, stored[name]) != stored[name]]
     return f" ({', '.join(names[:3])})" if names else ""
 
 

@@ -35,8 +35,8 @@ class Recipe:
 
     source: type | Original
     arguments: dict[str, Any] = field(default_factory=dict)
-    #: A digest for each name in the player's fingerprint.
-    code_parts: dict[str, str] = field(default_factory=dict)
+    #: The start of a digest for each name in the player's fingerprint.
+    code_hints: dict[str, str] = field(default_factory=dict)
     named_files: NamedFiles = field(default_factory=NamedFiles)
     #: Text from the environment, with the `${oc.env:NAME}` that is stored in its place.
     secrets: dict[str, str] = field(default_factory=dict, repr=False)

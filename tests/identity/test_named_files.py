@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -147,3 +148,27 @@ def test_a_folder_past_the_limit_is_refused(monkeypatch):
     with pytest.raises(HexlabError, match=r"net has more than 0 files"):
         play("net")
     assert len(play("net", ["net"]).games) == 2
+
+
+BOOKISH = """
+book = 0
+
+class Bot:
+    def __init__(self, folder):
+        pass
+
+    def choose(self, board, rng):
+        return board.legal_moves[book]
+"""
+
+
+def test_a_file_counts_though_a_scripts_global_has_its_name(monkeypatch):
+    script = ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", script)
+    exec(BOOKISH, vars(script))
+    player = {"_target_": script.Bot, "folder": "book"}
+    Path("book").write_text("1")
+    hexlab.match(player, **SMALL)
+    Path("book").write_text("2")
+    with pytest.raises(HexlabError, match="a's file book has changed"):
+        hexlab.match(player, resume=True, **SMALL)

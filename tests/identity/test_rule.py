@@ -77,6 +77,16 @@ def test_an_unknown_player_plays_anew_unless_the_user_says_resume(played):
     assert second == f"{first}-2" and len(played) == 8
 
 
+def test_resume_never_falls_back_to_an_earlier_folder(played, capsys):
+    for _ in range(2):
+        assert match("a=bot") == 0
+    latest = folders()[-1]
+    Path("results", latest, "run.json").write_text("{}")
+    capsys.readouterr()
+    assert match("a=bot", "--resume") == 2
+    assert latest in capsys.readouterr().err
+
+
 def test_with_out_an_unknown_player_is_refused_in_two_lines(played, capsys):
     assert match("a=bot", "out=run") == 0
     capsys.readouterr()
