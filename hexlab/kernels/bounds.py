@@ -3,6 +3,7 @@
 Numba checks no index by default, so a wrong one reads other memory and the game goes on.
 """
 
+from functools import partial
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
@@ -11,7 +12,7 @@ import numba
 import numpy as np
 from numba.core.typing.templates import builtin_registry
 
-from hexlab.identity.modules import is_library_file
+from hexlab.identity.modules import FIXED_PACKAGES, is_library_file, package_of
 from hexlab.kernels.checking import CheckingCompiler
 from hexlab.support.user_functions import declared_types, global_names, is_jitted
 
@@ -41,12 +42,23 @@ def is_users_file(file: str) -> bool:
     return not is_library_file(file) or Path(file).parent == _RECIPES
 
 
+def _gets_checks(module: str, file: str) -> bool:
+    """All code gets them, even if it was installed with pip, except hexlab's and Numba's own."""
+    return package_of(module) not in FIXED_PACKAGES or is_users_file(file)
+
+
+def _is_checked(function: Any) -> bool:
+    return _gets_checks(str(function.__module__), function.__code__.co_filename)
+
+
 def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> Any:
     """`names` are those that the calling code uses. Of a module, only they are looked at."""
     if id(value) in copies:
         return copies[id(value)]
-    if isinstance(value, ModuleType) and is_users_file(getattr(value, "__file__", "") or ""):
+    is_module = isinstance(value, ModuleType)
+    if is_module and _gets_checks(value.__name__, getattr(value, "__file__", "") or ""):
         copies[id(value)] = module = ModuleType(value.__name__)
+        vars(module)["__getattr__"] = partial(getattr, value)  # a library may load names lazily
         used = {name: each for name, each in vars(value).items() if name in names}
         vars(module).update({n: _copy(each, names, copies, suffix) for n, each in used.items()})
         del copies[id(value)]  # another caller may use other names
@@ -54,7 +66,7 @@ def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> A
     key = id(value)
     if _is_jitable(value):
         value = numba.njit(value)
-    if not is_jitted(value) or (copies and not is_users_file(value.py_func.__code__.co_filename)):
+    if not is_jitted(value) or (copies and not _is_checked(value.py_func)):
         return value
 
     is_helper = bool(copies)
@@ -98,7 +110,7 @@ def _read_only(default: Any) -> Any:
 
 def _is_jitable(value: Any) -> bool:
     """Whether it is a plain function with Numba's decorator `register_jitable`."""
-    if not isinstance(value, FunctionType) or is_library_file(value.__code__.co_filename):
+    if not isinstance(value, FunctionType) or not _is_checked(value):
         return False
     kinds = (kind for function, kind in builtin_registry.globals if function is value)
     overloads = (each._overload_func for kind in kinds for each in kind.templates)

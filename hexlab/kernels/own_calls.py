@@ -60,7 +60,8 @@ class Call:
                 settings.append(f"{name}=table_{name}(int({number}))")
                 facts.append((value.dtype, value.shape))
             elif number:
-                settings.append(f"{name}={type(value).__name__}({number})")
+                kind = next(each for each in (bool, int, float) if isinstance(value, each))
+                settings.append(f"{name}={kind.__name__}({number})")
             else:
                 names[f"frozen_{name}"] = _frozen(value)
                 settings.append(f"{name}=frozen_{name}")

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from hexlab.errors import HexlabError, suggestion
 from hexlab.parts import replies, selection
-from hexlab.parts.tables import MAX_TABLES, starting_values
+from hexlab.parts.tables import MAX_TABLES, MOST_LISTED, as_file, starting_values
 from hexlab.support.files import LoadedFile
 from hexlab.support.user_functions import Function, fault, plain_python
 
@@ -114,8 +114,8 @@ def read_part(kind: str, value: Any) -> Part:
     part = Part(kind, choice, {})
     defaults = _parameters(part, given) if part.function else names[str(choice)]
     assert isinstance(defaults, dict)
-    for name in given.keys() - defaults.keys():
-        raise part.fault(f"has no setting {name!r}{suggestion(name, defaults)}")
+    if unknown := [name for name in given if name not in defaults]:
+        raise part.fault(f"has no setting {unknown[0]!r}{suggestion(unknown[0], defaults)}")
     settings = {}
     for name, default in defaults.items():
         if name in given and (given[name] is not None or default is not None):
@@ -147,7 +147,8 @@ def _parameters(part: Part, given: dict[str, Any]) -> dict[str, Any]:
             if part.kind != "selection":
                 raise part.fault(f"must take ({', '.join(part.arguments)}): {name} has no default")
             raise part.fault(f"takes the unknown argument {name!r}{suggestion(name, STATISTICS)}")
-        defaults[name] = each.default
+        # A default such as `np.sqrt(2)` is NumPy's float, which YAML cannot write.
+        defaults[name] = float(each.default) if isinstance(each.default, float) else each.default
     if sum(isinstance(each, np.ndarray) for each in defaults.values()) > MAX_TABLES:
         raise part.fault(f"has more than {MAX_TABLES} tables")
     return defaults
@@ -175,11 +176,13 @@ def _checked_table(part: Part, name: str, value: Any, default: NDArray[Any]) -> 
     """A file is read here, once, so that its content goes to each worker."""
     value = LoadedFile.read(value) if isinstance(value, str) else value
     try:
-        starting_values(value, default)
+        table = starting_values(value, default)
     except ValueError as error:
         source = f" ({value.path})" if isinstance(value, LoadedFile) else ""
         raise part.fault(f"has the table {name}, which {error}{source}") from None
-    return value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(value, LoadedFile):
+        return value
+    return table.tolist() if table.size <= MOST_LISTED else as_file(table)
 
 
 def _of_circuit(part: Part, name: str, value: Any, _: None) -> Any:

@@ -1,6 +1,7 @@
 """Tables: the parameters of a user's function whose default is an array."""
 
 import io
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 from hexlab.support.files import LoadedFile
 
 MAX_TABLES = 16
+#: Each pairing repeats its settings, so these give a longer list only by its digest.
+MOST_LISTED = 32
 
 
 def starting_values(given: object, default: NDArray[Any]) -> NDArray[Any]:
@@ -30,6 +33,14 @@ def starting_values(given: object, default: NDArray[Any]) -> NDArray[Any]:
     if default.dtype.kind in "biu" and not np.array_equal(table, values):
         raise ValueError(f"holds {default.dtype}, and not all of the given values fit that")
     return table
+
+
+def as_file(table: NDArray[Any]) -> LoadedFile:
+    """Return the table as a file in memory, whose name is its digest."""
+    buffer = io.BytesIO()
+    np.save(buffer, table)
+    file = LoadedFile("", buffer.getvalue())
+    return replace(file, path=f"table {file.digest}")
 
 
 def _is_like(given: np.dtype[Any], wanted: np.dtype[Any]) -> bool:

@@ -80,8 +80,14 @@ class RunFolder(GameStore):
             "study": self.study.model_dump(mode="json"),
         }
         text = json.dumps(manifest, indent=1, ensure_ascii=False)
+        content = f"{text}\n".encode()
+        if len(content) > MAX_MANIFEST_BYTES:  # it could not be read again
+            raise HexlabError(
+                f"the settings of all pairings take more than {MAX_MANIFEST_BYTES:,} bytes. "
+                "Put long values into a file, and give the player its path."
+            )
         with writing(self.path):
-            replace_file(self.path / MANIFEST, f"{text}\n".encode())
+            replace_file(self.path / MANIFEST, content)
             if self.config is not None:
                 Outputs(self.path).write_settings(CONFIG, self.config)
             self._journal.mend()

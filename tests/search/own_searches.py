@@ -7,6 +7,7 @@ import numpy as np
 
 from hexlab import jit
 
+ROOT_OF_TWO = np.sqrt(2)
 ONE_NUMBER, BY_MOVE = np.zeros(1, np.int64), np.zeros(4096)
 
 
@@ -103,6 +104,8 @@ def unruly(cells, mover, search, act: int = 0, stones=0):
     if act == 14:
         search.report_depth(search.last_move())
         return tree.move[tree.best_child(0, drawn, tree.wins)]
+    if act == 15:
+        return tree.move[tree.best_child(0, drawn, np.zeros(4096))]
     node = 0
     while act == 11 and tree.expand(node, cells):
         node += 1
@@ -179,3 +182,9 @@ def counting_playout(cells, mover, seed, calls=ONE_NUMBER):
 @numba.njit
 def no_reply(cells, mover, row, column, seed):
     return -1
+
+
+@numba.njit
+def textbook(cells, mover, search, c=ROOT_OF_TWO):
+    search.report_depth(int(1000 * c))
+    return int(search.goes_on())

@@ -45,6 +45,11 @@ def test_it_gets_its_budget_and_its_settings_and_reports():
     assert choose(load_player(own.flat, bonus=9), Board(3)).move == "a1"
 
 
+def test_a_default_may_be_a_number_of_numpys():
+    assert choose(load_player(own.textbook), Board(3)).depth == 1414
+    assert choose(load_player(own.textbook, c=np.float64(0.5)), Board(3)).depth == 500
+
+
 def test_time_and_a_clock_replace_the_playouts():
     assert choose(load_player(own.flat, playouts=1, time=0.01), Board(5)).playouts > 1
     assert choose(load_player(own.flat, playouts=1), Board(5), clock=Clock(1, 1, 0)).playouts > 1
@@ -82,6 +87,7 @@ def test_a_tree_stops_growing_at_its_limit():
         (9, "needs an n from 1", "search.random(0)"),
         (10, "returned 9, which is no cell", None),
         (13, "plays a cell twice", None),
+        (15, "only the tree's arrays", "drawn, np.zeros"),
         (0.5, "needs a whole number for act", None),
     ],
 )
@@ -198,6 +204,26 @@ def test_a_table_starts_from_a_file_or_an_array():
         assert choose(load_player(own.counting, playouts=5, weights=given), Board(3)).move == "b3"
 
 
+def test_a_long_table_is_stored_once_and_belongs_to_the_player():
+    def sweep(weights):
+        player = {"_target_": "searches.counting", "weights": weights}
+        options = {"b": "random", "out": "run", "jobs": 1, "config_dir": "mine"}
+        return hexlab.sweep({"a.playouts": [1, 2, 3]}, a=player, **SMALL | options)
+
+    sweep(np.arange(4096) / 7)
+    assert Path("run/run.json").stat().st_size < 20_000
+    assert main(["run", "run/config.yaml", "out=run"]) == 0
+    with pytest.raises(HexlabError, match="holds another run"):
+        sweep(np.arange(4096) / 8)
+
+
+def test_settings_that_could_not_be_read_again_are_refused_before_a_game(monkeypatch):
+    monkeypatch.setattr("hexlab.store.folder.MAX_MANIFEST_BYTES", 500)
+    with pytest.raises(HexlabError, match="take more than 500 bytes"):
+        hexlab.match("random", "random", out="run", jobs=1, **SMALL)
+    assert not Path("run/games.jsonl").exists()
+
+
 @pytest.mark.slow
 def test_a_tables_file_is_found_beside_the_study_and_belongs_to_the_player(monkeypatch, capsys):
     np.save("mine/w.npy", np.ones(4096))
@@ -242,3 +268,25 @@ def test_new_copies_a_recipe_and_overwrites_nothing(capsys):
     error = capsys.readouterr().err
     assert "exists already" in error and "did you mean 'solver'" in error
     assert Path("my idea/idea.py").read_bytes() == recipe.read_bytes()
+
+
+INSTALLED = """
+import numba
+
+@numba.njit
+def best(cells, mover, search, at):
+    return search.evaluate_moves(cells, mover).argmax() + cells.flat[at]
+
+@numba.njit
+def search(cells, mover, search, at: int = 0):
+    return best(cells, mover, search, at) if search.goes_on() else 0
+"""
+
+
+def test_the_helpers_of_an_installed_search_are_treated_like_any_others(monkeypatch):
+    Path("site-packages").mkdir()
+    Path("site-packages/installed.py").write_text(INSTALLED)
+    monkeypatch.syspath_prepend(Path("site-packages").absolute())
+    assert choose(load_player("installed.search"), Board(3)).move in ("c1", "a3")
+    with pytest.raises(HexlabError, match=r"installed\.search used an index past the end"):
+        choose(load_player("installed.search", at=500), Board(3))

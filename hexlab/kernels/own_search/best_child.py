@@ -12,6 +12,7 @@ from numba.core import cgutils
 from numba.core.errors import TypingError
 
 from hexlab.kernels.compilation import inlined
+from hexlab.kernels.own_search.nodes import LANES, LENGTH
 from hexlab.kernels.simd import (
     Lanes,
     bits_not_below,
@@ -24,7 +25,6 @@ from hexlab.kernels.simd import (
     where_greater,
 )
 
-LANES = 16
 _NUMBER, _FLOAT = ir.IntType(64), ir.FloatType()
 _LANE = np.arange(LANES, dtype=np.float32)
 _OPTIONS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
@@ -76,7 +76,7 @@ def scores_from(typing: Any, start: Any, rule: Any, arguments: Any) -> Any:
         context.add_linking_libs([compiled.library])
         given = list(zip(arguments, cgutils.unpack_tuple(builder, values[2]), strict=True))
         for kind, value in given:
-            _check_length(context, builder, kind, value, builder.add(values[0], _NUMBER(LANES)))
+            _check_length(context, builder, kind, value)
         vector = cgutils.alloca_once(builder, ir.VectorType(_FLOAT, LANES))
         scores = builder.bitcast(vector, _FLOAT.as_pointer())
         with cgutils.for_range(builder, _NUMBER(LANES)) as loop:
@@ -96,10 +96,11 @@ def _is_row(kind: Any) -> bool:
     return isinstance(kind, types.Array) and kind.ndim == 1 and kind.layout == "C"
 
 
-def _check_length(context: Any, builder: Any, kind: Any, value: Any, end: Any) -> None:
+def _check_length(context: Any, builder: Any, kind: Any, value: Any) -> None:
+    """Only the tree's arrays are by node. Another one, read by node, would give wrong values."""
     if isinstance(kind, types.Array):
         length = context.make_array(kind)(context, builder, value).nitems
-        with cgutils.if_unlikely(builder, builder.icmp_signed("<", length, end)):
+        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", length, _NUMBER(LENGTH))):
             message = "best_child takes only the tree's arrays; see tree.statistic and tree.by_move"
             context.call_conv.return_user_exc(builder, ValueError, (message,))
 

@@ -18,7 +18,6 @@ from hexlab.kernels.layout import (
     struct_layout,
     unsigned,
 )
-from hexlab.kernels.own_search.best_child import LANES
 from hexlab.kernels.own_search.state import SEARCH
 from hexlab.kernels.playouts.on_cells import BUFFER, has_won
 from hexlab.kernels.pointers import array_at
@@ -28,6 +27,8 @@ from hexlab.kernels.simd import repeat, store
 #: A tree stops growing at so many nodes. Memory that it does not reach is never touched.
 MAX_NODES = 2**23
 MAX_STATISTICS = 16
+#: A rule scores so many nodes at a time.
+LANES = 16
 #: The length of a tree's arrays. A vector may reach past the last node.
 LENGTH = MAX_NODES + LANES
 #: `child_count` of a node whose game is over.

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hexlab.kernels.layout import CELLS, Stones, Struct, signed, unsigned
-from hexlab.kernels.own_search.best_child import LANES, best_of
+from hexlab.kernels.own_search.best_child import best_of
 from hexlab.kernels.own_search.handles import handle_type
-from hexlab.kernels.own_search.nodes import MAX_NODES, MAX_STATISTICS, TREE, statistic_at
+from hexlab.kernels.own_search.nodes import LANES, MAX_NODES, MAX_STATISTICS, TREE, statistic_at
 from hexlab.kernels.own_search.state import NEW_STATISTIC, SEARCH, ask
 from hexlab.kernels.playouts.on_cells import BUFFER, copy_in
 from hexlab.kernels.pointers import call_address, on_stack, struct_at
