@@ -150,11 +150,10 @@ def _of_search(
     if not is_jitted(function):
         raise fault(function, "search", "must have the decorator @numba.njit")
     names = list(_parameters(function))
-    for taken in sorted({*BUDGET, "label", "clock", "player"} & set(names[len(BUDGET) :])):
-        raise fault(
-            function, "search", f"cannot have a parameter {taken}: that setting is hexlab's"
-        )
-    for key in given.keys() - names:
+    if taken := {*BUDGET, "label", "clock", "player"} & set(names[len(BUDGET) :]):
+        complaint = f"cannot have a parameter {min(taken)}: that setting is hexlab's"
+        raise fault(function, "search", complaint)
+    if key := min(given.keys() - names, default=None):
         raise unknown(f"{prefix}{key}: {label} has no such setting", key, [*names, "label"])
     own = map_text(with_absolute_paths(given, [Path.cwd()]), str)
     budget = {key: own.pop(key, default) for key, default in BUDGET.items()}

@@ -80,12 +80,12 @@ def _checked(tree: Settings, given: Settings) -> tuple[Unit, list[float], dict[s
     budgets = sorted(found.playouts or found.time or [])
     if not 2 <= len(budgets) <= MAX_BUDGETS:
         raise HexlabError(f"a scale needs 2 to {MAX_BUDGETS} budgets, {example}")
-    for repeated in (each for each in budgets if budgets.count(each) > 1):
-        raise HexlabError(f"{unit}: the budget {repeated} is given twice")
-    for key in (key for key in _NOT_WITH_A_SCALE if tree[key]):
-        raise HexlabError(f"{key} does not go with a scale")
-    for key in given.keys() & {f"{head}.{unit}" for head in (*SIDES, "players")}:
-        raise HexlabError(f"{key} cannot be given: the scale sets each player's {unit}")
+    if repeated := [each for each in budgets if budgets.count(each) > 1]:
+        raise HexlabError(f"{unit}: the budget {repeated[0]} is given twice")
+    if unfit := [key for key in _NOT_WITH_A_SCALE if tree[key]]:
+        raise HexlabError(f"{unfit[0]} does not go with a scale")
+    if fixed := given.keys() & {f"{head}.{unit}" for head in (*SIDES, "players")}:
+        raise HexlabError(f"{min(fixed)} cannot be given: the scale sets each player's {unit}")
     return unit, budgets, found.seconds
 
 

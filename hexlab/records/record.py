@@ -54,8 +54,8 @@ class Record:
         colours = tuple(self.colours) or _alternating(len(moves))
         if len(colours) != len(moves):
             raise HexlabError(f"{len(moves)} moves need as many colours, not {len(colours)}")
-        for colour in {*colours, self.to_move or "black", self.result or "black"} - {*_TURNS}:
-            raise HexlabError(f"a colour is 'black' or 'white', not {colour!r}")
+        if wrong := {*colours, self.to_move or "black", self.result or "black"} - {*_TURNS}:
+            raise HexlabError(f"a colour is 'black' or 'white', not {wrong.pop()!r}")
         if self.reason not in (None, "resign", "timeout", "forfeit"):
             raise HexlabError(f"reason is 'resign', 'timeout' or 'forfeit', not {self.reason!r}")
         # The class is frozen, so these are set through its dictionary.

@@ -91,10 +91,10 @@ class OwnSearch:
             raise self._part.fault(
                 "has a tree that plays a cell twice. Put each move on the board before tree.expand"
             )
-        for wrong in values[(values < 0) | (values > 1)]:
-            raise self._part.fault(f"reported the value {wrong:g}; it must be a chance from 0 to 1")
-        for wrong in visits[(visits < 0) | (visits > 2**53)]:
-            raise self._part.fault(f"reported {wrong:g} visits")
+        if wrong := values[(values < 0) | (values > 1)].tolist():
+            raise self._part.fault(f"reported the value {wrong[0]:g}; it must be from 0 to 1")
+        if wrong := visits[(visits < 0) | (visits > 2**53)].tolist():
+            raise self._part.fault(f"reported {wrong[0]:g} visits")
         cells = np.flatnonzero(~(np.isnan(visits) & np.isnan(values)))
         rows = zip(cells.tolist(), visits[cells].tolist(), values[cells].tolist(), strict=True)
         return Decision(
