@@ -129,7 +129,7 @@ class Recorder:
 
 def _check_files(player: Entrant) -> None:
     """It is called before games are stored, so no stored game was played with a changed file."""
-    if path := player.recipe.named_files.first_changed():
+    if path := player.factory.named_files.first_changed():
         raise HexlabError(
             f"{short_path(path)} changed while {player.label} was playing. "
             "The games from before the change are kept.\n"

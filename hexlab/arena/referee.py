@@ -128,5 +128,5 @@ class _GameInPlay:
     def fit_to_publish(self, detail: str) -> str:
         """A traceback or an engine's last words may name the user, or repeat a password."""
         for player in self._fixture.pairing.players:
-            detail = without_secrets(detail, player.recipe.secrets)
+            detail = without_secrets(detail, player.factory.secrets)
         return without_absolute_paths(detail)

@@ -59,7 +59,7 @@ def open_folder(
     elif not is_part:
         _announce(folder)
     with_code = (each for each in study.players.values() if each.code)
-    code = {each.code: each.recipe.code_hints for each in with_code}
+    code = {each.code: each.factory.code_hints for each in with_code}
     folder.provenance["code"] = folder.provenance.get("code", {}) | code
     folder.provenance["source"], folder.config = SOURCE, config
     folder.save()

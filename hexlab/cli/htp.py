@@ -43,7 +43,7 @@ def _serve(arguments: Namespace) -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     spec = resolve_player(name, overrides, arguments.config_dir)
-    if spec.recipe.has_jitted_parts:
+    if spec.factory.has_jitted_parts:
         hear_ctrl_c_in_compiled_code()
     commands = EngineCommands(spec, seed=arguments.seed, benzene_swap=arguments.benzene_swap)
     with replies, closing(commands):

@@ -127,7 +127,7 @@ def _puzzles(arguments: Namespace) -> None:
 
     check_seed(arguments.seed)
     spec = resolve_player(*named_player(arguments.words), arguments.config_dir)
-    if spec.recipe.has_jitted_parts:
+    if spec.factory.has_jitted_parts:
         hear_ctrl_c_in_compiled_code()
     puzzles = read_puzzles(arguments.file.expanduser() if arguments.file else SHIPPED)
     made: list[Attempt] = []

@@ -40,7 +40,7 @@ def _effect(pairing: Pairing) -> str:
 
 
 def _has_functions(player: Entrant, names: Iterable[str]) -> bool:
-    return has_functions([player.recipe.arguments.get(name) for name in names])
+    return has_functions([player.factory.arguments.get(name) for name in names])
 
 
 def _warn_of_unused_prior(pairings: Sequence[Pairing]) -> None:
@@ -56,9 +56,9 @@ def _warn_of_unused_prior(pairings: Sequence[Pairing]) -> None:
 
 
 def _unused(player: Entrant, pairing: Pairing) -> Unused:
-    if not player.recipe.is_hexlabs:
+    if not player.factory.is_hexlabs:
         return {}
-    built: BuiltinPlayer = player.recipe.create()
+    built: BuiltinPlayer = player.factory.create()
     by_clock = built.replaced_by_clock if pairing.clock_of(player) else ()
     return built.unused_settings(pairing.size) | dict.fromkeys(by_clock, "a clock replaces it")
 

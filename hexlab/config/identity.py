@@ -13,7 +13,7 @@ from hexlab.identity.inspector import Inspector
 from hexlab.identity.named_files import HIDDEN, NOT_COUNTED, OUTPUTS, NamedFiles, named_files
 from hexlab.players.htp import find_program
 from hexlab.study.labels import Definition
-from hexlab.study.player import VERSION, VOUCHED, Recipe
+from hexlab.study.player import VERSION, VOUCHED, PlayerFactory
 from hexlab.study.values import shown
 from hexlab.support.digests import digest, file_digest
 from hexlab.support.files import LoadedFile
@@ -32,7 +32,7 @@ class Makeup(NamedTuple):
     player: str
     #: As they were given: with whole paths, and with the text that came from the environment.
     settings: dict[str, Any]
-    recipe: Recipe
+    factory: PlayerFactory
     #: The user's classes, functions and objects.
     code: list[object]
     version: str = ""
@@ -50,8 +50,8 @@ def spec_fields(
     """The fields of the player's spec, with the digests of its code and its data."""
     vouched, outputs = _version(definition, makeup, prefix), _outputs(definition, prefix)
     secrets = _secrets(definition)
-    recipe, fields = replace(makeup.recipe, secrets=secrets), dict[str, Any]()
-    loaded = [each for each in values_in(recipe.arguments) if isinstance(each, LoadedFile)]
+    factory, fields = replace(makeup.factory, secrets=secrets), dict[str, Any]()
+    loaded = [each for each in values_in(factory.arguments) if isinstance(each, LoadedFile)]
     data = [each.digest for each in loaded]
     if makeup.code or makeup.is_engine:
         found = inspector.fingerprint(*makeup.code)
@@ -70,7 +70,7 @@ def spec_fields(
             "portable": _portable(named, makeup, loaded) if files or loaded else None,
         }
         hints = {name: each[:_HINT_DIGITS] for name, each in parts.items() if name}
-        recipe = replace(recipe, code_hints=hints, named_files=named)
+        factory = replace(factory, code_hints=hints, named_files=named)
         # A `_version_` stands for code, and never for an object's values or a function's weights.
         if "_object_" in definition:
             state = inspector.fingerprint(definition["_object_"].__getstate__())
@@ -83,7 +83,7 @@ def spec_fields(
         "settings": shown(makeup.settings),
         "version": makeup.version,
         "data": digest([data, hidden]) if data or hidden else None,
-        "recipe": recipe,
+        "factory": factory,
     }
 
 
@@ -96,7 +96,7 @@ def _portable(named: NamedFiles, makeup: Makeup, loaded: list[LoadedFile]) -> st
 
 def _version(definition: Definition, makeup: Makeup, prefix: str) -> object:
     """A class or an object may carry its `_version_` itself."""
-    source = definition.get("_object_", makeup.recipe.source)
+    source = definition.get("_object_", makeup.factory.source)
     version = definition.get(VERSION, getattr(source, VERSION, None))
     if not isinstance(version, str | int | float | None):
         raise HexlabError(f"{prefix}{VERSION} must be a number or text, not {version!r}")

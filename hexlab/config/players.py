@@ -29,7 +29,7 @@ from hexlab.players.htp import Htp
 from hexlab.players.own_search import BUDGET, SearchFunction
 from hexlab.players.protocol import Player
 from hexlab.study.labels import IDENTITY, MAX_LABEL, Definition
-from hexlab.study.player import VERSION, Entrant, Recipe
+from hexlab.study.player import VERSION, Entrant, PlayerFactory
 from hexlab.study.values import Resolved, as_typed, by_name
 from hexlab.support.copies import Original
 from hexlab.support.nested import map_text, texts_in, values_in
@@ -46,7 +46,7 @@ def load_player(
     name: object, /, *, config_dir: str | PathLike[str] | None = None, **settings: Any
 ) -> Player:
     """A new player, by its name or its jitted function, with some of its settings changed."""
-    player: Player = resolve_player(name, settings, config_dir).recipe.create()
+    player: Player = resolve_player(name, settings, config_dir).factory.create()
     return player
 
 
@@ -110,7 +110,7 @@ def _of_builtin(
     return Makeup(
         player=builtin_classes()[name_of(cls)],
         settings=player.model_dump(mode="json") | with_text,
-        recipe=Recipe(cls, dict(player)),
+        factory=PlayerFactory(cls, dict(player)),
         code=list(filter(callable, values_in(dict(player)))),
         version=str(player.version),
     )
@@ -138,7 +138,7 @@ def _of_own_class(
     return Makeup(
         name_of(cls),
         _with_text_keys(by_name(given)),
-        Recipe(cls, arguments),
+        PlayerFactory(cls, arguments),
         [cls, *built],
         version,
     )
@@ -162,8 +162,8 @@ def _of_search(
     settings = player.model_dump(mode="json", exclude={"function"})
     settings |= by_name(part.settings)
     settings |= {key: value for key, value in given.items() if _has_secret(value)}
-    recipe = Recipe(SearchFunction, dict(player))
-    return Makeup(name_of(function), settings, recipe, [function], str(player.version))
+    factory = PlayerFactory(SearchFunction, dict(player))
+    return Makeup(name_of(function), settings, factory, [function], str(player.version))
 
 
 def _with_text_keys(value: Any) -> Any:
@@ -267,4 +267,4 @@ def _of_object(player: object, label: str, settings: dict[str, Any]) -> Makeup:
     }
     texts = tuple(value for value in public.values() if isinstance(value, str))
     code = [type(player), player]
-    return Makeup(name_of(type(player)), numbers, Recipe(original), code, private=texts)
+    return Makeup(name_of(type(player)), numbers, PlayerFactory(original), code, private=texts)

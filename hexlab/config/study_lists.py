@@ -59,7 +59,7 @@ def read_study_list(name: str, overrides: Mapping[str, Any]) -> StudyList | None
             study = plan_study(settings, fixed=overrides).study
         except HexlabError as error:
             raise HexlabError(f"{file}: {error}") from error
-        secrets = {k: v for each in study.players.values() for k, v in each.recipe.secrets.items()}
+        secrets = {k: v for each in study.players.values() for k, v in each.factory.secrets.items()}
         listed = ListedStudy(study.name, study.description, settings, study.is_known, secrets)
         if studies.setdefault(listed.folder.casefold(), listed) is not listed:
             raise HexlabError(f"{path}: two studies are named {listed.folder!r}; give one a `name`")

@@ -92,7 +92,7 @@ class Seat:
         return self._player.transcript() if isinstance(self._player, BuiltinPlayer) else ""
 
     def _has_outside_parts(self) -> bool:
-        source, entrant = self.entrant.recipe.source, self.entrant
+        source, entrant = self.entrant.factory.source, self.entrant
         is_hexlabs = isinstance(source, type) and issubclass(source, BuiltinPlayer)
         return is_hexlabs and bool(entrant.code or entrant.data or not entrant.is_builtin)
 
@@ -100,7 +100,7 @@ class Seat:
     def _fresh_player(self) -> Iterator[Any]:
         """A user's player may have `prepare` and `close`."""
         with self._running("starting"):
-            player = self.entrant.recipe.create()
+            player = self.entrant.factory.create()
         try:
             with self._running("starting"):
                 meter = Meter() if self.entrant.runs_users_code else None
@@ -118,7 +118,7 @@ class Seat:
     def _running(self, activity: str) -> Iterator[None]:
         entrant = self.entrant
         with (
-            blamed_on(f"{activity} {entrant.label}", own_errors=entrant.recipe.is_hexlabs),
+            blamed_on(f"{activity} {entrant.label}", own_errors=entrant.factory.is_hexlabs),
             waiting_for(entrant.label),
         ):
             yield

@@ -103,7 +103,7 @@ def _moves_a_side(size: int) -> float:
 
 def _planned(player: Entrant, pairing: Pairing) -> float:
     """The seconds of one game that follow from a built-in player's `time` or clock, or else 0."""
-    if not (player.is_engine or (player.recipe.is_hexlabs and "time" in player.settings)):
+    if not (player.is_engine or (player.factory.is_hexlabs and "time" in player.settings)):
         return 0.0
     limits = []
     if time := player.settings.get("time"):

@@ -118,7 +118,7 @@ def pool_for(plan: Plan, *, as_command: bool) -> AbstractContextManager[Pool]:
     pairings, execution = plan.study.pairings, plan.execution
     jobs = min(jobs_for(plan), sum(each.games for each in pairings))
     needs_worker = any(
-        as_command or player.recipe.has_jitted_parts or pairing.clock_of(player)
+        as_command or player.factory.has_jitted_parts or pairing.clock_of(player)
         for pairing in pairings
         for player in pairing.players
         if player.runs_users_code

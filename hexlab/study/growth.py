@@ -93,7 +93,7 @@ def player_difference(
 
 
 def _changed_names(stored: Mapping[str, str], new: PlayerSpec) -> str:
-    now = new.recipe.code_hints if new.recipe else {}
+    now = new.factory.code_hints if new.factory else {}
     names = [name for name in stored if now.get(name, stored[name]) != stored[name]]
     return f" ({', '.join(names[:3])})" if names else ""
 

@@ -30,7 +30,7 @@ _SWITCHED_OFF = (
 
 
 @dataclass(frozen=True)
-class Recipe:
+class PlayerFactory:
     """Makes a fresh player, in any process: from a class, or as a copy of an object."""
 
     source: type | Original
@@ -82,8 +82,8 @@ class PlayerSpec(Data):
     twin: int = 0
     #: The hash of the fields above. A resumed run keeps the id that its stored games have.
     id: str = ""
-    #: A spec that was read from a run folder has no recipe.
-    recipe: SkipValidation[Any] = Field(default=None, exclude=True, repr=False)
+    #: A spec that was read from a run folder has no factory.
+    factory: SkipValidation[Any] = Field(default=None, exclude=True, repr=False)
 
     @model_validator(mode="after")
     def _with_id(self) -> Self:

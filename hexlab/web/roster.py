@@ -106,12 +106,12 @@ class Roster:
             offered[name].check(value)
         spec = self._specs[seat.player]
         if spec.is_builtin:
-            resolve_player(spec.player, spec.recipe.arguments | seat.settings)
+            resolve_player(spec.player, spec.factory.arguments | seat.settings)
 
     def seat_like(self, stored: Entrant) -> PlayerChoice | None:
         """A run's player, if the page may seat it: a run folder never chooses code or a file."""
         own = self._specs.get(stored.player)
-        if not (own and own.recipe.is_hexlabs and own.player == stored.player):
+        if not (own and own.factory.is_hexlabs and own.player == stored.player):
             return None
         changed = {key: stored.settings.get(key, value) for key, value in own.settings.items()}
         changed = {key: value for key, value in changed.items() if value != own.settings[key]}
@@ -124,7 +124,7 @@ class Roster:
 
 
 def _has_program(spec: Entrant) -> bool:
-    given = spec.recipe.arguments
+    given = spec.factory.arguments
     return any(find_program(each, given["working_dir"]) for each in given["command"][:1])
 
 
@@ -140,7 +140,7 @@ def rule_of(spec: Entrant) -> dict[str, Any] | None:
 
 def _settings(spec: Entrant) -> Iterator[Setting]:
     """A pydantic class describes its settings. For any other, the YAML file's values must do."""
-    cls = spec.recipe.source
+    cls = spec.factory.source
     described = cls.model_json_schema()["properties"] if issubclass(cls, BaseModel) else {}
     for name, value in sorted(spec.settings.items(), key=lambda item: item[0] not in _MAIN):
         field = described.get(name, {"type": _KINDS.get(type(value))})

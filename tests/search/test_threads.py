@@ -12,7 +12,7 @@ BOARD = Board.from_moves(["a2", "d4"], size=7)
 
 
 def player(name, **settings):
-    return resolve_player({"player": name} | settings).recipe.create()
+    return resolve_player({"player": name} | settings).factory.create()
 
 
 @pytest.mark.parametrize(("name", "playouts"), [("rave", 3001), ("zero", 301)])
