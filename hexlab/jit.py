@@ -47,7 +47,7 @@ _jit = numba.njit(boundscheck=True)
 
 @_jit
 def opponent(colour: int) -> int:
-    """2 for 1, and 1 for 2."""
+    """Return the other colour."""
     return BLACK + WHITE - colour
 
 
@@ -75,7 +75,7 @@ def random_playout(cells: Stones, mover: int, seed: int) -> int:
 
 @_jit
 def resistance(cells: Stones, colour: int) -> float:
-    """That of the colour's circuit in the paper: 0 if it has won, and infinite if it has lost."""
+    """Return the resistance between the colour's borders: 0 once it has won, infinite once lost."""
     size, node = len(cells), _groups(cells, colour)
     if node[-2] == node[-1]:
         return 0.0

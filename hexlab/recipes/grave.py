@@ -25,11 +25,11 @@ def grave(
 ) -> int:
     tree = search.tree()
     wins, visits = tree.wins, tree.visits
-    # By child: how often a colour got the child's cell in the parent's playouts, and then won.
-    black_got, black_wins = tree.statistic(), tree.statistic()
-    white_got, white_wins = tree.statistic(), tree.statistic()
+    # AMAF counts: how often a colour got a child's cell in the parent's playouts, and then won.
+    black_visits, black_wins = tree.statistic(), tree.statistic()
+    white_visits, white_wins = tree.statistic(), tree.statistic()
     # [colour, move]: the same counts, as they are borrowed on the way down.
-    got, won = np.zeros((3, cells.size)), np.zeros((3, cells.size))
+    borrowed_visits, borrowed_wins = np.zeros((3, cells.size)), np.zeros((3, cells.size))
     while search.goes_on():
         # 1. Select. IDEA: use the AMAF counts of the last node that has enough visits.
         board, node = search.position(), 0
@@ -37,10 +37,13 @@ def grave(
             if node == 0 or visits[node] > enough:
                 for child in tree.children(node):
                     move = tree.move[child]
-                    got[jit.BLACK, move], won[jit.BLACK, move] = black_got[child], black_wins[child]
-                    got[jit.WHITE, move], won[jit.WHITE, move] = white_got[child], white_wins[child]
+                    borrowed_visits[jit.BLACK, move] = black_visits[child]
+                    borrowed_wins[jit.BLACK, move] = black_wins[child]
+                    borrowed_visits[jit.WHITE, move] = white_visits[child]
+                    borrowed_wins[jit.WHITE, move] = white_wins[child]
             colour = jit.opponent(tree.colour[node])
-            amaf_wins, amaf_visits = tree.by_move(won[colour]), tree.by_move(got[colour])
+            amaf_wins = tree.by_move(borrowed_wins[colour])
+            amaf_visits = tree.by_move(borrowed_visits[colour])
             node = tree.best_child(node, blend, wins, visits, amaf_wins, amaf_visits, bias)
             board.flat[tree.move[node]] = colour
             if visits[node] == 0:
@@ -56,9 +59,9 @@ def grave(
             wins[node] += tree.colour[node] == winner
             for child in tree.children(node):
                 is_black = board.flat[tree.move[child]] == jit.BLACK
-                black_got[child] += is_black
+                black_visits[child] += is_black
                 black_wins[child] += is_black * black_won
-                white_got[child] += 1 - is_black
+                white_visits[child] += 1 - is_black
                 white_wins[child] += (1 - is_black) * (1 - black_won)
             node = tree.parent[node]
 

@@ -10,6 +10,9 @@ import numba
 
 from hexlab import jit
 
+#: This is more than any move scores once it has been tried.
+UNTRIED = 100
+
 
 @numba.njit
 def mixed_ucb1(
@@ -17,7 +20,7 @@ def mixed_ucb1(
 ) -> float:
     """IDEA: mix the two values. Untried moves come first, in the order of their evaluation."""
     if visits == 0:
-        return 100 + minimax
+        return UNTRIED + minimax
     value = (1 - mix) * wins / visits + mix * minimax
     return value + c * math.sqrt(math.log(parent_visits) / visits)
 
@@ -34,7 +37,7 @@ def implicit_minimax(
     search: jit.Search,
     exploration: float = 0.35,
     mix: float = 0.4,
-    slope: float = 0.7,  # of a random playout's log-odds against the evaluation, on 11x11
+    slope: float = 0.7,  # It turns an evaluation into a chance to win, and was fitted on 11x11.
 ) -> int:
     tree = search.tree()
     wins, visits = tree.wins, tree.visits
@@ -58,7 +61,7 @@ def implicit_minimax(
         black_won = jit.random_playout(board, jit.opponent(tree.colour[node]), search.seed())
         winner = jit.BLACK if black_won else jit.WHITE
 
-        # 3. Back up. IDEA: a move is as good as the best answer leaves it.
+        # 3. Back up. IDEA: a move's value is 1 minus that of the opponent's best answer.
         while node >= 0:
             visits[node] += 1
             wins[node] += tree.colour[node] == winner

@@ -39,7 +39,8 @@ def last_good_reply(
         while tree.expand(node, board):
             node = tree.best_child(node, ucb1, wins, visits, visits[node], exploration)
             board.flat[tree.move[node]] = tree.colour[node]
-            moves[count], count = tree.move[node], count + 1
+            moves[count] = tree.move[node]
+            count += 1
             if visits[node] == 0:
                 break
 
@@ -48,8 +49,10 @@ def last_good_reply(
         empty = search.empty_cells(board)
         while empty.count():
             move = empty.take(replies[colour, move])
-            board.flat[move], colour = colour, jit.opponent(colour)
-            moves[count], count = move, count + 1
+            board.flat[move] = colour
+            moves[count] = move
+            count += 1
+            colour = jit.opponent(colour)
         winner = jit.winner(board)
 
         # 3. Back up. IDEA: store the winner's replies, and forget those that the loser played.

@@ -10,7 +10,7 @@ import numpy as np
 
 from hexlab import jit
 
-#: [colour, move]. They are tables, so each game starts with fresh copies: one win in two plays.
+#: [colour, move]. They are tables: in each game, every move starts with 1 win in 2 playouts.
 WON, PLAYED = np.full((3, 19 * 19), 1.0), np.full((3, 19 * 19), 2.0)
 
 
@@ -34,7 +34,8 @@ def play_out(board: jit.Cells, colour: int, weights: jit.Table, search: jit.Sear
             rest -= weights[colour, move]
             if rest < 0:
                 break
-        board.flat[empty.take(move)], colour = colour, jit.opponent(colour)
+        board.flat[empty.take(move)] = colour
+        colour = jit.opponent(colour)
 
 
 @numba.njit

@@ -12,7 +12,7 @@ from hexlab import jit
 
 @numba.njit
 def ucb1(wins: float, visits: float, parent_visits: float, exploration: float) -> float:
-    """IDEA: try every move once. Then prefer moves that win often or were tried seldom."""
+    """Try every move once. Then prefer moves that win often or were tried seldom."""
     if visits == 0:
         return math.inf
     return wins / visits + exploration * math.sqrt(math.log(parent_visits) / visits)
@@ -21,7 +21,7 @@ def ucb1(wins: float, visits: float, parent_visits: float, exploration: float) -
 @numba.njit
 def mcts(cells: jit.Cells, mover: int, search: jit.Search, exploration: float = 0.35) -> int:
     tree = search.tree()
-    wins, visits = tree.wins, tree.visits  # by node; a node's wins are those of its move
+    wins, visits = tree.wins, tree.visits  # a node counts the wins of the player who moved into it
     while search.goes_on():
         # 1. Select: walk down from the root, which is node 0, to a node that is new.
         board, node = search.position(), 0

@@ -33,7 +33,7 @@ def value_of(
         score, scores[move] = scores[move], -math.inf
         if score == -math.inf:  # no move is left
             break
-        # IDEA: a move is forcing if it gains much. The line then goes on until the answer is seen.
+        # IDEA: a move that gains much is forcing. Then search one more ply, to see the answer.
         is_forcing = depth == 1 and score - score_now > forcing
         value = score
         if score < math.inf and (depth > 1 or is_forcing):
@@ -65,7 +65,8 @@ def negamax(
     gain = forcing if extends else math.inf
     for plies in range(2, depth + 1):
         value, move = value_of(cells, mover, search, plies, -math.inf, math.inf, 0.0, width, gain)
-        if math.isnan(value) or value == -math.inf:  # if all is lost, the last choice lasts longest
+        # If every move loses, keep the move of the depth before. It loses latest.
+        if math.isnan(value) or value == -math.inf:
             break
         choice = move
         search.report_depth(plies)

@@ -16,7 +16,7 @@ LOST, OPEN, WON = -1, 0, 1
 
 @numba.njit
 def ucb1(proof: float, wins: float, visits: float, parent_visits: float, c: float) -> float:
-    if proof == LOST:  # IDEA
+    if proof == LOST:  # IDEA: never choose a move that is proved to lose.
         return -math.inf
     if visits == 0:
         return math.inf
@@ -34,7 +34,12 @@ def proof_of(tree: jit.Tree, proof: jit.Table, node: int) -> int:
 
 @numba.njit
 def final_choice(proof: float, visits: float) -> float:
-    return proof * 1e9 if proof == WON else visits if proof == OPEN else -1 / (1 + visits)
+    """Choose a proved win, else the most visited open move, else the most visited lost move."""
+    if proof == WON:
+        return math.inf
+    if proof == OPEN:
+        return visits
+    return -1 / (1 + visits)
 
 
 @numba.njit

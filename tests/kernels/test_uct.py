@@ -43,12 +43,16 @@ def grown(slices, capacity, root=range(25)):
     return tree.root_moves()
 
 
+def visits_by_cell(root):
+    return dict(zip(root.cells.tolist(), root.visits.tolist(), strict=True))
+
+
 def test_slices_do_not_change_the_search():
-    assert grown([1, 999, 4000], 5000).visits_by_cell() == grown([5000], 5000).visits_by_cell()
+    assert visits_by_cell(grown([1, 999, 4000], 5000)) == visits_by_cell(grown([5000], 5000))
 
 
 def test_every_root_move_is_tried_once_first_and_no_other():
-    assert grown([3], 3, root=[0, 7, 12]).visits_by_cell() == {0: 1, 7: 1, 12: 1}
+    assert visits_by_cell(grown([3], 3, root=[0, 7, 12])) == {0: 1, 7: 1, 12: 1}
 
 
 def test_a_full_tree_goes_on_searching():

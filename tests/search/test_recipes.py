@@ -45,7 +45,8 @@ def score(board):
 @pytest.mark.parametrize("name", recipes.__all__)
 def test_a_recipe_is_short_and_uses_only_public_names(name):
     source = recipe_files()[name].read_text(encoding="utf-8")
-    assert len(source.splitlines()) <= 80 and "IDEA" in source
+    assert len(source.splitlines()) <= 80
+    assert ("IDEA" in source.partition("import")[2]) == (name != "mcts")
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom):
             assert (node.module, [each.name for each in node.names]) == ("hexlab", ["jit"])

@@ -28,7 +28,7 @@ class EmptyCells:
         return self._moves[: self._state.count]
 
     def take(self, move: int = -1) -> int:
-        """Remove and return `move` if it is left, and else a random one of the others."""
+        """Remove and return `move` if that cell is empty, and otherwise a random empty cell."""
         empty = self._state
         if empty.count == 0:
             raise ValueError("there is no empty cell left to take")

@@ -20,6 +20,3 @@ class RootMoves(NamedTuple):
     def in_row_order(self) -> "RootMoves":
         order = self.cells.argsort()
         return RootMoves._make(None if each is None else each[order] for each in self)
-
-    def visits_by_cell(self) -> dict[int, int]:
-        return dict(zip(self.cells.tolist(), self.visits.tolist(), strict=True))
