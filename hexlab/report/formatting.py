@@ -169,6 +169,8 @@ def setting_name(key: str, scores: list[Score]) -> str:
         words = tr("{setting} of {owner}", setting=words, owner=owner)
         if words.startswith(owner):  # a label keeps its case
             return words
+    if current_language() == "zh":  # a user's own name stays as it was typed
+        return words
     return words[:1].upper() + words[1:]
 
 

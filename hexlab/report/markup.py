@@ -14,6 +14,7 @@ _LATEX = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
+    "～": r"$\sim$",  # ctex's default font sets it too high for a range
     # At the start of a row, these would be taken as arguments of the \\ before it.
     "[": "{[}",
     "*": "{*}",
@@ -42,6 +43,8 @@ def latex(tables: list[Table], name: str, about: str) -> str:
     for number, whole in enumerate(printed, start=1):
         table = Table(whole.title, [column for column in whole.columns if not column.detail])
         cells = [map(_latex_text if c.is_text else _latex_number, c.cells) for c in table.columns]
+        # A row with nothing but its name had only details, as a scale's baseline does.
+        rows = [row for row in zip(*cells, strict=True) if any(row[1:])]
         is_plain = table.title.startswith(tr("Results"))
         words = tr("Results of {about}.") if is_plain else tr("{title}. {about}.")
         caption = f"{words.format(title=table.title, about=about)} {whole.footnote or ''}"
@@ -64,7 +67,7 @@ def latex(tables: list[Table], name: str, about: str) -> str:
             r"\toprule",
             " & ".join(header) + r" \\",
             r"\midrule",
-            *(" & ".join(row) + r" \\" for row in zip(*cells, strict=True)),
+            *(" & ".join(row) + r" \\" for row in rows),
             r"\bottomrule",
             r"\end{tabular}}",
             r"\end{table}",
