@@ -44,7 +44,7 @@ def latex(tables: list[Table], name: str, about: str) -> str:
         table = Table(whole.title, [column for column in whole.columns if not column.detail])
         cells = [map(_latex_text if c.is_text else _latex_number, c.cells) for c in table.columns]
         # A row with nothing but its name had only details, as a scale's baseline does.
-        rows = [row for row in zip(*cells, strict=True) if any(row[1:])]
+        rows = [row for row in zip(*cells, strict=True) if len(row) == 1 or any(row[1:])]
         is_plain = table.title.startswith(tr("Results"))
         words = tr("Results of {about}.") if is_plain else tr("{title}. {about}.")
         caption = f"{words.format(title=table.title, about=about)} {whole.footnote or ''}"

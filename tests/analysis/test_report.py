@@ -109,6 +109,13 @@ def test_latex_has_a_caption_a_label_and_proper_numbers():
     ]
 
 
+def test_latex_leaves_out_a_row_that_had_only_details():
+    names = Column("Player", ["idea", "base"], is_text=True)
+    table = Table("T", [names, Column("Net", ["1～2", ""]), Column("d", ["3", "4"], detail=True)])
+    lines = markup.latex([table], "x", "y").splitlines()
+    assert lines[9:11] == [r"idea & 1$\sim$2 \\", r"\bottomrule"]
+
+
 def test_two_keys_with_few_values_in_one_are_curves_with_words_on_the_axes(forge):
     figure = drawn(sweep(forge, {"a.mix": [0, 0.25], "a.threshold": [0, 30, 60]}))["win_rate"]
     assert figure.axes[-1].get_xlabel() == "Candidate threshold of phased"
