@@ -129,6 +129,8 @@ class _Processes(WorkerPool):
         from loky import ProcessPoolExecutor
 
         if self._running is None:
+            # loky replaces a worker that has grown by 300 MB. With large trees, that is no fault.
+            warnings.filterwarnings("ignore", "A worker .* while some jobs", module="loky")
             guard, threads = Guard(), str(max(cpu_count() // self._count, 1))
             limits = {name: os.environ.get(name, threads) for name in _THREAD_LIMITS}
             options = {

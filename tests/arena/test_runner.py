@@ -1,6 +1,12 @@
+import os
+import sys
+import time
+
 import pytest
+from joblib import delayed
 
 import hexlab
+from hexlab.arena.workers import local_pool
 
 pytestmark = pytest.mark.usefixtures("no_report")
 SMALL = {"size": 5, "openings": "random", "jobs": 1}
@@ -103,3 +109,19 @@ def test_a_dead_worker_costs_no_game(mine, tickets, caplog):
     run = hexlab.match({"player": "scripted", "act": "die", "at": 6}, "random", **settings)
     assert "a worker died" in caplog.text
     assert played(run) == played(hexlab.match("scripted", "random", **settings | {"jobs": 1}))
+
+
+def hoard(_):
+    """Keep 20 MB more, for long enough that loky looks at the worker's memory."""
+    vars(sys).setdefault("hoard", []).append(b"x" * 20_000_000)
+    time.sleep(0.3)
+    return os.getpid()
+
+
+@pytest.mark.slow
+def test_a_worker_that_has_grown_is_replaced_without_a_warning(monkeypatch, recwarn):
+    monkeypatch.setenv("LOKY_MAX_MEMORY_LEAK_SIZE", "1e7")
+    tasks = (delayed(hoard)(number) for number in range(8))
+    with local_pool(1, isolated=True) as pool, pool.stream(tasks) as results:
+        workers = list(results)
+    assert len(workers) == 8 and len(set(workers)) > 1 and not recwarn.list
