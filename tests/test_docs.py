@@ -69,7 +69,12 @@ def small(monkeypatch, tmp_path):
     matplotlib.use("agg")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def slow_unless_read_first(page):
+    is_read_first = page.name.startswith(("README", "tutorial"))
+    return pytest.param(page, id=name_of(page), marks=() if is_read_first else pytest.mark.slow)
+
+
+@pytest.mark.parametrize("page", [slow_unless_read_first(page) for page in PAGES])
 def test_the_examples_run(page, small, no_report):
     names = {"__name__": "__main__"}
     for skipped, language, code in blocks(page):

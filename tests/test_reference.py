@@ -51,7 +51,7 @@ def test_a_stored_run_opens_and_gives_its_summary(name):
     pd.testing.assert_frame_equal(summary[columns], stored[columns], rtol=1e-4)
 
 
-@pytest.mark.parametrize("name", ["paper", "ladder"])
+@pytest.mark.parametrize("name", ["paper", pytest.param("ladder", marks=pytest.mark.slow)])
 def test_a_game_of_every_player_replays(name):
     stored = {(g.black, g.white, g.pair): g for g in RunFolder.read(REFERENCE / name).games()}
     study = plan_study(read_study(str(REFERENCE / name / "config.yaml"))).study

@@ -85,6 +85,7 @@ def test_a_game_is_the_same_in_a_match_a_sweep_and_a_tournament(rules, numbers, 
         assert len(facts(run)) == len(run.games) and facts(run).items() <= every_game.items()
 
 
+@pytest.mark.slow
 @with_fixtures
 @given(rules, st.lists(st.tuples(line_ups, st.none() | st.integers(0, 12)), min_size=1, max_size=3))
 def test_a_stopped_or_grown_run_equals_a_fresh_one(played, rules, steps):

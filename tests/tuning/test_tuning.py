@@ -73,6 +73,7 @@ def test_it_loses_at_most_half_the_elo_of_random_search():
     assert tuned <= min(random) / 2
 
 
+@pytest.mark.slow
 def test_the_command_resumes_and_leaves_a_player_file(monkeypatch, capsys):
     words = ["tune", "a=uct", "a.playouts=tag(log,interval(2,60))", "a.exploration=0.1,1", "size=4"]
     words += ["b=random"]
