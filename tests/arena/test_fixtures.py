@@ -72,6 +72,7 @@ def command(*words):
     return main(["sweep", "a=uct", "b=random", "size=4", "games=4", "jobs=1", *words])
 
 
+@pytest.mark.slow
 @with_fixtures
 @given(rules, line_ups, st.text("甲x ", max_size=3))
 def test_a_game_is_the_same_in_a_match_a_sweep_and_a_tournament(rules, numbers, prefix):

@@ -234,6 +234,7 @@ EDITS = st.sampled_from(["code", "checkpoint", "comment", "setting", "nothing"])
 STEPS = st.tuples(EDITS, st.sampled_from(["a=bot", "a=greedy"]), st.booleans(), st.integers(0, 9))
 
 
+@pytest.mark.slow
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(STEPS, min_size=2, max_size=5))
 def test_without_resume_a_table_is_that_of_a_fresh_run_or_the_command_is_refused(

@@ -15,6 +15,7 @@ def value(cells, mover, circuits=LinkedCircuits()):  # noqa: B008
     return values[0]
 
 
+@pytest.mark.slow
 def test_a_position_that_it_calls_decided_has_that_winner():
     decided = 0
     for board, row in read_positions("solved.jsonl"):

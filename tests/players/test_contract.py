@@ -132,6 +132,7 @@ EXTREMES = {
 }
 
 
+@pytest.mark.slow
 @thinkers
 @settings(max_examples=100)
 @given(st.data(), st.sampled_from([2, 3, 6, 19]), st.integers(0, 1000))

@@ -89,6 +89,7 @@ def test_time_replaces_playouts_and_depth(monkeypatch):
     assert decide(OPENING, threshold=122, depth=1, time=500).depth > 1
 
 
+@pytest.mark.slow
 def test_the_mix_moves_gradually_from_uct_to_the_evaluation():
     positions = [board for seed in range(8) for board in random_game(11, seed)[2:14:2]]
 

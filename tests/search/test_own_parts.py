@@ -140,6 +140,7 @@ def test_a_faulty_prior_is_named_and_a_reply_needs_the_built_in_playout(parts):
         hexlab.match(**settings, **{"a.reply": "bridges", "a.playout": "own_parts.coin"})
 
 
+@pytest.mark.slow
 def test_a_parts_parameters_are_swept_stored_and_repeated(parts, tmp_path):
     settings = SMALL | {"a.selection": "own_parts.ucb", "a.threshold": 0, "config_dir": parts}
     run = hexlab.sweep({"a.selection.c": [0, 5]}, **settings | {"jobs": 2}, out=tmp_path / "run")

@@ -175,6 +175,7 @@ def test_it_knows_the_last_move_and_numpys_random_numbers_repeat():
     assert moves[0] == moves[1] and len(set(moves[0])) > 2
 
 
+@pytest.mark.slow
 def test_each_game_has_fresh_tables_with_any_workers_and_after_a_stop(capsys):
     Path("mine/player/mine.yaml").write_text("_target_: searches.counting\nplayouts: 30")
     b = {"player": "uct", "playouts": 30, "playout": "searches.counting_playout"}
@@ -204,6 +205,7 @@ def test_a_table_starts_from_a_file_or_an_array():
         assert choose(load_player(own.counting, playouts=5, weights=given), Board(3)).move == "b3"
 
 
+@pytest.mark.slow
 def test_a_long_table_is_stored_once_and_belongs_to_the_player():
     def sweep(weights):
         player = {"_target_": "searches.counting", "weights": weights}

@@ -101,6 +101,7 @@ def test_the_templates_are_the_known_ones_and_each_is_proved_without_templates()
         assert not derivation.holds(solver, less)
 
 
+@pytest.mark.slow
 def test_every_winning_move_of_the_solved_positions_is_found():
     for board, row in read_positions("solved.jsonl"):
         found = hexlab.solve(board, all_moves=True, memory=20)
@@ -162,6 +163,7 @@ def test_with_the_solver_a_player_proves_its_wins_and_knows_its_losses(player, s
     assert (decision.proved, decision.value, decision.move in board.legal_moves) == (True, 0, True)
 
 
+@pytest.mark.slow
 def test_the_proofs_of_zeros_tree_are_right():
     proved = 0
     for board, row in read_positions("solved.jsonl"):

@@ -209,6 +209,7 @@ def test_network_examples_are_seen_from_the_movers_side():
     assert list(value) == [float(winners[move.id] == move.colour) for move in moves.itertuples()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("weights", [None, shipped_file()], ids=["rave", "zero"])
 def test_examples_are_seen_from_the_movers_side(weights):
     examples = play_games(Task(weights, 5, games=8, playouts=16, lookahead=0.9, seed=(0,))).examples
