@@ -61,10 +61,14 @@ def spec_fields(
         files = named.digests()
         programs = {name: files[name] for name in files if name.endswith(".py")} | _program(makeup)
         parts = found.parts | programs
-        # Plain Python may hold a password in any of its values.
-        code = digest(parts) if is_jitted or makeup.is_engine else _slow_digest(digest(parts))
+        if vouched is not None:
+            code = f"{VOUCHED}{vouched}"
+        elif is_jitted or makeup.is_engine:
+            code = digest(parts)
+        else:  # plain Python may hold a password in any of its values
+            code = _slow_digest(digest(parts))
         fields = {
-            "code": code if vouched is None else f"{VOUCHED}{vouched}",
+            "code": code,
             "is_jitted": is_jitted,
             "files": {name: NOT_COUNTED if name in programs else files[name] for name in files},
             "portable": _portable(named, makeup, loaded) if files or loaded else None,
