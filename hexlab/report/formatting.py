@@ -167,9 +167,7 @@ def setting_name(key: str, scores: list[Score]) -> str:
         owners = dict(zip("ab", side_names(scores), strict=True))
         owner = owners[sides.pop()] if len(sides) == 1 else tr("both players")
         words = tr("{setting} of {owner}", setting=words, owner=owner)
-        if words.startswith(owner):  # a label keeps its case
-            return words
-    if current_language() == "zh":  # a user's own name stays as it was typed
+    if current_language() == "zh":  # it may start with a label or a key, which keep their case
         return words
     return words[:1].upper() + words[1:]
 
