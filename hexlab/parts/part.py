@@ -182,7 +182,7 @@ def _checked_table(part: Part, name: str, value: Any, default: NDArray[Any]) -> 
         raise part.fault(f"has the table {name}, which {error}{source}") from None
     if isinstance(value, LoadedFile):
         return value
-    return table.tolist() if table.size <= MOST_LISTED else as_file(table)
+    return np.asarray(value).tolist() if table.size <= MOST_LISTED else as_file(table)
 
 
 def _of_circuit(part: Part, name: str, value: Any, _: None) -> Any:

@@ -15,6 +15,7 @@ import hexlab
 from hexlab import Board, Clock, HexlabError, load_player
 from hexlab.cli.main import main
 from hexlab.kernels.own_search import entry, nodes
+from hexlab.parts.part import read_part
 from hexlab.search.limit import Limit
 from tests.search import own_searches as own
 
@@ -195,6 +196,14 @@ def test_a_part_writes_in_its_own_copy_of_a_table(playout):
     choose(player, Board(5))
     (table,) = player.searches._new_tree.__self__._hooks["playout"].part.tables.values()
     assert table.tolist() == [40] and own.ONE_NUMBER.tolist() == [0]
+
+
+def test_a_short_table_is_shown_with_the_values_that_were_given():
+    def search(cells, mover, search, weights=np.zeros(2, np.float32)):  # noqa: B008
+        return 0
+
+    part = read_part("search", {"_target_": search, "weights": [0.1, 0.2]})
+    assert part.settings == {"weights": [0.1, 0.2]}
 
 
 def test_a_table_starts_from_a_file_or_an_array():
