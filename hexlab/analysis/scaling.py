@@ -74,12 +74,11 @@ def scaling(study: Study, scores: list[Score]) -> Scaling | None:
     if not asked <= set(rated):
         return None
     played = [score for score in played if score.a.label in rated]
-    curves, rungs = (
-        Curves(tallies_of(played)),
-        [r for r in scale.rungs if r.label in rated],
-    )
+    curves = Curves(tallies_of(played))
+    rungs = [rung for rung in scale.rungs if rung.label in rated]
     anchor = study.anchor if study.anchor in rated else _middle_of_baseline(scale, curves)
-    points, (times, time_error) = [], times_of(played)
+    times, time_error = times_of(played)
+    points = []
     for rung in rungs:
         rating = Estimate(
             *(each + study.anchor_rating for each in curves.difference(rung.label, anchor))

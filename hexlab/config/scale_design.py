@@ -10,7 +10,7 @@ from math import ceil, log, log2, sqrt
 from hexlab.players.settings import MAX_PLAYOUTS
 from hexlab.study.scale import Rung, Scale, Unit
 
-#: Two times count as equal if their ratio is below this. With doubled budgets, one always is.
+#: Two times count as equal if their ratio is below this. It is half a doubling.
 _ABOUT = sqrt(2)
 #: A time may come out a little different once all games are played.
 _MARGIN = 1.2

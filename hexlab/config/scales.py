@@ -64,9 +64,8 @@ def scaled(
 def _uses(player: Entrant, unit: Unit, size: int) -> bool:
     if player.clock:
         raise HexlabError(f"{player.label} has a clock, which does not go with a scale of {unit}")
-    return not player.factory.is_hexlabs or unit not in player.factory.create().unused_settings(
-        size
-    )
+    factory = player.factory
+    return not factory.is_hexlabs or unit not in factory.create().unused_settings(size)
 
 
 def _checked(tree: Settings, given: Settings) -> tuple[Unit, list[float], dict[str, float]]:

@@ -43,7 +43,7 @@ def is_users_file(file: str) -> bool:
 
 
 def _gets_checks(module: str, file: str) -> bool:
-    """All code gets them, even if it was installed with pip, except hexlab's and Numba's own."""
+    """Indices are checked in installed packages too, but not in hexlab, NumPy or Numba."""
     return package_of(module) not in FIXED_PACKAGES or is_users_file(file)
 
 

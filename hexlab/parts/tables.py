@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hexlab.support.files import LoadedFile
 
 MAX_TABLES = 16
-#: Each pairing repeats its settings, so these give a longer list only by its digest.
+#: `run.json` repeats the settings for each pairing, so it stores a longer table as a digest.
 MOST_LISTED = 32
 
 

@@ -65,7 +65,7 @@ def negamax(
     gain = forcing if extends else math.inf
     for plies in range(2, depth + 1):
         value, move = value_of(cells, mover, search, plies, -math.inf, math.inf, 0.0, width, gain)
-        # If every move loses, keep the move of the depth before. It loses latest.
+        # If every move loses, keep the previous choice, which delays the loss the longest.
         if math.isnan(value) or value == -math.inf:
             break
         choice = move

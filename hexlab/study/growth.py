@@ -11,7 +11,7 @@ from hexlab.study.player import VOUCHED, PlayerSpec
 from hexlab.study.study import Study
 from hexlab.support.digests import digest
 
-#: For the `code` of each stored player, the hint at each name in its fingerprint.
+#: For the `code` of each stored player, the start of a digest for each name in its fingerprint.
 StoredCode = Mapping[str, Mapping[str, str]]
 
 
