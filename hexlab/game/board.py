@@ -25,12 +25,14 @@ from hexlab.game.drawing import board_svg
 class Board:
     """A position and the moves that led to it. `play` returns a new board."""
 
-    __slots__ = ("_black", "_moves", "_size", "_swap", "_to_move", "_white", "_winner")
+    # The stones are kept twice: as a set of bits for each colour, and as a byte for each cell.
+    __slots__ = ("_black", "_cells", "_moves", "_size", "_swap", "_to_move", "_white", "_winner")
 
     def __init__(self, size: int = 11, swap: bool = False) -> None:
         self._size = check_size(size)
         self._swap = bool(swap)
         self._black = self._white = 0
+        self._cells = bytes(self._size**2)
         self._moves: tuple[str, ...] = ()
         self._to_move: Colour = "black"
         self._winner: Colour | None = None
@@ -52,9 +54,9 @@ class Board:
             raise HexlabError(f"to_move must be 'black' or 'white', not {to_move!r}")
         board = cls(size)
         for name in black:
-            board._black |= 1 << board._free_index(name)
+            board._put(board._free_index(name), "black")
         for name in white:
-            board._white |= 1 << board._free_index(name)
+            board._put(board._free_index(name), "white")
         board._to_move = to_move
         for colour in (to_move, opponent(to_move)):
             if shortest_chain(board._held_by(colour), colour, board.size):
@@ -94,8 +96,7 @@ class Board:
     @property
     def cells(self) -> NDArray[np.int8]:
         """A new array indexed by [row, column]: 0 is empty, 1 black, 2 white."""
-        cells = self._flags(self._black) + 2 * self._flags(self._white)
-        return cells.astype(np.int8).reshape(self._size, self._size)
+        return np.ndarray((self._size, self._size), np.int8, bytearray(self._cells))
 
     @property
     def legal_moves(self) -> tuple[str, ...]:
@@ -114,9 +115,11 @@ class Board:
 
     def winning_cells(self, colour: Colour) -> tuple[str, ...]:
         """The empty cells on which the colour would win at once, in row order."""
-        return self._names(
-            completing_cells(self._held_by(colour), colour, self._size) & self._empty
-        )
+        stones = self._held_by(colour)
+        if stones.bit_count() < self._size - 1:
+            return ()
+        cells = completing_cells(stones, colour, self._size) & ~(self._black | self._white)
+        return self._names(cells) if cells else ()
 
     def stones(self, colour: Colour) -> tuple[str, ...]:
         """The cells that a colour holds, in row order."""
@@ -133,16 +136,22 @@ class Board:
             if not self.can_swap:
                 raise IllegalMoveError(f"{SWAP} is only the second move, and needs the swap rule")
             after._moves = (*self._moves, SWAP)
-            after._black = 0
-            after._white = 1 << cell_index(mirrored(self._moves[0], self._size), self._size)
+            after._black, after._white, after._cells = 0, 0, bytes(self._size**2)
+            after._put(cell_index(mirrored(self._moves[0], self._size), self._size), "white")
             return after
         index = self._free_index(move)
         after._moves = (*self._moves, cell_names(self._size)[index])
-        after._black = self._black | (self._to_move == "black") << index
-        after._white = self._white | (self._to_move == "white") << index
+        after._black, after._white, after._cells = self._black, self._white, self._cells
+        after._put(index, self._to_move)
         if joins_borders(index, after._held_by(self._to_move), self._to_move, self._size):
             after._winner = self._to_move
         return after
+
+    def _put(self, index: int, colour: Colour) -> None:
+        """Add a stone to a board that is still being built."""
+        self._black |= (colour == "black") << index
+        self._white |= (colour == "white") << index
+        self._cells = b"%b%c%b" % (self._cells[:index], STONE[colour], self._cells[index + 1 :])
 
     @property
     def _empty(self) -> int:
@@ -157,12 +166,10 @@ class Board:
             raise already_taken(cell_names(self._size)[index])
         return index
 
-    def _flags(self, cells: int) -> NDArray[np.uint8]:
-        packed = np.frombuffer(cells.to_bytes(self._size**2 // 8 + 1, "little"), np.uint8)
-        return np.unpackbits(packed, count=self._size**2, bitorder="little")
-
     def _names(self, cells: int) -> tuple[str, ...]:
-        return tuple(compress(cell_names(self._size), self._flags(cells).tobytes()))
+        packed = np.frombuffer(cells.to_bytes(self._size**2 // 8 + 1, "little"), np.uint8)
+        flags = np.unpackbits(packed, count=self._size**2, bitorder="little")
+        return tuple(compress(cell_names(self._size), flags.tobytes()))
 
     def _identity(self) -> tuple[object, ...]:
         return self._size, self._swap, self._black, self._white, self._to_move, self._moves

@@ -52,11 +52,18 @@ def joins_borders(through: int, stones: int, colour: Colour, size: int) -> bool:
 
 def completing_cells(stones: int, colour: Colour, size: int) -> int:
     """The cells, free or not, that touch both borders, directly or through `stones`."""
-    first, last = (
-        border | _neighbours(sum(_waves(border, stones, size)), size)
-        for border in _borders(colour, size)
-    )
-    return first & last
+    first, last = _borders(colour, size)
+    return _touching(first, stones, size) & _touching(last, stones, size)
+
+
+def _touching(border: int, stones: int, size: int) -> int:
+    """The cells of the border, and the neighbours of the stones that are joined to it."""
+    touching, wave = border, border & stones
+    while wave:
+        stones ^= wave
+        touching |= _neighbours(wave, size)
+        wave = touching & stones
+    return touching
 
 
 def shortest_chain(stones: int, colour: Colour, size: int) -> list[int]:

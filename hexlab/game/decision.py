@@ -1,7 +1,13 @@
 """A player's move, with what its search saw."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
+
+#: The phase of a move that needed no search, because it was the only one worth playing.
+FORCED = "forced"
+
+Item = TypeVar("Item")
 
 
 class Candidate(NamedTuple):
@@ -18,6 +24,36 @@ class Candidate(NamedTuple):
     prior: float | None = None
 
 
+class Deferred(Generic[Item]):
+    """A tuple that is built when it is first read, so that no player is charged for building it.
+
+    `length` is its length, where that is known beforehand.
+    """
+
+    __slots__ = ("build", "length")
+
+    def __init__(self, build: Callable[[], Iterable[Item]], length: int | None = None) -> None:
+        self.build, self.length = build, length
+
+
+class _TupleField(Generic[Item]):
+    """A field that always reads as a tuple, although it may be given as a `Deferred`."""
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, decision: object, _: type) -> tuple[Item, ...]:
+        if decision is None:
+            return ()  # the default of the field
+        items = vars(decision)[self._name]
+        if isinstance(items, Deferred):
+            items = vars(decision)[self._name] = tuple(items.build())
+        return items  # type: ignore[no-any-return]
+
+    def __set__(self, decision: object, items: tuple[Item, ...] | Deferred[Item]) -> None:
+        vars(decision)[self._name] = items
+
+
 @dataclass(frozen=True)
 class Decision:
     """A move, with what the search saw. Everything but `move` is optional.
@@ -28,7 +64,7 @@ class Decision:
     move: str
     _: KW_ONLY
     phase: str | None = None
-    candidates: tuple[Candidate, ...] = ()
+    candidates: _TupleField[Candidate] = _TupleField()
     playouts: int | None = None
     depth: int | None = None
     seconds: float | None = None
@@ -39,11 +75,28 @@ class Decision:
     #: Whether `value` is exact: proved over all moves, not only over the candidates.
     proved: bool = False
     #: The expected moves, from this one on.
-    line: tuple[str, ...] = ()
+    line: _TupleField[str] = _TupleField()
     #: CPU seconds of other threads, which the referee adds to its own measurement.
     helper_seconds: float = 0.0
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"candidates": self.candidates, "line": self.line}
+
 
 def as_decision(answer: str | Decision) -> Decision:
-    """A player may answer with a bare move."""
+    """Return the answer as a decision. A player may answer with a bare move."""
     return answer if isinstance(answer, Decision) else Decision(answer)
+
+
+def revised(decision: Decision, **changes: Any) -> Decision:
+    """Return a copy with some other fields. Unlike `dataclasses.replace`, it builds no tuple."""
+    copy = object.__new__(Decision)
+    vars(copy).update(vars(decision), **changes)
+    return copy
+
+
+def candidate_count(decision: Decision) -> int:
+    """Count the candidates without building them."""
+    given = vars(decision)["candidates"]
+    is_known = isinstance(given, Deferred) and given.length is not None
+    return int(given.length) if is_known else len(decision.candidates)

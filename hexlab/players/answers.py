@@ -5,7 +5,7 @@ import reprlib
 
 from hexlab.errors import IllegalMoveError, InvalidMoveError
 from hexlab.game.board import Board
-from hexlab.game.decision import Candidate, Decision
+from hexlab.game.decision import Candidate, Decision, candidate_count
 from hexlab.players.protocol import ForfeitError
 from hexlab.study.game import MoveNotes
 
@@ -32,8 +32,8 @@ def move_notes(decision: Decision, measured_seconds: float) -> MoveNotes:
     notes: MoveNotes = {"seconds": round(seconds, 6)}
     if decision.phase is not None:
         notes["phase"] = str(decision.phase)
-    if len(decision.candidates):
-        notes["candidates"] = len(decision.candidates)
+    if candidates := candidate_count(decision):
+        notes["candidates"] = candidates
     if decision.playouts is not None:
         notes["playouts"] = int(decision.playouts)
     if decision.depth is not None:
