@@ -18,7 +18,7 @@ from hexlab.kernels.neighbours import neighbours
 from hexlab.kernels.own_search.empty_cells import EmptyCells
 from hexlab.kernels.own_search.search import Search
 from hexlab.kernels.own_search.tree import Tree
-from hexlab.kernels.playouts.on_cells import BUFFER, copy_in, copy_out, fill, has_won
+from hexlab.kernels.playouts.on_cells import BUFFER, black_has_won, copy_in, copy_out, fill, has_won
 from hexlab.kernels.pointers import on_stack
 
 __all__ = [
@@ -70,7 +70,7 @@ def random_playout(cells: Stones, mover: int, seed: int) -> int:
     copy_in(buffer, cells)
     fill(buffer, signed(mover))
     copy_out(buffer, cells)
-    return int(has_won(buffer, signed(BLACK)))
+    return int(black_has_won(buffer))
 
 
 @_jit

@@ -38,6 +38,13 @@ def copies(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture
+def released_versions(monkeypatch):
+    """A run can be resumed only with the behaviour versions that played it."""
+    monkeypatch.setattr("hexlab.players.uct.Uct.version", 1)
+    monkeypatch.setattr("hexlab.players.phased.Phased.version", 2)
+
+
 def contents():
     return {path: path.read_bytes() for path in Path("old").rglob("*") if path.is_file()}
 
@@ -139,7 +146,7 @@ def test_format_3_gives_the_same_games_and_tables(name):
 
 
 @pytest.mark.parametrize("name", ["match", "sweep", "tournament"])
-def test_format_3_with_built_in_players_goes_on_with_resume(name, capsys):
+def test_format_3_with_built_in_players_goes_on_with_resume(name, capsys, released_versions):
     folder = Path("old/format-3", name)
     before, words = contents(), ["run", f"{folder}/config.yaml", f"out={folder}", "games=6"]
     assert main(words) == 2 and "--resume" in capsys.readouterr().err and contents() == before
@@ -149,7 +156,7 @@ def test_format_3_with_built_in_players_goes_on_with_resume(name, capsys):
     assert set(hexlab.load_run(folder).summary.games) == {6}
 
 
-def test_format_3_goes_on_in_its_default_folder_and_as_a_tuning(monkeypatch):
+def test_format_3_goes_on_in_its_default_folder_and_as_a_tuning(monkeypatch, released_versions):
     monkeypatch.chdir("old/format-3")
     monkeypatch.setattr("hexlab.arena.batches.play", None)
     small = ["a=uct", "size=4", "jobs=1", "--resume"]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from math import isnan
 from typing import Any
 
-from hexlab.analysis.phases import PAPERS, phases_of
+from hexlab.analysis.phases import PAPER_PHASES, phases_of
 from hexlab.analysis.scaling import Scaling
 from hexlab.analysis.scores import Score
 from hexlab.study.values import as_typed
@@ -23,7 +23,7 @@ def summary_rows(scores: list[Score]) -> list[dict[str, Any]]:
         (side, phase)
         for side in "ab"
         for phase in phases_of((getattr(score, side) for score in scores), _MOST_PHASES)
-        if phase not in PAPERS
+        if phase not in PAPER_PHASES
     ]
     return [
         _row(score)

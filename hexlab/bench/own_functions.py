@@ -25,11 +25,8 @@ def added_microseconds(board: Board, seconds: float, *, jitted: bool) -> float:
     """All of alpha-beta's time, over the number of calls that it made."""
     evaluation = new_evaluation(_jitted_evaluation if jitted else _evaluation)
     search = AlphaBetaSearch(evaluation, cutoff=0, width=15)
-    tree = search.start(board, search.find_candidates(board))
     limit = Limit(seconds=seconds)
-    for _ in tree.deepen(len(board.legal_moves)):
-        if limit.seconds_left <= 0:
-            break
+    depth = search.search(board, limit, np.random.default_rng(0)).depth or 1
     # A node makes one call for itself and one for each empty cell. The deepest nodes make fewest.
-    calls = tree.nodes * (len(board.legal_moves) - tree.best.depth + 1)
-    return 1e6 * limit.watch.seconds / calls
+    calls = search.nodes * (len(board.legal_moves) - depth + 1)
+    return 1e6 * limit.watch.seconds / max(calls, 1)

@@ -18,8 +18,9 @@ from hexlab.bench.timing import calls_a_second
 from hexlab.config.catalogue import recipe_files
 from hexlab.config.players import load_player
 from hexlab.game.board import Board
-from hexlab.kernels.layout import Stones
-from hexlab.parts.replies import DOWN, RIGHT
+from hexlab.kernels.layout import RING, Stones
+
+DOWN, RIGHT = tuple(step[0] for step in RING), tuple(step[1] for step in RING)
 
 
 @numba.njit
@@ -76,8 +77,8 @@ def parts_rates(board: Board, effort: float, rng: np.random.Generator) -> dict[s
         player = load_player(name, **settings)
         return calls_a_second(partial(player.choose, board, rng), 0.2 * effort)
 
-    short, textbook = round(10_000 * effort), round(16_000 * effort)
-    amaf = {"selection": "amaf", "reply": "bridges", "exploration": 0}
+    short = round(10_000 * effort)
+    amaf = {"selection": "amaf", "exploration": 0}
     search = partial(moves, "alphabeta", transpositions=False)  # or each move would be known
     return {
         "uct_own_rule": short * moves("uct", playouts=short, selection=_ucb),
@@ -86,7 +87,8 @@ def parts_rates(board: Board, effort: float, rng: np.random.Generator) -> dict[s
         "last_good_reply": short * moves("recipes.last_good_reply", playouts=short),
         "reply_neighbours": short * moves("uct", playouts=short, reply=_crowded),
         "reply_offsets": short * moves("uct", playouts=short, reply=_crowded_by_offsets),
-        "amaf_bridges": textbook * moves("uct", playouts=textbook, **amaf),
+        "amaf": short * moves("uct", playouts=short, **amaf),
+        "amaf_bridges": short * moves("uct", playouts=short, reply="bridges", **amaf),
         "alphabeta_plain": search(),
         "alphabeta_resistances": search(evaluation={"cell_resistance": _ones}),
         "alphabeta_bridge": search(evaluation={"bridge": 2.0}),

@@ -30,6 +30,8 @@ RATIOS = {
     "uct_10k / openspiel": ("uct_10k", "openspiel"),
     "uct_1m / openspiel": ("uct_1m", "openspiel"),
     "uct_jitted / openspiel": ("uct_jitted", "openspiel"),
+    "uct_10k / amaf": ("uct_10k", "amaf"),
+    "uct_10k / amaf_bridges": ("uct_10k", "amaf_bridges"),
     "amaf_bridges / openspiel": ("amaf_bridges", "openspiel"),
     "uct_10k / uct_own_rule": ("uct_10k", "uct_own_rule"),
     "uct_10k / uct_own_playout": ("uct_10k", "uct_own_playout"),
@@ -67,6 +69,9 @@ def measure_position(board: Board, effort: float, rng: np.random.Generator) -> d
             load_player("uct", playouts=short, playout=own_functions.jitted_playout), short
         ),
     }
+    rates["fixed_share"] = (
+        100 * rates["uct_10k"] / short / simulations(load_player("uct", playouts=1), 1)
+    )
     if find_spec("pyspiel"):
         from hexlab.bench.openspiel import OpenSpielMcts
 
@@ -108,9 +113,6 @@ def _scipy_rate(board: Board, seconds: float) -> float:
 
 def _alphabeta(board: Board, seconds: float) -> dict[str, float]:
     search = AlphaBetaSearch(Circuits(), cutoff=0, width=15)
-    limit, tree = Limit(seconds=seconds), search.start(board, search.find_candidates(board))
-    for _ in tree.deepen(len(board.legal_moves)):
-        if limit.seconds_left <= 0:
-            break
-    elapsed = max(limit.watch.seconds, 1e-6)
-    return {"alphabeta_nodes": tree.nodes / elapsed, "alphabeta_depth": tree.best.depth}
+    limit = Limit(seconds=seconds)
+    depth = search.search(board, limit, np.random.default_rng(0)).depth or 1
+    return {"alphabeta_nodes": search.nodes / limit.watch.seconds, "alphabeta_depth": depth}

@@ -24,15 +24,8 @@ def peak_megabytes(searches: list[tuple[Board, int]]) -> list[float]:
 
 
 def _megabytes_with_tree(board: Board, playouts: int) -> float:
-    tree = UctTree(
-        board.cells,
-        STONE[board.to_move],
-        np.random.default_rng(0),
-        root_moves=dict.fromkeys(np.flatnonzero(board.cells == 0).tolist(), 0.0),
-        exploration=compose_player("uct")["exploration"],
-        mix=0,
-        capacity=playouts,
-    )
+    tree = UctTree(compose_player("uct")["exploration"])
+    tree.start(board.cells, STONE[board.to_move], 0, np.zeros(board.size**2), 0.0, playouts)
     tree.run(playouts)
     return psutil.Process().memory_info().rss / 1e6
 

@@ -1,20 +1,18 @@
 """The moves that an evaluation finds worth searching."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from hexlab.evaluation.function import EvaluationFunction
 from hexlab.game.cells import cell_names
-from hexlab.game.decision import Candidate
+from hexlab.game.decision import Candidate, Deferred
 from hexlab.kernels.circuit.candidates import Circuits
 from hexlab.kernels.circuit.custom_candidates import CustomCircuits
 from hexlab.kernels.connections.linked_circuit import LinkedCircuits
 from hexlab.kernels.distances import SHORTEST, TWO_DISTANCE, Distances
+from hexlab.kernels.evaluations import Evaluation
 from hexlab.kernels.layout import Struct
 from hexlab.kernels.one_ply import OnePly
 from hexlab.parts.part import KINDS, read_part
-
-#: A workspace with `candidates(stones, mover, cutoff)`, which alpha-beta can search with.
-Evaluation: TypeAlias = Circuits | CustomCircuits | OnePly
 
 
 def new_evaluation(setting: Any) -> Evaluation:
@@ -30,6 +28,10 @@ def new_evaluation(setting: Any) -> Evaluation:
     if part.choice == "connections":
         return OnePly(LinkedCircuits())
     return OnePly(Distances(SHORTEST if part.choice == "distance" else TWO_DISTANCE))
+
+
+def deferred_candidates(moves: Struct, size: int) -> Deferred[Candidate]:
+    return Deferred(lambda: named_candidates(moves, size), len(moves))
 
 
 def named_candidates(moves: Struct, size: int) -> tuple[Candidate, ...]:

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.random import Generator, default_rng
 from numpy.typing import NDArray
 
-from hexlab.evaluation.candidates import Evaluation, new_evaluation
+from hexlab.evaluation.candidates import new_evaluation
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, cell_names, opponent
+from hexlab.kernels.evaluations import Evaluation
 from hexlab.kernels.layout import TIE, WHITE, Struct
 from hexlab.kernels.playouts.uniform import count_black_wins
 from hexlab.parts.part import Part

@@ -28,6 +28,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No fast-math: a seed must give the same game on every processor.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+#: The type of a position as an argument of an entry point: a square array of stones.
+SQUARE = numba.types.int8[:, ::1]
 _KERNELS = Path(__file__).parent
 _entry_points: dict[str, list[tuple[Any, tuple[Any, ...]]]] = defaultdict(list)
 
@@ -57,6 +59,21 @@ def entry_point(*arguments: Any) -> Callable[[Function], Function]:
     return register
 
 
+def called_by_address(*arguments: Any) -> Callable[[Function], Callable[[], int]]:
+    """Make a kernel that other compiled code calls through `call_address`, and does not contain.
+
+    In place of the kernel, this returns a function that compiles it and gives its address.
+    """
+
+    def register(function: Function) -> Callable[[], int]:
+        decorator = partial(numba.cfunc, numba.void(*_signature(arguments)), error_model="numpy")
+        key = f"{function.__module__}.{function.__name__}"
+        compiled = cache(partial(compile_part, decorator, function, key))
+        return lambda: int(compiled().address)
+
+    return register
+
+
 def entry_point_by_width(
     arguments: Callable[[int], Sequence[Any]],
 ) -> Callable[[Function], Function]:
@@ -77,6 +94,8 @@ def _signature(arguments: Sequence[Any]) -> tuple[Any, ...]:
 
 
 def _numba_type(argument: Any) -> Any:
+    if isinstance(argument, numba.types.Type):
+        return argument
     if isinstance(argument, tuple):
         return numba.types.Tuple(_signature(argument))
     if isinstance(argument, list):

@@ -5,7 +5,6 @@ and writes the answer back. The kernel checks that answer. Each kind of part has
 one to be compiled around a jitted function, and one in Python for any other function.
 """
 
-import ctypes
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NoReturn
@@ -16,10 +15,11 @@ from numba import types
 from numba.np.arrayobj import populate_array
 
 from hexlab.errors import HexlabError
+from hexlab.kernels.callbacks import HOOK, Callback
+from hexlab.kernels.checking import take_place_of_failure
 from hexlab.kernels.compilation import compile_part, inlined
-from hexlab.kernels.layout import Struct, struct_layout, unsigned
+from hexlab.kernels.layout import Struct, unsigned
 from hexlab.kernels.own_calls import (
-    NUMBERS,
     NUMBERS_TYPE,
     Call,
     as_tuple,
@@ -28,16 +28,13 @@ from hexlab.kernels.own_calls import (
     inlined_copy,
     numbers_of,
 )
-from hexlab.kernels.own_errors import named_in_errors, why_not_compiled
-from hexlab.kernels.pointers import call_address
+from hexlab.kernels.own_errors import why_not_compiled, with_users_line
 from hexlab.kernels.simd import instruction
 from hexlab.parts.part import Part
 from hexlab.support.user_functions import Function, is_jitted
 
-HOOK = struct_layout(numbers=(np.float64, NUMBERS), address=np.int64, is_done=np.int64)
 CELLS_TYPE = types.int8[:, ::1]
 
-Callback = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3)
 _compiled_steps: dict[object, tuple[Any, Any]] = {}
 
 
@@ -63,15 +60,13 @@ class Hook:
         self.part, self._step, self._record, self._state = part, step, record, state
         #: The array that the kernel hands to the step.
         self.data: Any = None
-        self._error: BaseException | None = None
         if is_jitted(part.function):
-            function, self._callback = _compiled(part, step)
-            record["address"] = self._callback.address
+            function, compiled = _compiled(part, step)
+            record["address"] = compiled.address
             numbers = numbers_of(part)
             record["numbers"][: len(numbers)] = numbers
         else:
-            function, self._callback = part.function, Callback(self._call_from_kernel)
-            record["address"] = ctypes.cast(self._callback, ctypes.c_void_p).value
+            function, self._callback = part.function, Callback(record, self._call_in_python)
         self._function = partial(function, **part.keywords)
         record["is_done"] = True
 
@@ -82,20 +77,17 @@ class Hook:
     def raise_error(self) -> NoReturn:
         """Raise what made the step fail. Compiled code keeps no error, so the call is repeated."""
         self._record["is_done"] = True
-        with named_in_errors(self.part):
+        take_place_of_failure()  # that of the first call
+        try:
             if not is_jitted(self.part.function):
-                # Without an error, Ctrl-C came before the step had begun.
-                error, self._error = self._error or KeyboardInterrupt(), None
-                raise error
-            self._step.plain(self.part, self._function, self._state, self.data)
+                self._callback.raise_error()
+            self._call_in_python()
+        except Exception as error:
+            raise with_users_line(error, self.part) from None
         raise self.part.fault(f"failed, or did not return {self._step.returns}")
 
-    def _call_from_kernel(self, *_: object) -> None:
-        try:
-            self._step.plain(self.part, self._function, self._state, self.data)
-            self._record["is_done"] = True
-        except BaseException as error:  # it cannot pass through the kernel
-            self._error = error
+    def _call_in_python(self) -> None:
+        self._step.plain(self.part, self._function, self._state, self.data)
 
 
 def _compiled(part: Part, step: Step) -> tuple[Any, Any]:
@@ -153,11 +145,3 @@ def show(state: Struct, cells: Any, start: int) -> None:
     """Copy a position into `state.shown`, which a part may overwrite."""
     for cell in range(state.size * state.size):
         state.shown[cell] = cells[unsigned(start + cell)]
-
-
-@inlined
-def call_hook(hook: Struct, state: Struct, data: Struct) -> bool:
-    """Run the step. Returns False if it failed."""
-    hook.is_done = False
-    call_address(hook.address, hook, state, data)
-    return hook.is_done > 0  # type: ignore[no-any-return]

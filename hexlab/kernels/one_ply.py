@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable
+from typing import NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hexlab.kernels.callbacks import Callback
 from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, new_struct
 from hexlab.kernels.distances import PATHS, SHORTEST, find_distances, point_at
+from hexlab.kernels.evaluations import Evaluation
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, TIE, WHITE, Stones, Struct, struct_layout
 from hexlab.kernels.moves import MOVE, insert_move
 from hexlab.kernels.simd import load, store
@@ -30,8 +33,8 @@ _NODE = struct_layout(
 )
 
 
-class OnePly:
-    """A workspace. Every position must be of a game that is not over."""
+class OnePly(Evaluation):
+    """Compiled searches call it through Python, which takes little beside all those positions."""
 
     def __init__(self, evaluate_all: EvaluateAll) -> None:
         compile_kernels(__name__)
@@ -40,9 +43,7 @@ class OnePly:
         self._memory, self._values = np.empty(CELLS * CELLS, np.int8), np.empty(CELLS)
         self._positions = self._memory[:0].reshape(0, 0, 0)
 
-    def __call__(
-        self, stones: Stones, mover: int, cutoff: float, moves: Struct
-    ) -> tuple[int, bool]:
+    def _find(self, stones: Stones, mover: int, cutoff: float, moves: Struct) -> tuple[int, bool]:
         """Write the candidates into `moves`. Returns their number, and whether all others lose."""
         size, node = len(stones), self._node
         if self._positions.shape[1] != size:
@@ -56,7 +57,19 @@ class OnePly:
     def candidates(self, stones: Stones, mover: int, cutoff: float) -> NDArray[np.void]:
         """An array of MOVE, best first."""
         moves = np.empty(CELLS, MOVE)
-        return moves[: self(stones, mover, float(cutoff), moves)[0]]
+        return moves[: self._find(stones, mover, float(cutoff), moves)[0]]
+
+    def connect(self, query: Struct) -> None:
+        self._callback = Callback(query["find"], self._answer)
+
+    def raise_error(self) -> NoReturn:
+        self._callback.raise_error()
+
+    def _answer(self) -> None:
+        query = self.query
+        size, mover, cutoff = int(query["size"]), int(query["mover"]), float(query["cutoff"])
+        stones = query["stones"][: size * size].reshape(size, size)
+        query["count"], query["others_lose"] = self._find(stones, mover, cutoff, self.found)
 
 
 @entry_point(_NODE, PATHS, [np.int8], int, int, [np.int8], [MOVE])

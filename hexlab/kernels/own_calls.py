@@ -1,6 +1,7 @@
 """A user's jitted function as compiled code calls it: with its settings and its tables.
 
 Numbers, and the addresses of the tables, are passed at run time. So a sweep compiles only once.
+Numbers past the first `NUMBERS` are compiled in.
 """
 
 from dataclasses import dataclass
@@ -13,12 +14,11 @@ from numba import types
 
 from hexlab.identity.compiled import code_key
 from hexlab.kernels.bounds import with_bounds_checks
+from hexlab.kernels.callbacks import NUMBERS
 from hexlab.kernels.pointers import array_at
 from hexlab.kernels.simd import instruction
 from hexlab.parts.part import ALL_KINDS, Part
 
-#: The room for the values that are passed at run time. Further numbers are compiled in.
-NUMBERS = 24
 NUMBERS_TYPE = types.UniTuple(types.float64, NUMBERS)
 
 
@@ -94,7 +94,9 @@ def _frozen(value: Any) -> Any:
 
 def copy_with(function: Any, key: str | None, **names: Any) -> FunctionType:
     """The function with other globals. Its name keeps it apart from other compiled copies."""
-    copy = FunctionType(function.__code__, function.__globals__ | names)
+    copy = FunctionType(
+        function.__code__, function.__globals__ | names, closure=function.__closure__
+    )
     copy.__qualname__ = f"{function.__name__}_{key}"
     return copy
 

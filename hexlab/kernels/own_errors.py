@@ -3,8 +3,6 @@
 import dis
 import linecache
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,20 +19,15 @@ _PREAMBLE = "Failed in ", "- Resolution failure"
 _HEXLABS = re.compile(r"Function\(<(intrinsic |function (Tree|Search|EmptyCells)\.)")
 
 
-@contextmanager
-def named_in_errors(part: Part) -> Iterator[None]:
-    """Compiled code leaves no lines in a traceback, so the function's name and line are added."""
-    take_place_of_failure()
-    try:
-        yield
-    except Exception as error:
-        line = _users_line(take_place_of_failure() or "")
-        if isinstance(error, IndexError) and is_jitted(part.function):
-            raise part.fault(f"used an index past the end of an array{line}") from None
-        if part.kind == "search":
-            raise part.fault(f"raised {type(error).__name__}: {error}{line}") from None
-        error.add_note(f"This was raised in the {part.kind} {name_of(part.function)}.{line}")
-        raise
+def with_users_line(error: Exception, part: Part) -> Exception:
+    """Name the function and its line in an error, since compiled code leaves no traceback."""
+    line = _users_line(take_place_of_failure() or "")
+    if isinstance(error, IndexError) and is_jitted(part.function):
+        return part.fault(f"used an index past the end of an array{line}")
+    if part.kind == "search":
+        return part.fault(f"raised {type(error).__name__}: {error}{line}")
+    error.add_note(f"This was raised in the {part.kind} {name_of(part.function)}.{line}")
+    return error
 
 
 def why_not_compiled(error: Exception, function: Any) -> str:

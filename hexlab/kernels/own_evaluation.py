@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numba import types
 
+from hexlab.kernels.callbacks import HOOK, call_hook
 from hexlab.kernels.compilation import entry_point
-from hexlab.kernels.hooks import CELLS_TYPE, HOOK, Step, call_hook, show, square
+from hexlab.kernels.hooks import CELLS_TYPE, Step, show, square
 from hexlab.kernels.layout import CELLS, Struct, struct_layout
 from hexlab.kernels.own_calls import call_part
 from hexlab.parts.answers import as_number

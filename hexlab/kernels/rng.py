@@ -6,6 +6,11 @@ from hexlab.kernels.compilation import inlined
 from hexlab.kernels.layout import Struct, signed
 
 
+def new_seed(rng: np.random.Generator) -> int:
+    """Draw a seed for a kernel. This takes a tenth of the time of `rng.integers`."""
+    return rng.bit_generator.random_raw() >> 1
+
+
 @inlined
 def random_bits(state: Struct) -> int:
     state.seed = bits = state.seed + np.uint64(0x9E3779B97F4A7C15)

@@ -100,15 +100,40 @@ bits_not_below = _comparison(lambda builder, _, a, b: builder.fcmp_unordered(">=
 
 
 @instruction
-def where_bit(_: Any, bits: Any, number: Any, lanes: Any) -> Any:
-    """The 64 lanes, with the number in each lane whose bit is set."""
+def bits_of_nans(_: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        is_nan = builder.fcmp_unordered("uno", arguments[0], arguments[0])
+        return builder.zext(builder.bitcast(is_nan, ir.IntType(lanes.count)), ir.IntType(64))
+
+    return types.int64(lanes), emit
+
+
+@instruction
+def where_bit(_: Any, bits: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in each lane whose bit is set, and `otherwise` in the others."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        is_set = builder.bitcast(arguments[0], ir.VectorType(ir.IntType(1), 64))
-        then = _as_lanes(context, builder, arguments[1], signature.args[1], lanes)
-        return builder.select(is_set, then, arguments[2])
+        used = builder.trunc(arguments[0], ir.IntType(otherwise.count))
+        is_set = builder.bitcast(used, ir.VectorType(ir.IntType(1), otherwise.count))
+        chosen = _as_lanes(context, builder, arguments[1], signature.args[1], otherwise)
+        return builder.select(is_set, chosen, arguments[2])
 
-    return lanes(types.int64, number, lanes), emit
+    return otherwise(types.int64, then, otherwise), emit
+
+
+@instruction
+def lanes_at(_: Any, lanes: Any, indices: Any) -> Any:
+    """Lane i takes the value of the lane `indices[i]`."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result = arguments[0]
+        for lane in map(ir.IntType(32), range(lanes.count)):
+            index = builder.extract_element(arguments[1], lane)
+            value = builder.extract_element(arguments[0], index)
+            result = builder.insert_element(result, value, lane)
+        return result
+
+    return lanes(lanes, indices), emit
 
 
 @instruction
@@ -131,21 +156,36 @@ def repeat(_: Any, number: Any, count: Any) -> Any:
 
 
 @instruction
-def next_lanes(_: Any, lanes: Any) -> Any:
-    """Lane i takes the value of lane i + 1, and the last that of the first."""
+def next_lanes(_: Any, lanes: Any, following: Any) -> Any:
+    """Lane i takes the value of lane i + 1, and the last takes the first of `following`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _shuffle(builder, arguments[0], [*range(1, lanes.count), 0])
+        order = ir.Constant(
+            ir.VectorType(ir.IntType(32), lanes.count), [*range(1, lanes.count + 1)]
+        )
+        return builder.shuffle_vector(*arguments, order)
 
-    return lanes(lanes), emit
+    return lanes(lanes, lanes), emit
 
 
 @instruction
-def first_lane(_: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.extract_element(arguments[0], ir.IntType(32)(0))
+def eight_halves(_: Any, lanes: Any, start: Any) -> Any:
+    """The low 16 bits of the eight lanes from `start` on."""
+    result = Lanes(types.uint16, 8)
 
-    return lanes.dtype(lanes), emit
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        chosen = _shuffle(builder, arguments[0], [start.literal_value + i for i in range(8)])
+        return builder.trunc(chosen, context.get_value_type(result))
+
+    return result(lanes, start), emit
+
+
+@instruction
+def lane_at(_: Any, lanes: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.extract_element(*arguments)
+
+    return lanes.dtype(lanes, types.int64), emit
 
 
 @instruction
@@ -178,6 +218,7 @@ def _reduction(combine: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
 
 
 lane_sum = _reduction(lambda builder, a, b: builder.fadd(a, b))
+lane_or = _reduction(lambda builder, a, b: builder.or_(a, b))
 lane_max = _reduction(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 
 

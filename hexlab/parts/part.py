@@ -78,6 +78,14 @@ class Part:
         return tuple(each for each in offered if each in named)
 
     @cached_property
+    def is_32_bit(self) -> bool:
+        """Whether it is a selection rule whose return type says that it works in 32-bit floats."""
+        if self.kind != "selection" or self.function is None:
+            return False
+        returned = inspect.signature(plain_python(self.function)).return_annotation
+        return returned is np.float32 or str(returned).endswith(".float32")
+
+    @cached_property
     def tables(self) -> dict[str, NDArray[Any]]:
         """This part's own copies of its tables. Each game reads its parts anew."""
         tables = {}

@@ -6,6 +6,7 @@ A rule takes, by name, the statistics that it needs. Its other parameters are se
 import math
 
 import numba
+import numpy as np
 
 
 @numba.njit
@@ -27,22 +28,26 @@ def ucb1_tuned(mean: float, variance: float, visits: float, parent_visits: float
 
 @numba.njit
 def amaf(
-    mean: float,
-    visits: float,
-    amaf_mean: float,
-    amaf_visits: float,
-    parent_visits: float,
-    exploration: float,
+    mean: np.float32,
+    visits: np.float32,
+    amaf_mean: np.float32,
+    amaf_visits: np.float32,
+    parent_visits: np.float32,
+    exploration: np.float32,
     bias: float = 0.001,
-) -> float:
-    """All moves as first, weighted as by Gelly and Silver (2011). It fades as `visits` grow."""
-    if amaf_visits == 0:
-        return math.inf
-    share = amaf_visits / (amaf_visits + visits + amaf_visits * visits * bias)
-    value = (1 - share) * mean + share * amaf_mean
+) -> np.float32:
+    """AMAF (all moves as first), weighted as by Gelly and Silver (2011). It fades as `visits` grow.
+
+    A rule with the return type `np.float32` gets 32-bit floats, of which a vector holds twice as
+    many. A bare number such as 1 would turn its arithmetic back into 64 bits.
+    """
+    total = amaf_visits + visits + amaf_visits * visits * np.float32(bias)
+    share = amaf_visits / max(total, np.float32(1))
+    value = mean + share * (amaf_mean - mean)
     if exploration > 0:
-        value += exploration * math.sqrt(math.log(parent_visits) / max(visits, 1.0))
-    return value
+        log_visits = np.float32(math.log(np.float64(parent_visits)))
+        value += exploration * np.sqrt(log_visits / max(visits, np.float32(1)))
+    return value + np.float32(math.inf if amaf_visits == 0 else 0)
 
 
 @numba.njit

@@ -1,11 +1,14 @@
 """The evaluation alone."""
 
+from math import inf
+
 from numpy.random import Generator
 
-from hexlab.evaluation.candidates import Evaluation, named_candidates, new_evaluation
+from hexlab.evaluation.candidates import deferred_candidates, new_evaluation
 from hexlab.game.board import Board
-from hexlab.game.cells import STONE
+from hexlab.game.cells import STONE, cell_names
 from hexlab.game.decision import Decision
+from hexlab.kernels.evaluations import Evaluation
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import EvaluationChoice
 from hexlab.search.limit import Limit
@@ -26,13 +29,12 @@ class Greedy(SearchingPlayer[Evaluation]):
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         ranked = self.searches.candidates(board.cells, STONE[board.to_move], cutoff=0)
-        moves = named_candidates(ranked, board.size)
-        wins = board.play(moves[0].move).winner is not None
+        move, wins = cell_names(board.size)[ranked["cell"][0]], ranked["score"][0] == inf
         return Decision(
-            moves[0].move,
-            candidates=moves,
+            move,
+            candidates=deferred_candidates(ranked, board.size),
             depth=1,
             value=1.0 if wins else None,
-            proved=wins,
-            line=(moves[0].move,),
+            proved=bool(wins),
+            line=(move,),
         )

@@ -22,7 +22,7 @@ BUDGET = {"playouts": 10_000, "time": None}
 class SearchFunction(SearchingPlayer[OwnSearch]):
     """hexlab decides on the swap and plays a move that wins at once. The function does the rest."""
 
-    version = 1
+    version = 2
 
     playouts: Playouts
     time: Seconds

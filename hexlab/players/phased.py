@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from numpy.random import Generator
 from pydantic import Field
 
-from hexlab.evaluation.candidates import named_candidates
 from hexlab.evaluation.chances import measured_slope
 from hexlab.game.board import Board
 from hexlab.game.decision import Decision
@@ -18,8 +17,9 @@ from hexlab.players.settings import PhaseRuleChoice, Threshold
 from hexlab.players.uct import UctSettings
 from hexlab.search.alphabeta import AlphaBetaSearch
 from hexlab.search.limit import Limit
+from hexlab.search.parts_tree import TREE_PARTS
 from hexlab.search.phase_rules import CountRule, PhaseRule, new_phase_rule
-from hexlab.search.uct import TREE_PARTS, MixAt, MixedUctSearch
+from hexlab.search.uct import MixAt, MixedUctSearch
 
 _Searches = tuple[PhaseRule, AlphaBetaSearch, MixedUctSearch]
 
@@ -27,7 +27,7 @@ _Searches = tuple[PhaseRule, AlphaBetaSearch, MixedUctSearch]
 class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Searches]):
     """The paper's player: the evaluation picks candidates, and a rule picks the search."""
 
-    version = 2
+    version = 3
 
     threshold: Threshold
     alphabeta_when: Annotated[
@@ -78,6 +78,6 @@ class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Searches]):
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         rule, alphabeta, uct = self.searches
         candidates = alphabeta.find_candidates(board)
-        if rule(board, named_candidates(candidates, board.size)) == "alphabeta":
+        if not alphabeta.has_choice(candidates) or rule(board, candidates) == "alphabeta":
             return alphabeta.search(board, limit, rng, candidates)
         return uct.search(board, limit, rng, candidates)

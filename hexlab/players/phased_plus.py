@@ -1,12 +1,10 @@
 """The paper's idea with a stronger tree search."""
 
-from dataclasses import replace
-
 from numpy.random import Generator
 
-from hexlab.evaluation.candidates import named_candidates
+from hexlab.evaluation.candidates import deferred_candidates
 from hexlab.game.board import Board
-from hexlab.game.decision import Decision
+from hexlab.game.decision import Decision, revised
 from hexlab.players.alphabeta import AlphaBetaSettings
 from hexlab.players.base import Unused
 from hexlab.players.rave import RaveSettings
@@ -51,9 +49,9 @@ class PhasedPlus(AlphaBetaSettings, RaveSettings, SearchingPlayer[_Searches]):
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         rule, alphabeta, rave = self.searches
         candidates = alphabeta.find_candidates(board)
-        listed = named_candidates(candidates, board.size)
-        if rule(board, listed) == "alphabeta":
+        if rule(board, candidates) == "alphabeta":
             return alphabeta.search(board, limit, rng, candidates)
         # The prior takes the place of the paper's cutoff and mix: the root may play any move.
         decision = rave.search(board, limit, rng)
-        return replace(decision, candidates=with_visits(listed, decision.candidates))
+        listed = deferred_candidates(candidates, board.size)
+        return revised(decision, candidates=with_visits(listed, decision))

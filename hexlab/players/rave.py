@@ -16,7 +16,7 @@ from hexlab.players.settings import Playouts, Seconds, Threads, WeightsFile
 from hexlab.search.limit import Limit
 from hexlab.search.proofs import Search
 from hexlab.search.rave import RaveSearch
-from hexlab.search.root import unsearched
+from hexlab.search.root import forced
 
 
 class RaveSettings(PlayerSettings):
@@ -65,5 +65,5 @@ class Rave(ProofSettings, RaveSettings, SearchingPlayer[Search]):
         return super().unused_settings(size) | ({"playouts": "time is set"} if self.time else {})
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
-        forced = forced_move(board)
-        return unsearched(board, forced) if forced else self.searches.search(board, limit, rng)
+        move = forced_move(board)
+        return forced(board, move) if move else self.searches.search(board, limit, rng)

@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from dataclasses import replace
+from functools import cached_property
 from math import inf
 from typing import Any, Generic, Self, TypeVar
 
 from numpy.random import Generator
-from pydantic import PrivateAttr
 
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP, cell_index, opponent
@@ -18,7 +18,7 @@ from hexlab.kernels.connections.linked_circuit import LinkedCircuits
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.settings import has_functions, try_parts
 from hexlab.search.limit import Limit
-from hexlab.search.root import unsearched
+from hexlab.search.root import forced
 from hexlab.search.time_plan import TimePlan
 
 Searches = TypeVar("Searches")
@@ -30,6 +30,8 @@ class _Workspace:
     def __init__(self) -> None:
         self.searches: Any = None
         self.plan = TimePlan()
+        #: Whether a part is a user's function, whose threads must be charged too.
+        self.has_users_parts = False
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Workspace)
@@ -41,7 +43,10 @@ class _Workspace:
 class SearchingPlayer(BuiltinPlayer, Generic[Searches]):
     """A player that builds its evaluation and searches from its settings, once for each game."""
 
-    _workspace: _Workspace = PrivateAttr(default_factory=_Workspace)
+    @cached_property
+    def _workspace(self) -> _Workspace:
+        """A private attribute of pydantic's would be slow to read in each move."""
+        return _Workspace()
 
     @abstractmethod
     def build(self) -> Searches:
@@ -57,29 +62,31 @@ class SearchingPlayer(BuiltinPlayer, Generic[Searches]):
 
     @property
     def searches(self) -> Searches:
-        self.prepare()
+        if self._workspace.searches is None:
+            self.prepare()
         searches: Searches = self._workspace.searches
         return searches
 
     def prepare(self) -> None:
         if self._workspace.searches is None:
             self._workspace.searches = self.build()
+            self._workspace.has_users_parts = has_functions(dict(self))
 
     def decide(self, board: Board, rng: Generator, clock: Clock | None) -> Decision:
         """A clock replaces `playouts` and `depth`. `time` still holds."""
         self.prepare()
         if clock is None:
             return self.search_or_swap(board, self._limit(), rng)
-        if not board.can_swap and (forced := forced_move(board)):
-            return replace(unsearched(board, forced), phase="forced", playouts=None)
+        if not board.can_swap and (move := forced_move(board)):
+            return forced(board, move)
         with self._workspace.plan.move(board, clock) as deadline:
             limit = self._limit()
             limit = replace(limit, seconds=limit.seconds or inf, deadline=deadline)
             return self.search_or_swap(board, limit, rng)
 
     def _limit(self) -> Limit:
-        has_own_parts = has_functions(dict(self))
-        return replace(self.limit(), all_threads=True) if has_own_parts else self.limit()
+        limit = self.limit()
+        return replace(limit, all_threads=True) if self._workspace.has_users_parts else limit
 
     def search_or_swap(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         if board.can_swap and is_worth_swapping(board.moves[0], board.size):
@@ -98,7 +105,7 @@ class SearchingPlayer(BuiltinPlayer, Generic[Searches]):
 
     def __copy__(self) -> Self:
         copy = super().__copy__()
-        copy._workspace = _Workspace()
+        vars(copy).pop("_workspace", None)
         return copy
 
 

@@ -5,15 +5,16 @@ from typing import Annotated, Any
 from numpy.random import default_rng
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
-from hexlab.evaluation.candidates import named_candidates, new_evaluation
+from hexlab.evaluation.candidates import new_evaluation
 from hexlab.evaluation.onnx_data import with_external_data
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE
 from hexlab.parts.part import KINDS, read_part
 from hexlab.search.alphabeta import LONGEST_GAME
 from hexlab.search.limit import Limit
+from hexlab.search.parts_tree import TREE_PARTS
 from hexlab.search.phase_rules import CountRule, new_phase_rule
-from hexlab.search.uct import TREE_PARTS, UctSearch
+from hexlab.search.uct import UctSearch
 from hexlab.study.values import by_name
 from hexlab.support.files import LoadedFile
 from hexlab.support.nested import values_in
@@ -31,7 +32,7 @@ def try_parts(settings: dict[str, Any], board: Board) -> None:
         evaluation = new_evaluation(settings.get("evaluation", {}))
         moves = evaluation.candidates(board.cells, STONE[board.to_move], settings.get("cutoff", 0))
         rule = new_phase_rule(settings.get("phase_rule", {}), CountRule(0, "few"))
-        rule(board, named_candidates(moves, board.size))
+        rule(board, moves)
 
 
 def has_functions(settings: Any) -> bool:

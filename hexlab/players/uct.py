@@ -19,8 +19,8 @@ from hexlab.players.settings import (
     SelectionChoice,
 )
 from hexlab.search.limit import Limit
-from hexlab.search.parts_tree import Widening
-from hexlab.search.uct import TREE_PARTS, UctSearch
+from hexlab.search.parts_tree import TREE_PARTS, Widening
+from hexlab.search.uct import UctSearch
 
 
 class UctSettings(PlayerSettings):
@@ -56,7 +56,7 @@ class UctSettings(PlayerSettings):
 class Uct(UctSettings, SearchingPlayer[UctSearch]):
     """UCT with one playout for each descent. At its defaults it has no Hex knowledge."""
 
-    version = 1
+    version = 2
 
     def build(self) -> UctSearch:
         return self.new_uct()

@@ -1,6 +1,5 @@
 """A tree search that a self-taught network guides."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from numpy.random import Generator, default_rng
@@ -9,7 +8,7 @@ from pydantic import Field
 from hexlab.evaluation.network import load_network
 from hexlab.game.board import Board
 from hexlab.game.cells import SWAP
-from hexlab.game.decision import Decision
+from hexlab.game.decision import Decision, revised
 from hexlab.kernels.trees.puct import compile_tree
 from hexlab.players.base import Unused
 from hexlab.players.proofs import ProofSettings
@@ -76,7 +75,7 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
         decision = self.search(board, limit, rng)
         # A swap gives this player the opponent's position.
         if board.can_swap and decision.value is not None and decision.value < 0.5:
-            return replace(decision, move=SWAP, value=1 - decision.value, line=(SWAP,))
+            return revised(decision, move=SWAP, value=1 - decision.value, line=(SWAP,))
         return decision
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:

@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from hexlab.analysis.best_value import best_value
-from hexlab.analysis.phases import PAPERS, phases_to_show
+from hexlab.analysis.phases import PAPER_PHASES, phases_to_show
 from hexlab.analysis.pooling import pooled_over_seeds
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
@@ -135,7 +135,7 @@ def _verdict(score: Score) -> str:
         **_wins(score),
     )
     # The claim is about a player that has both phases, against plain UCT.
-    is_phased = score.a.spec.player == "phased" and all(map(score.a.phases.get, PAPERS))
+    is_phased = score.a.spec.player == "phased" and all(map(score.a.phases.get, PAPER_PHASES))
     if is_phased and _is_plain_uct(score.b):
         sentence = about(sentence, tr("at these settings, the paper's claim {claim}", claim=claim))
     return sentence + tr(".")

@@ -12,7 +12,7 @@ _LONGEST_SLICE = 10_000  # playouts between looks at the clock and at Ctrl-C
 _MOST_PLAYOUTS = 2**31 - 2 * _LONGEST_SLICE  # visits are 32-bit
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Limit:
     """`seconds` of CPU time, if given, replace `playouts` and `depth`. They also end at the
     `deadline`, a time of `perf_counter`.
@@ -31,7 +31,7 @@ class Limit:
     watch: Stopwatch = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "watch", Stopwatch(all_threads=self.all_threads))
+        self.watch = Stopwatch(all_threads=self.all_threads)
 
     @property
     def seconds_left(self) -> float:
@@ -61,7 +61,7 @@ class Limit:
             return playouts_done < self.playouts
         return not self.watch.has_reached(self.seconds) and perf_counter() < self.deadline
 
-    def spend(self, run: Callable[[int], None], *, shortest_slice: int = 32) -> int:
+    def spend(self, run: Callable[[int], None], shortest_slice: int = 32) -> int:
         """Call `run` with a few playouts at a time until the limit is reached; count them."""
         done = 0
         for count in self.slices(shortest_slice):
@@ -69,11 +69,11 @@ class Limit:
             done += count
         return done
 
-    def slices(self, shortest: int) -> Iterator[int]:
+    def slices(self, shortest: int, longest: int = _LONGEST_SLICE) -> Iterator[int]:
         """Yield how many playouts to run before the next look at the clock, up to the limit."""
         if self.seconds is None:
             for done in range(0, self.playouts, _LONGEST_SLICE):
-                if self.seconds_left <= 0:
+                if self.stop and self.stop.is_set():
                     return
                 yield min(_LONGEST_SLICE, self.playouts - done)
             return
@@ -85,4 +85,4 @@ class Limit:
             if left <= 0 or done >= _MOST_PLAYOUTS:
                 return
             half_of_the_rest = done * left / max(at_start - left, 1e-6) / 2
-            count = max(shortest, int(min(half_of_the_rest, 4 * count, _LONGEST_SLICE)))
+            count = max(shortest, int(min(half_of_the_rest, 4 * count, longest)))

@@ -1,31 +1,29 @@
 """Running a user's whole search, and the decision that its reports lead to."""
 
-import ctypes
 import math
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, SWAP, cell_index, cell_names
-from hexlab.game.decision import Candidate, Decision
+from hexlab.game.decision import Candidate, Decision, Deferred
+from hexlab.kernels.checking import take_place_of_failure
 from hexlab.kernels.circuit.conductance import CIRCUIT, set_stones
 from hexlab.kernels.compilation import compile_kernels, new_structs
-from hexlab.kernels.hooks import Callback
-from hexlab.kernels.layout import EMPTY, Struct
+from hexlab.kernels.layout import CELLS, EMPTY, Struct
 from hexlab.kernels.own_calls import numbers_of
-from hexlab.kernels.own_errors import named_in_errors
-from hexlab.kernels.own_search import nodes
+from hexlab.kernels.own_errors import with_users_line
+from hexlab.kernels.own_search import nodes, reports
 from hexlab.kernels.own_search.entry import compiled_search
 from hexlab.kernels.own_search.evaluation import compiled_evaluate_moves
 from hexlab.kernels.own_search.state import SEARCH, StoppedError
+from hexlab.kernels.rng import new_seed
 from hexlab.parts.part import Part
 from hexlab.search.limit import Limit
-from hexlab.search.own_requests import Memory, Requests, borrowed_memory
-from hexlab.search.root import unsearched, until_the_end
+from hexlab.search.own_requests import Requests
+from hexlab.search.root import forced, until_the_end
 
 
 class OwnSearch:
@@ -37,7 +35,8 @@ class OwnSearch:
         self._state = state = self._states[0]
         numbers = numbers_of(part)
         state["hook"]["numbers"][: len(numbers)] = numbers
-        self._circuits = None
+        self._requests, self._circuits = Requests(part, self._states), None
+        compile_kernels(reports.__name__)
         if "evaluate_moves" in self._compiled.names:
             self._circuits = new_structs(1, CIRCUIT)
             state["circuit"] = self._circuits.ctypes.data
@@ -48,67 +47,57 @@ class OwnSearch:
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         if wins := board.winning_cells(board.to_move):
-            return replace(unsearched(board, wins[0]), phase=None)
-        self._start(board, rng)
-        with borrowed_memory() as memory:
-            return self._decision(board, self._run(limit, memory), memory)
-
-    def _run(self, limit: Limit, memory: Memory) -> int:
-        requests = Requests(self._part, self._states, limit, memory)
-        callback = Callback(requests.answer)
-        self._state["hook"]["address"] = ctypes.cast(callback, ctypes.c_void_p).value
-        with named_in_errors(self._part), suppress(StoppedError):
-            cell = self._compiled.run(self._state)
-        if not self._state["hook"]["is_done"]:
-            # Without an error, Ctrl-C came before the answer had begun.
-            raise requests.error or KeyboardInterrupt
-        return int(cell)
-
-    def _start(self, board: Board, rng: Generator) -> None:
-        state = self._state
-        state["cells"][: board.size**2], state["size"] = board.cells.ravel(), board.size
-        state["last_move"] = _last_stone(board)
-        state["shown"] = state["cells"]
-        state["mover"], state["seed"] = STONE[board.to_move], rng.integers(2**63)
-        state["visits"], state["values"], state["proved"] = math.nan, math.nan, False
-        state["done"], state["allowed"], state["depth"], state["reported_tree"] = 0, 0, -1, 0
-        state["progress_at_zero"], state["hook"]["is_done"] = 0, True
+            return forced(board, wins[0])
+        stones, mover = board.cells, STONE[board.to_move]
         if self._circuits is not None:
-            set_stones(self._circuits[0], board.cells)
+            set_stones(self._circuits[0], stones)
+        self._requests.start_move(limit)
+        take_place_of_failure()  # that of an earlier search
+        try:
+            cell = self._compiled.run(self._state, stones, mover, _last_stone(board), new_seed(rng))
+        except StoppedError:
+            pass
+        except Exception as error:
+            raise with_users_line(error, self._part) from None
+        if not self._state["hook"]["is_done"]:
+            self._requests.raise_error()
+        return self._decision(board, cell)
 
-    def _decision(self, board: Board, cell: int, memory: Memory) -> Decision:
+    def _decision(self, board: Board, cell: int) -> Decision:
         state, names = self._state, cell_names(board.size)
         if not 0 <= cell < len(names):
             raise self._part.fault(f"returned {cell}, which is no cell of a board of {len(names)}")
         if state["cells"][cell] != EMPTY:
             raise self._part.fault(f"returned {cell}, which is {names[cell]} and is taken")
-        visits, values, line = state["visits"], state["values"], [cell]
-        for tree in memory.trees:
-            if tree.ctypes.data == state["reported_tree"]:
-                _add_root_of(tree[0], visits, values)
-                line = _line_in(tree[0], cell)
-        if len(set(line)) < len(line) or state["cells"][line].any():
-            raise self._part.fault(
-                "has a tree that plays a cell twice. Put each move on the board before tree.expand"
-            )
-        if wrong := values[(values < 0) | (values > 1)].tolist():
-            raise self._part.fault(f"reported the value {wrong[0]:g}; it must be from 0 to 1")
-        if wrong := visits[(visits < 0) | (visits > 2**53)].tolist():
-            raise self._part.fault(f"reported {wrong[0]:g} visits")
-        cells = np.flatnonzero(~(np.isnan(visits) & np.isnan(values)))
-        rows = zip(cells.tolist(), visits[cells].tolist(), values[cells].tolist(), strict=True)
+        line, listed = np.empty(CELLS + 1, np.int16), np.empty(CELLS, reports.REPORT)
+        tree, line[0] = self._requests.tree_at(state["reported_tree"]), cell
+        line = line[: 1 if tree is None else nodes.read_tree(tree, state, cell, line)]
+        if (count := reports.list_reports(state, line, listed)) < 0:
+            raise self._part.fault(_complaint(count, listed[0]))
+        depth = int(state["depth"])
         return Decision(
             names[cell],
-            candidates=tuple(
-                Candidate(names[at], None, None if math.isnan(n) else round(n), _or_none(value))
-                for at, n, value in rows
-            ),
+            candidates=Deferred(lambda: _candidates(listed[:count], names), count),
             playouts=int(state["done"]),
-            depth=int(state["depth"]) if state["depth"] >= 0 else None,
-            value=_or_none(float(values[cell])),
+            depth=depth if depth >= 0 else None,
+            value=_or_none(float(state["values"][cell])),
             proved=bool(state["proved"][cell]),
-            line=until_the_end(board, [names[each] for each in line]),
+            line=Deferred(lambda: until_the_end(board, line)),
         )
+
+
+def _complaint(fault: int, report: Struct) -> str:
+    if fault == reports.BAD_VALUE:
+        return f"reported the value {report['value']:g}; it must be from 0 to 1"
+    if fault == reports.BAD_VISITS:
+        return f"reported {report['visits']:g} visits"
+    return "has a tree that plays a cell twice. Put each move on the board before tree.expand"
+
+
+def _candidates(listed: Struct, names: tuple[str, ...]) -> Iterator[Candidate]:
+    for cell, visits, value in listed.tolist():
+        count = None if math.isnan(visits) else round(visits)
+        yield Candidate(names[cell], None, count, _or_none(value))
 
 
 def _last_stone(board: Board) -> int:
@@ -121,27 +110,3 @@ def _last_stone(board: Board) -> int:
 
 def _or_none(number: float) -> float | None:
     return None if math.isnan(number) else number
-
-
-def _children(tree: Struct, node: int) -> slice:
-    first = int(tree["first_child"][node])
-    return slice(first, first + max(int(tree["child_count"][node]), 0))
-
-
-def _add_root_of(tree: Struct, visits: NDArray[np.float64], values: NDArray[np.float64]) -> None:
-    """What the search has reported of a single move stays."""
-    children = _children(tree, 0)
-    moves, counts = tree["move"][children], tree["visits"][children]
-    means = tree["wins"][children] / np.where(counts > 0, counts, math.nan)
-    visits[moves] = np.where(np.isnan(visits[moves]), counts, visits[moves])
-    values[moves] = np.where(np.isnan(values[moves]), means, values[moves])
-
-
-def _line_in(tree: Struct, cell: int) -> list[int]:
-    """The root's move on `cell`, and the most visited moves after it."""
-    children, line = _children(tree, 0), [cell]
-    node = children.start + int(np.argmax(tree["move"][children] == cell))
-    while (visits := tree["visits"][children := _children(tree, node)]).any():
-        node = children.start + int(visits.argmax())
-        line.append(int(tree["move"][node]))
-    return line

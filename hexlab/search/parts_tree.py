@@ -5,22 +5,22 @@ from dataclasses import replace
 from typing import NoReturn
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
 from hexlab.evaluation.candidates import new_evaluation
 from hexlab.game.cells import cell_names
-from hexlab.kernels.compilation import compile_kernels, new_struct
+from hexlab.kernels.compilation import compile_kernels, new_struct, new_structs
 from hexlab.kernels.hooks import Hook
-from hexlab.kernels.layout import Stones
-from hexlab.kernels.playouts.uniform import set_position
+from hexlab.kernels.layout import CELLS, Stones, Struct
 from hexlab.kernels.trees import parts_tree as kernels
 from hexlab.kernels.trees.parts_tree import AMAF_MEAN, AMAF_VISITS, EDGE_INDEX, MEAN, PRIOR, VISITS
-from hexlab.kernels.trees.root import RootMoves
-from hexlab.kernels.trees.tree_steps import ROW_OF, STEPS, statistics_of
+from hexlab.kernels.trees.root import ROOT_MOVE, RootValues
+from hexlab.kernels.trees.tree_steps import ROW_OF, STEPS, scores_of, selection_step, statistics_of
 from hexlab.parts.part import Part
 
+#: The kinds of parts, in the order of their faults.
+TREE_PARTS = "selection", "prior", "reply", "playout"
 _MOST_ENTRIES = 2**27  # of all blocks: 512 MB. A tree that needs more stops growing.
 
 
@@ -34,9 +34,11 @@ class Widening(BaseModel):
 
 
 class PartsTree:
-    """A workspace that holds one tree at a time. `parts` has one of each kind in `STEPS`."""
+    """A workspace that holds one tree at a time. `parts` has one of each kind in `TREE_PARTS`."""
 
-    def __init__(self, parts: Mapping[str, Part], widening: Widening | None) -> None:
+    def __init__(
+        self, exploration: float, parts: Mapping[str, Part], widening: Widening | None
+    ) -> None:
         compile_kernels(kernels.__name__)
         self._tree = tree = new_struct(kernels.TREE)
         asked = {ROW_OF[name] for name in parts["selection"].arguments if name in ROW_OF}
@@ -44,97 +46,65 @@ class PartsTree:
         if widening:
             tree["widening_start"], tree["widening_power"] = widening.start, widening.power
             asked.add(PRIOR)
-        self._rows_kept = sorted({kernels.RANK, MEAN, VISITS, EDGE_INDEX} | asked)
+        kept = list({kernels.RANK, MEAN, VISITS, EDGE_INDEX} | asked)
+        tree["is_kept"][kept], tree["exploration"] = True, exploration
+        tree["is_32_bit"] = parts["selection"].is_32_bit
+        self._rows_in_a_block = len(kept)
         used = {kind: part for kind, part in parts.items() if kind != "prior"}
         if PRIOR in asked:
             used["prior"] = _as_function(parts["prior"])
+        scoring = selection_step(is_32_bit=parts["selection"].is_32_bit, explores=exploration > 0)
+        steps = STEPS | {"selection": scoring}
         self._hooks = {
-            kind: Hook(part, STEPS[kind], tree[kind], tree)
+            kind: Hook(part, steps[kind], tree[kind], tree)
             for kind, part in used.items()
             if part.function
         }
-        self._memory, self._edge_memory = np.empty(0, np.float32), np.empty(0, kernels.EDGE)
+        self._capacity = 0
 
     def start(
-        self,
-        stones: Stones,
-        mover: int,
-        rng: Generator,
-        *,
-        root_moves: Mapping[int, float],
-        exploration: float,
-        mix: float,
-        capacity: int,
-    ) -> "PartsTree":
-        """Replace the tree by a new one. The arguments are those of `UctTree`."""
-        tree = self._tree
-        tree["slot_bit"], tree["owns"] = 0, 0
-        self._cells = cells = set_position(tree, stones, rng)
-        width = -(-len(cells) // kernels.LANES) * kernels.LANES
-        tree["root_black"], tree["root_empty"] = tree["black"], tree["empty"]
-        tree["root_cells"][: stones.size], tree["slot_cell"][: len(cells)] = stones.ravel(), cells
-        tree["cell_row"][: stones.size], tree["cell_column"][: stones.size] = np.divmod(
-            np.arange(stones.size), len(stones)
-        )
-        tree["mover"], tree["exploration"], tree["mix"] = mover, exploration, mix
-        tree["width"], tree["block_size"] = width, width * len(self._rows_kept)
-        tree["row_start"][self._rows_kept] = np.arange(0, tree["block_size"], width)
-        h = np.array([root_moves.get(cell, -1.0) for cell in cells.tolist()])
-        self._allowed, tree["mixed_in"][: len(h)] = h >= 0, mix * h.clip(0)
-        self._reserve(
-            min((capacity + 1) * int(tree["block_size"]), _MOST_ENTRIES), capacity + width
-        )
-        if fault := kernels.open_root(tree, self._rows, self._edges, self._allowed):
+        self, stones: Stones, mover: int, seed: int, h: RootValues, mix: float, capacity: int
+    ) -> None:
+        """Replace the tree by a new one. Past `capacity` playouts, it may stop growing."""
+        if capacity != self._capacity:
+            self._reserve(capacity)
+        if fault := kernels.open_root(
+            self._tree, self._rows, self._edges, stones, mover, seed, h, mix
+        ):
             self._raise(fault)
-        return self
 
-    def _reserve(self, entries: int, edges: int) -> None:
-        """The memory of the last move is used again, since fresh pages are slow."""
-        if len(self._memory) < entries:
-            self._memory = np.empty(entries, np.float32)
-        if len(self._edge_memory) < edges:
-            self._edge_memory = np.empty(edges, kernels.EDGE)
-        self._rows, self._edges = self._memory[:entries], self._edge_memory[:edges]
+    def _reserve(self, capacity: int) -> None:
+        """Memory that the tree does not reach is never touched, and so costs nothing."""
+        entries = min((capacity + 1) * CELLS * self._rows_in_a_block, _MOST_ENTRIES)
+        self._capacity, self._rows = capacity, new_structs(entries, np.dtype(np.float32))
+        self._edges = np.empty(capacity + CELLS, kernels.EDGE)
+        self._memory = self._tree, self._rows, self._rows.view(np.int32), self._edges
         for hook in self._hooks.values():
             hook.data = self._rows
 
     def run(self, playouts: int) -> None:
-        indices = self._rows.view(np.int32)
-        if fault := kernels.simulate(self._tree, self._rows, indices, self._edges, playouts):
+        if fault := kernels.simulate(*self._memory, playouts):
             self._raise(fault)
 
-    def root_moves(self) -> RootMoves:
-        slots = np.flatnonzero(self._allowed)
-        edges, is_tried = np.zeros(len(slots), kernels.EDGE), self._row(0, VISITS)[slots] > 0
-        edges[is_tried] = self._edges[self._row(0, EDGE_INDEX).view(np.int32)[slots[is_tried]]]
-        means = edges["wins"] / np.maximum(edges["visits"], 1)
-        priors = self._row(0, PRIOR)[slots] if "prior" in self._hooks else None
-        return RootMoves(
-            self._cells[slots], edges["visits"], self._row(0, MEAN)[slots], means, priors
-        )
+    def root_moves(self) -> Struct:
+        """Return a new array of ROOT_MOVE."""
+        moves = np.empty(CELLS, ROOT_MOVE)
+        return moves[: kernels.list_root(*self._memory, moves)]
 
-    def line(self, cell: int) -> list[int]:
-        """The root's move on `cell`, and the most visited moves after it."""
-        slots, block = [int(np.argmax(self._cells == cell))], 0
-        while self._row(block, VISITS)[slots[-1]]:
-            block = self._edges["block"][self._row(block, EDGE_INDEX).view(np.int32)[slots[-1]]]
-            if not block or not self._row(block, VISITS).any():
-                break
-            slots.append(int(self._row(block, VISITS).argmax()))
-        return self._cells[slots].tolist()  # type: ignore[no-any-return]
-
-    def _row(self, block: int, row: int) -> NDArray[np.float32]:
-        return self._rows[block + self._tree["row_start"][row] :][: len(self._cells)]
+    def line(self, cell: int) -> Struct:
+        """Return the root's move on `cell`, and the most visited moves after it."""
+        line = np.empty(CELLS, np.uint16)
+        return line[: kernels.follow_visits(*self._memory, cell, line)]
 
     def _raise(self, fault: int) -> NoReturn:
-        tree, hook = self._tree, self._hooks[list(STEPS)[fault - 1]]
+        tree, hook = self._tree, self._hooks[TREE_PARTS[fault - 1]]
         if hook.has_failed:
             hook.raise_error()
         names, answer = cell_names(int(tree["size"])), int(tree["answer"])
         last = names[tree["last_cell"]]
         if fault == kernels.BAD_SELECTION:
             asked = statistics_of(hook.part, tree, self._rows)
-            given = next(asked[slot] for slot in asked if np.isnan(tree["scores"][slot]))
+            given = next(asked[slot] for slot in asked if np.isnan(scores_of(tree)[slot]))
             arguments = ", ".join(f"{name}={value:g}" for name, value in given.items())
             complaint = f"returned NaN for {arguments}"
         elif fault == kernels.BAD_PRIOR:

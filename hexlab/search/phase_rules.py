@@ -1,17 +1,19 @@
 """Rules that pick the search for a move: `f(board, candidates)` is "alphabeta" or "uct"."""
 
 import reprlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from hexlab.evaluation.candidates import named_candidates
 from hexlab.game.board import Board
-from hexlab.game.decision import Candidate
+from hexlab.kernels.layout import Struct
 from hexlab.parts.part import Part, read_part
 from hexlab.support.user_functions import plain_python
 
 Phase = Literal["alphabeta", "uct"]
-PhaseRule = Callable[[Board, Sequence[Candidate]], Phase]
+#: It gets the candidates as an array of MOVE.
+PhaseRule = Callable[[Board, Struct], Phase]
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class CountRule:
     threshold: int
     alphabeta_when: Literal["few", "many"]
 
-    def __call__(self, board: Board, candidates: Sequence[Candidate]) -> Phase:
+    def __call__(self, board: Board, candidates: Struct) -> Phase:
         supply = "few" if len(candidates) < self.threshold else "many"
         return "alphabeta" if supply == self.alphabeta_when else "uct"
 
@@ -32,9 +34,10 @@ class OwnRule:
 
     part: Part
 
-    def __call__(self, board: Board, candidates: Sequence[Candidate]) -> Phase:
+    def __call__(self, board: Board, candidates: Struct) -> Phase:
         assert self.part.function is not None
-        phase = plain_python(self.part.function)(board, candidates, **self.part.keywords)
+        named = named_candidates(candidates, board.size)
+        phase = plain_python(self.part.function)(board, named, **self.part.keywords)
         if isinstance(phase, str) and phase in ("alphabeta", "uct"):
             return "uct" if phase == "uct" else "alphabeta"
         raise self.part.fault(f"must return 'alphabeta' or 'uct', not {reprlib.repr(phase)}")

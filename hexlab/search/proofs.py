@@ -1,13 +1,12 @@
 """Exact search before a tree search: it finds a proved win, or the moves that may still win."""
 
-from dataclasses import replace
 from typing import Protocol
 
 from numpy.random import Generator
 
 from hexlab.game.board import Board
 from hexlab.game.cells import cell_index
-from hexlab.game.decision import Candidate, Decision
+from hexlab.game.decision import Candidate, Decision, revised
 from hexlab.search.limit import Limit
 from hexlab.search.solver import Solver
 
@@ -63,4 +62,4 @@ class SolverFirst:
         among = None if proof else [cell_index(move, board.size) for move in solver.moves_left()]
         rest = limit.less(self._cost * (solver.positions - before))
         decision = self._tree.search(board, rest, rng, among)
-        return replace(decision, value=0.0, proved=True) if proof else decision
+        return revised(decision, value=0.0, proved=True) if proof else decision

@@ -1,6 +1,6 @@
 """A tree search that a network's policy and value guide, as in AlphaZero."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 from math import isnan
 from threading import Lock
 
@@ -10,11 +10,11 @@ from numpy.random import Generator
 from hexlab.evaluation.network import IMPROPER_NUMBERS, Network
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, cell_names
-from hexlab.game.decision import Candidate, Decision
+from hexlab.game.decision import Candidate, Decision, Deferred, revised
 from hexlab.kernels.connections.finder import ConnectionFinder
 from hexlab.kernels.connections.workspace import IN_A_TREE
 from hexlab.kernels.trees.descents import LOST, OPEN
-from hexlab.kernels.trees.puct import PuctTree
+from hexlab.kernels.trees.puct import Branches, PuctTree
 from hexlab.search.limit import Limit
 from hexlab.search.threads import on_threads
 
@@ -75,8 +75,8 @@ class PuctSearch:
                 )
             decision = self._when_lost.search(board, limit.less(steps), rng)
             helper_seconds += decision.helper_seconds
-            return replace(decision, value=0.0, proved=True, helper_seconds=helper_seconds)
-        return replace(_decision(tree, self.evaluations - before), helper_seconds=helper_seconds)
+            return revised(decision, value=0.0, proved=True, helper_seconds=helper_seconds)
+        return revised(_decision(tree, self.evaluations - before), helper_seconds=helper_seconds)
 
     def tree_at(self, board: Board, rng: Generator) -> PuctTree:
         """The tree, with the board as its root and that root evaluated."""
@@ -157,16 +157,18 @@ def _decision(tree: PuctTree, evaluations: int) -> Decision:
     names, moves, root = cell_names(tree.size), tree.branches(), tree.root
     line, proved = tree.line(), bool(root["proof"] != OPEN)
     value = moves.values[moves.cells == line[0]].item()
-    columns = (each.tolist() for each in (moves.cells, moves.visits, moves.values, moves.priors))
     return Decision(
         names[line[0]],
         phase="puct",
-        candidates=tuple(
-            Candidate(names[cell], None, visits, None if isnan(value) else value, prior)
-            for cell, visits, value, prior in zip(*columns, strict=True)
-        ),
+        candidates=Deferred(lambda: _candidates(moves, names), len(moves.cells)),
         playouts=evaluations,
         value=float(root["mean"]) if proved or isnan(value) else value,
         proved=proved,
         line=tuple(names[cell] for cell in line),
     )
+
+
+def _candidates(moves: Branches, names: tuple[str, ...]) -> Iterator[Candidate]:
+    columns = (each.tolist() for each in (moves.cells, moves.visits, moves.values, moves.priors))
+    for cell, visits, value, prior in zip(*columns, strict=True):
+        yield Candidate(names[cell], None, visits, None if isnan(value) else value, prior)

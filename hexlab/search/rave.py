@@ -1,16 +1,16 @@
 """The search of `rave`, which can keep its tree from one move of a game to the next."""
 
-from dataclasses import replace
 from functools import partial
 
 from numpy.random import Generator
 
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, SWAP, cell_index
-from hexlab.game.decision import Decision
+from hexlab.game.decision import Decision, revised
 from hexlab.kernels.trees.rave import RaveTree
+from hexlab.kernels.trees.root import most_visited
 from hexlab.search.limit import Limit
-from hexlab.search.root import tree_decision, unsearched
+from hexlab.search.root import forced, tree_decision
 from hexlab.search.threads import on_threads
 
 
@@ -26,7 +26,7 @@ class RaveSearch:
         self, board: Board, limit: Limit, rng: Generator, among: list[int] | None = None
     ) -> Decision:
         if wins := board.winning_cells(board.to_move):
-            return unsearched(board, wins[0])
+            return forced(board, wins[0])
         recent = [cell_index(move, board.size) for move in board.moves if move != SWAP]
         keep = self._moves_since_last_search(board) if self._keep_tree else 0
         self._tree.set_root(board.cells, STONE[board.to_move], recent, rng, keep=keep)
@@ -35,8 +35,9 @@ class RaveSearch:
             self._tree.keep_only(among)
         playouts, helper_seconds = self._spend(limit)
         moves = self._tree.root_moves()
-        decision = tree_decision(board, moves, self._tree.line(moves.most_visited()), playouts)
-        return replace(decision, helper_seconds=helper_seconds)
+        cell, mean = most_visited(moves)
+        decision = tree_decision(board, moves, self._tree.line(cell), mean, playouts, sort=False)
+        return revised(decision, helper_seconds=helper_seconds)
 
     def _spend(self, limit: Limit) -> tuple[int, float]:
         """Returns the playouts of all threads, and the other threads' CPU seconds."""

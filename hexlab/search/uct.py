@@ -1,31 +1,30 @@
 """UCT over all moves, or over an evaluation's candidates with that evaluation mixed in."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
 from numpy.random import Generator
 
-from hexlab.evaluation.candidates import named_candidates
+from hexlab.evaluation.candidates import deferred_candidates
 from hexlab.evaluation.chances import chances
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, cell_names
-from hexlab.game.decision import Decision
+from hexlab.game.decision import Decision, revised
 from hexlab.kernels.compilation import compile_kernels
-from hexlab.kernels.layout import EMPTY, TIE, Struct
-from hexlab.kernels.trees.root import RootMoves
+from hexlab.kernels.layout import CELLS, TIE, Struct
+from hexlab.kernels.rng import new_seed
+from hexlab.kernels.trees.root import NOT_SEARCHED, RootValues, most_visited
 from hexlab.kernels.trees.uct import UctTree
 from hexlab.parts.part import read_part
 from hexlab.search.limit import Limit
-from hexlab.search.parts_tree import PartsTree, Widening
-from hexlab.search.root import tree_decision, unsearched, with_visits
+from hexlab.search.parts_tree import TREE_PARTS, PartsTree, Widening
+from hexlab.search.root import forced, tree_decision, with_visits
 
 MixAt = Literal["selection", "choice"]
-TREE_PARTS = "selection", "prior", "reply", "playout"
 
 _TIMED_CAPACITY = 5_000_000  # a tree of 330 MB at the very most, however long the search
-_PLAYOUTS_A_SECOND = 15_000_000  # more than any machine does
+_ALL_MOVES = np.zeros(CELLS)
 
 
 class UctSearch:
@@ -36,38 +35,25 @@ class UctSearch:
     ) -> None:
         chosen = {kind: read_part(kind, parts.get(kind, {})) for kind in TREE_PARTS}
         names = [chosen[kind].choice for kind in ("selection", "reply", "playout")]
-        self._exploration = exploration
-        self._new_tree: Callable[..., UctTree | PartsTree] = UctTree
-        if widening or names != ["ucb1", "none", "random"]:
-            self._new_tree = PartsTree(chosen, widening).start
-        else:
-            compile_kernels(UctTree.__module__)
+        is_plain = not widening and names == ["ucb1", "none", "random"]
+        compile_kernels(most_visited.__module__)
+        self.tree = UctTree(exploration) if is_plain else PartsTree(exploration, chosen, widening)
         #: A part that is not the built-in's may be slow, so the clock is looked at more often.
-        self._shortest_slice = 32 if self._new_tree is UctTree else 1
+        self._shortest_slice = 32 if is_plain else 1
 
     def search(self, board: Board, limit: Limit, rng: Generator) -> Decision:
         if wins := board.winning_cells(board.to_move):
-            return unsearched(board, wins[0])
-        cells = np.flatnonzero(board.cells == EMPTY).tolist()
-        tree, playouts = self.grow(board, limit, rng, dict.fromkeys(cells, 0.0), mix=0)
-        moves = tree.root_moves().in_row_order()
-        return tree_decision(board, moves, tree.line(moves.most_visited()), playouts)
+            return forced(board, wins[0])
+        playouts = self.grow(board, limit, rng, _ALL_MOVES, mix=0.0)
+        moves = self.tree.root_moves()
+        cell, mean = most_visited(moves)
+        return tree_decision(board, moves, self.tree.line(cell), mean, playouts)
 
-    def grow(
-        self, board: Board, limit: Limit, rng: Generator, root: Mapping[int, float], *, mix: float
-    ) -> tuple[UctTree | PartsTree, int]:
-        """The tree and its playouts. `root` maps the root's cells to their evaluations, 0 to 1."""
-        timed_capacity = int(min((limit.seconds or 0) * _PLAYOUTS_A_SECOND, _TIMED_CAPACITY))
-        tree = self._new_tree(
-            board.cells,
-            STONE[board.to_move],
-            rng,
-            root_moves=root,
-            exploration=self._exploration,
-            mix=mix,
-            capacity=timed_capacity or limit.playouts,
-        )
-        return tree, limit.spend(tree.run, shortest_slice=self._shortest_slice)
+    def grow(self, board: Board, limit: Limit, rng: Generator, h: RootValues, *, mix: float) -> int:
+        """Search with a new tree, and return the number of playouts."""
+        capacity = limit.playouts if limit.seconds is None else _TIMED_CAPACITY
+        self.tree.start(board.cells, STONE[board.to_move], new_seed(rng), h, mix, capacity)
+        return limit.spend(self.tree.run, self._shortest_slice)
 
 
 class MixedUctSearch:
@@ -93,25 +79,26 @@ class MixedUctSearch:
             self._slope(size)
 
     def search(self, board: Board, limit: Limit, rng: Generator, candidates: Struct) -> Decision:
-        searched = candidates[: self._width]
-        if len(searched) == 1 or self._mix == 1:
-            decision = unsearched(board, cell_names(board.size)[searched["cell"][0]])
-        else:
-            h = chances(searched["score"], self._slope(board.size) if self._mix else 0)
-            root = dict(zip(searched["cell"].tolist(), h.tolist(), strict=True))
-            steers = self._mix_at == "selection"
-            tree, playouts = self._uct.grow(board, limit, rng, root, mix=self._mix * steers)
-            moves = tree.root_moves()
-            cell = moves.most_visited() if steers else self._best_mix(moves, root)
-            decision = tree_decision(board, moves, tree.line(cell), playouts)
-        listed = named_candidates(candidates, board.size)
-        return replace(
-            decision,
-            candidates=with_visits(listed, decision.candidates if decision.playouts else ()),
+        listed = deferred_candidates(candidates, board.size)
+        if self._mix == 1:
+            move = cell_names(board.size)[candidates["cell"][0]]
+            unvisited = with_visits(listed, None)
+            return Decision(move, phase="uct", candidates=unvisited, playouts=0, line=(move,))
+        searched, h = candidates[: self._width], np.full(CELLS, NOT_SEARCHED)
+        h[searched["cell"]] = chances(
+            searched["score"], self._slope(board.size) if self._mix else 0
         )
+        steers, tree = self._mix_at == "selection", self._uct.tree
+        playouts = self._uct.grow(board, limit, rng, h, mix=self._mix if steers else 0.0)
+        moves = tree.root_moves()
+        cell, mean = most_visited(moves) if steers else self._best_mix(moves, h)
+        decision = tree_decision(board, moves, tree.line(cell), mean, playouts)
+        return revised(decision, candidates=with_visits(listed, decision))
 
-    def _best_mix(self, moves: RootMoves, root: Mapping[int, float]) -> int:
-        """The visited move with the highest (1 - mix) * mean + mix * h."""
-        h = np.array([root[cell] for cell in moves.cells.tolist()])
-        mixed = np.where(moves.visits > 0, (1 - self._mix) * moves.means + self._mix * h, -1)
-        return int(moves.cells[mixed >= mixed.max() - TIE].min())
+    def _best_mix(self, moves: Struct, h: RootValues) -> tuple[int, float]:
+        """Return the cell and mean of the visited move with the highest mix of mean and h."""
+        mixed = (1 - self._mix) * moves["mean"] + self._mix * h[moves["cell"]]
+        mixed[moves["visits"] == 0] = -1
+        best = moves[mixed >= mixed.max() - TIE]
+        first = best[best["cell"].argmin()]
+        return int(first["cell"]), float(first["mean"])

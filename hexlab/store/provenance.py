@@ -19,7 +19,7 @@ _LIBRARIES = (
 )
 
 #: Increase this when a search changes its speed clearly, so that older timed games stay apart.
-SPEED_VERSION = 2
+SPEED_VERSION = 3
 
 
 def provenance() -> dict[str, Any]:

@@ -22,7 +22,7 @@ def test_games_do_not_depend_on_the_workers_but_on_the_seed():
     alone = hexlab.match(**settings)
     assert played(hexlab.match(**settings | {"jobs": 2})) == played(alone)
     assert played(hexlab.match(**settings, seed=1)) != played(alone)
-    assert set(alone.moves.phase.dropna()) == {"alphabeta", "uct"}
+    assert set(alone.moves.phase.dropna()) == {"alphabeta", "uct", "forced"}
 
 
 def test_each_opening_is_played_with_both_colours_in_every_condition():

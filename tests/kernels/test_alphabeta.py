@@ -1,4 +1,6 @@
+import _thread
 import math
+import threading
 import zlib
 from functools import cache
 
@@ -55,12 +57,9 @@ def minimax(board, function, depth, cutoff, width, ply=1):
     return values
 
 
-def searched(board, evaluation, depth, cutoff, width, between=lambda: None):
+def searched(board, evaluation, depth, cutoff, width):
     search = AlphaBetaSearch(new_evaluation(evaluation), cutoff=cutoff, width=width)
-    tree = search.start(board, search.find_candidates(board))
-    for _ in tree.deepen(depth):
-        between()
-    return tree.best
+    return search.search(board, Limit(depth=depth), None)
 
 
 @pytest.mark.parametrize("evaluation", ["resistance", random_table])
@@ -90,8 +89,11 @@ def test_value_and_move_are_those_of_plain_minimax(
     best = searched(board, evaluation, depth, cutoff, width)
     values = minimax(board, plain, depth, cutoff, width)
     top = max(values.values())
-    assert best.value == pytest.approx(top, abs=1e-9, rel=0)
-    assert best.cell == min(cell_index(m, size) for m in values if values[m] >= top - 1e-9)
+    if len(values) > 1:  # a lone candidate is played without a search
+        assert best.score == pytest.approx(top, abs=1e-9, rel=0)
+    assert cell_index(best.move, size) == min(
+        cell_index(m, size) for m in values if values[m] >= top - 1e-9
+    )
 
 
 @given(
@@ -139,10 +141,27 @@ def test_only_a_result_over_all_moves_is_called_proved(evaluation):
     assert not seen & {(0, 1, False), (0, 0, False)}
 
 
-def test_a_paused_search_is_not_disturbed_by_other_evaluations():
-    board, other = Board.from_moves(["f6", "e7"]), Board.from_moves(["a1"], 5)
-    disturbed = searched(board, "resistance", 3, 0.25, 12, lambda: hexlab.evaluate_moves(other))
-    assert disturbed == searched(board, "resistance", 3, 0.25, 12)
+@pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
+def test_an_error_deep_in_the_search_comes_out_and_the_next_search_is_right(error):
+    calls = iter(range(10**6))
+
+    def failing_once(cells, mover):
+        if next(calls) == 300:
+            raise error
+        return random_table(cells, mover)
+
+    board, search = Board(5), AlphaBetaSearch(new_evaluation(failing_once), cutoff=0, width=4)
+    with pytest.raises(error):
+        search.search(board, Limit(depth=4), None)
+    assert search.search(board, Limit(depth=4), None) == searched(board, random_table, 4, 0, 4)
+
+
+def test_ctrl_c_stops_a_search_of_the_circuit_without_a_traceback(capfd):
+    searched(Board(11), "resistance", 2, 0, None)  # it compiles
+    threading.Timer(0.05, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        searched(Board(11), "resistance", 30, 0, None)
+    assert not capfd.readouterr().err
 
 
 def test_a_jitted_function_searches_like_its_python_twin_and_may_overwrite_the_cells():
@@ -154,4 +173,4 @@ def test_a_jitted_function_searches_like_its_python_twin_and_may_overwrite_the_c
     board = random_position(6, 1)
     jitted = searched(board, numba.njit(messy), 3, 0.25, 6)
     assert jitted == searched(board, messy, 3, 0.25, 6)
-    assert jitted.value == max(minimax(board, messy, 3, 0.25, 6).values())
+    assert jitted.score == max(minimax(board, messy, 3, 0.25, 6).values())

@@ -14,6 +14,7 @@ from hexlab import Board, load_player
 from hexlab.evaluation.candidates import new_evaluation
 from hexlab.game.cells import STONE, cell_index
 from hexlab.search.alphabeta import AlphaBetaSearch
+from hexlab.search.limit import Limit
 from tests.positions import random_position
 
 INF = math.inf
@@ -175,9 +176,9 @@ def minimax(board, circuits, depth):
 def test_alpha_beta_on_a_custom_circuit_is_minimax(setting, seed, depth, transpositions):
     board, circuits = random_position(5, seed), new_evaluation(setting)
     search = AlphaBetaSearch(circuits, cutoff=0.25, width=4, transpositions=transpositions)
-    tree = search.start(board, search.find_candidates(board))
-    list(tree.deepen(depth))
-    assert np.clip(tree.best.value, -1e9, 1e9) == pytest.approx(minimax(board, circuits, depth))
+    found = search.search(board, Limit(depth=depth), None)
+    expected = minimax(board, circuits, depth if found.depth else 1)
+    assert np.clip(found.score, -1e9, 1e9) == pytest.approx(expected)
 
 
 @numba.njit

@@ -6,7 +6,9 @@ from scipy.stats import binomtest
 
 from hexlab import Board
 from hexlab.game.cells import STONE
+from hexlab.kernels.compilation import compile_kernels
 from hexlab.kernels.playouts.uniform import count_black_wins
+from hexlab.kernels.trees.root import NOT_SEARCHED, most_visited
 from hexlab.kernels.trees.uct import UctTree
 from tests.positions import random_game
 
@@ -34,17 +36,26 @@ def test_a_playout_keeps_the_winner_of_a_finished_game(size):
         assert wins == 50 * (board.winner == "black")
 
 
+def only(*cells):
+    """Values for a root that may play only these cells."""
+    return np.where(np.isin(np.arange(361), cells), 0.0, NOT_SEARCHED)
+
+
+def best_cell(moves):
+    compile_kernels(most_visited.__module__)
+    return most_visited(moves)[0]
+
+
 def grown(slices, capacity, root=range(25)):
-    options = {"exploration": 0.4, "mix": 0, "capacity": capacity}
-    moves = dict.fromkeys(root, 0.0)
-    tree = UctTree(Board(5).cells, 1, np.random.default_rng(0), root_moves=moves, **options)
+    tree = UctTree(0.4)
+    tree.start(Board(5).cells, 1, 0, only(*root), 0.0, capacity)
     for playouts in slices:
         tree.run(playouts)
     return tree.root_moves()
 
 
 def visits_by_cell(root):
-    return dict(zip(root.cells.tolist(), root.visits.tolist(), strict=True))
+    return dict(zip(root["cell"].tolist(), root["visits"].tolist(), strict=True))
 
 
 def test_slices_do_not_change_the_search():
@@ -57,5 +68,5 @@ def test_every_root_move_is_tried_once_first_and_no_other():
 
 def test_a_full_tree_goes_on_searching():
     moves = grown([50_000], capacity=100)
-    assert moves.visits.sum() == 50_000
-    assert moves.most_visited() in {4, 6, 7, 8, 9, 11, 12, 13, 15, 16, 17, 18, 20}  # all that win
+    assert moves["visits"].sum() == 50_000
+    assert best_cell(moves) in {4, 6, 7, 8, 9, 11, 12, 13, 15, 16, 17, 18, 20}  # all that win

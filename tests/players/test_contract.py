@@ -1,6 +1,7 @@
 """What every built-in player promises."""
 
 import json
+import pickle
 
 import numpy as np
 import pytest
@@ -8,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexlab import Board, IllegalMoveError, load_player
+from hexlab.config.players import resolve_player
 from hexlab.game.cells import cell_names, opponent
+from hexlab.players.seat import Seat
 from tests.positions import DATA, random_game, random_position, read_positions, winning_cells
 
 SMALL = {
@@ -145,3 +148,23 @@ def test_every_extreme_of_the_settings_gives_a_legal_move(name, data, size, seed
         chosen["depth"] = 1
     board = random_position(size, seed)
     assert choose(PLAYERS[name].model_copy(update=chosen), board).move in board.legal_moves
+
+
+@thinkers
+def test_a_match_does_not_build_the_lists_of_a_decision(name, monkeypatch):
+    for module in "search.root", "search.puct", "evaluation.candidates":
+        monkeypatch.setattr(f"hexlab.{module}.Candidate", None)
+    board = Board.from_moves(["c3"], 7)
+    with Seat(resolve_player(name, SMALL[name]), 7, np.random.default_rng(0)) as seat:
+        count = seat.play(board).notes["candidates"]
+    monkeypatch.undo()
+    assert count == len(choose(PLAYERS[name], board).candidates) > 1
+
+
+@thinkers
+def test_a_decision_keeps_its_lists_when_the_player_goes_on(name):
+    board, player = Board.from_moves(["c3"], 7), load_player(name, **SMALL[name])
+    decision = player.choose(board, np.random.default_rng(0))
+    player.choose(board.play(decision.move).play("g7"), np.random.default_rng(1))
+    assert pickle.loads(pickle.dumps(decision)) == decision == choose(PLAYERS[name], board)
+    assert type(decision.candidates) is type(decision.line) is tuple

@@ -114,3 +114,11 @@ def test_the_units_of_an_evaluation_do_not_matter(mix_at):
         return moves(evaluation=evaluation, threshold=0, mix=0.5, mix_at=mix_at)
 
     assert scaled(1) == scaled(100) == scaled(0.01) != moves(threshold=0, mix=0.5, mix_at=mix_at)
+
+
+@pytest.mark.parametrize("settings", [{}, {"threshold": 0}, {"alphabeta_when": "many"}], ids=str)
+def test_a_move_with_one_candidate_belongs_to_neither_search(settings):
+    threatened = Board.from_stones(["c1", "c2", "c3", "b5"], ["b4"], size=5, to_move="white")
+    decision = decide(threatened, **settings)
+    assert (decision.move, decision.phase) == ("c4", "forced")
+    assert decision.depth is decision.playouts is None

@@ -33,7 +33,7 @@ def test_minus_ln_e_in_python_plays_the_games_of_resistance(parts):
     own = hexlab.match(**settings, **{"a.evaluation": "own_parts.minus_ln_e"})
     built_in = hexlab.match(**settings)
     assert list(own.games.moves) == list(built_in.games.moves)
-    assert set(own.moves.phase.dropna()) == {"alphabeta", "uct"}
+    assert set(own.moves.phase.dropna()) == {"alphabeta", "uct", "forced"}
     np.testing.assert_allclose(own.moves.score, built_in.moves.score, atol=1e-9)
 
 

@@ -194,7 +194,7 @@ def test_each_game_has_fresh_tables_with_any_workers_and_after_a_stop(capsys):
 def test_a_part_writes_in_its_own_copy_of_a_table(playout):
     player = load_player("uct", playouts=40, playout=playout)
     choose(player, Board(5))
-    (table,) = player.searches._new_tree.__self__._hooks["playout"].part.tables.values()
+    (table,) = player.searches.tree._hooks["playout"].part.tables.values()
     assert table.tolist() == [40] and own.ONE_NUMBER.tolist() == [0]
 
 

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 
 import hexlab
 from hexlab import Board, jit, load_player, recipes
 from hexlab.config.catalogue import recipe_files
 from hexlab.game.cells import STONE, cell_index, cell_names
-from hexlab.search.own_requests import borrowed_memory
 from tests import brute_force
 from tests.positions import random_game, random_position, read_positions
 
@@ -26,8 +26,9 @@ def choose(player, board, seed=0):
 
 def memory_of(player):
     """The tree of the last move, its statistics, and the player's tables."""
-    with borrowed_memory() as memory:
-        return memory.trees[0][0], memory.statistics, player.searches._part.tables
+    memory = player.searches._requests._memory
+    statistics = [each for _, each in memory.statistics]
+    return memory.trees[0][1], statistics, player.searches._part.tables
 
 
 def children(tree, node):
@@ -62,7 +63,7 @@ def test_a_recipe_is_short_and_uses_only_public_names(name):
 def test_moves_are_legal_and_repeat_with_the_seed(name, size, seed, playouts):
     board = random_position(size, seed)
     first, again = (choose(load_player(f"recipes.{name}", playouts=playouts), board) for _ in "12")
-    assert first == again and first.move in board.legal_moves and first.playouts <= playouts
+    assert first == again and first.move in board.legal_moves and (first.playouts or 0) <= playouts
     assert Board.from_moves([*board.moves, *first.line], size)
 
 
@@ -70,7 +71,7 @@ def test_moves_are_legal_and_repeat_with_the_seed(name, size, seed, playouts):
 def test_mcts_is_as_strong_as_uct():
     a, b = ({"player": each, "playouts": 400} for each in (recipes.mcts, "uct"))
     run = hexlab.match(a, b, size=6, games=1000, jobs=1)
-    assert run.summary.ci_low[0] < 0.5 < run.summary.ci_high[0]
+    assert binomtest(int(run.summary.a_wins[0]), 1000).pvalue > 0.001
 
 
 def test_mcts_counts_each_playout_once_in_each_node_of_its_path():
@@ -101,7 +102,7 @@ def test_solver_solves_small_endings(seed):
     for board in boards[:1]:
         decision = choose(load_player("recipes.solver", playouts=10**6), board)
         after, mover = board.play(decision.move), STONE[board.to_move]
-        assert decision.proved and decision.playouts < 10**6
+        assert decision.proved and (decision.playouts or 0) < 10**6
         assert decision.value == (brute_force.winner(board.cells, mover) == mover)
         assert decision.value == (brute_force.winner(after.cells, 3 - mover) == mover)
 

@@ -14,7 +14,7 @@ from hexlab.game.cells import STONE
 from hexlab.parts import replies, selection
 from hexlab.search.limit import Limit
 from hexlab.search.uct import UctSearch
-from tests.kernels.test_uct import exact_chance_for_black
+from tests.kernels.test_uct import best_cell, exact_chance_for_black, only
 from tests.positions import random_position
 
 BOARD = Board.from_moves(["c3", "b4"], 5)
@@ -109,8 +109,8 @@ class PlainNode:
 @pytest.mark.parametrize(
     ("rule", "widening"), [*((rule, None) for rule in TWINS), ("puct", {"start": 2, "power": 0.3})]
 )
-def test_each_rule_searches_as_its_plain_twin_does(rule, widening):
-    board, playouts = Board(7), []
+def test_each_rule_searches_as_its_plain_twin_does(rule, widening, size=7):
+    board, playouts = Board(size), []
 
     def noting(cells, mover, seed):
         leaf, rng = cells.copy(), np.random.default_rng(seed)
@@ -129,6 +129,17 @@ def test_each_rule_searches_as_its_plain_twin_does(rule, widening):
         results = root.children.get(cell, PlainNode()).results
         assert candidate.visits == len(results)
         assert not results or candidate.value == pytest.approx(np.mean(results))
+
+
+def test_amaf_counts_the_rows_of_a_board_that_is_wider_than_a_vector():
+    test_each_rule_searches_as_its_plain_twin_does("amaf", None, size=18)
+
+
+@pytest.mark.parametrize("exploration", [0, 0.35])
+def test_a_rule_in_32_bits_plays_the_same_as_plain_python(exploration):
+    settings = {"playouts": 300, "exploration": exploration}
+    jitted = choose(selection="amaf", **settings)
+    assert choose(selection=selection.amaf.py_func, **settings) == jitted
 
 
 def test_plain_python_parts_play_as_jitted_ones_do():
@@ -171,7 +182,13 @@ def test_bridges_answers_every_intrusion_and_nothing_else(size, seed, edges):
 def test_playouts_keep_a_chain_of_bridges():
     board = Board.from_stones(["d2", "c4"], [], size=5, to_move="white")
     with_bridges, without = (
-        np.mean([each.value for each in choose(board, playouts=460, reply=reply).candidates])
+        np.mean(
+            [
+                c.value
+                for s in range(9)
+                for c in choose(board, s, playouts=460, reply=reply).candidates
+            ]
+        )
         for reply in ("bridges", "none")
     )
     assert with_bridges < 0.05 < 0.15 < without
@@ -182,10 +199,8 @@ def test_playouts_without_a_reply_are_uniform():
     for reply in "none", lambda *_: -1:
         search = UctSearch(exploration=0, selection="ucb1_tuned", reply=reply)
         for seed in range(1500):
-            tree, _ = search.grow(
-                board, Limit(playouts=1), np.random.default_rng(seed), {4: 0.0}, mix=0
-            )
-            wins[reply == "none"] += int(tree.root_moves().means[0])
+            search.grow(board, Limit(playouts=1), np.random.default_rng(seed), only(4), mix=0.0)
+            wins[reply == "none"] += int(search.tree.root_moves()["mean"][0])
     for count in wins.values():
         assert binomtest(count, 1500, 1 - exact_chance_for_black(board.play("b2"))).pvalue > 0.001
 
@@ -195,27 +210,16 @@ def test_replies_find_the_winner_on_every_size(size):
     cells = [f"{chr(96 + size)}{row}" for row in range(1, size + 1)]
     board = Board.from_stones(cells[1:], [], size=size, to_move="black")
     search = UctSearch(exploration=0, reply="bridges")
-    tree, _ = search.grow(
-        board, Limit(playouts=20), np.random.default_rng(0), {size - 1: 0.0}, mix=0
-    )
-    assert tree.root_moves().means.tolist() == [1]
+    search.grow(board, Limit(playouts=20), np.random.default_rng(0), only(size - 1), mix=0.0)
+    assert search.tree.root_moves()["mean"].tolist() == [1]
 
 
 def test_a_full_tree_goes_on_searching():
-    search = UctSearch(exploration=0.4, selection="ucb1_tuned")
-    moves = dict.fromkeys(range(25), 0.0)
-    tree = search._new_tree(
-        Board(5).cells,
-        1,
-        np.random.default_rng(0),
-        root_moves=moves,
-        exploration=0.4,
-        mix=0,
-        capacity=100,
-    )
+    tree = UctSearch(exploration=0.4, selection="ucb1_tuned").tree
+    tree.start(Board(5).cells, 1, 0, only(*range(25)), 0.0, 100)
     tree.run(50_000)
-    assert tree.root_moves().visits.sum() == 50_000
-    assert tree.root_moves().most_visited() in {4, 6, 7, 8, 9, 11, 12, 13, 15, 16, 17, 18, 20}
+    assert tree.root_moves()["visits"].sum() == 50_000
+    assert best_cell(tree.root_moves()) in {4, 6, 7, 8, 9, 11, 12, 13, 15, 16, 17, 18, 20}
 
 
 def test_phased_searches_only_its_candidates_with_any_parts():
@@ -232,4 +236,4 @@ def test_the_textbook_parts_beat_plain_uct():
         textbook, "uct", size=7, games=20, jobs=1, **{"a.playouts": 500, "b.playouts": 500}
     )
     row = run.summary.iloc[0]
-    assert row.a_wins >= 16 and 400 < row.a_playouts_per_move < 500 and math.isnan(row.a_depth)
+    assert row.a_wins >= 16 and row.a_playouts_per_move == 500 and math.isnan(row.a_depth)

@@ -1,15 +1,29 @@
 """The value of every move by the two circuits, and the candidates among them."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba import from_dtype
+from numba.types import voidptr
 from numpy.typing import NDArray
 
+from hexlab.kernels.callbacks import HOOK
 from hexlab.kernels.circuit.conductance import CIRCUIT, set_stones, solve_circuit, try_every_stone
-from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, kernel, new_struct
+from hexlab.kernels.compilation import (
+    called_by_address,
+    compile_kernels,
+    entry_point,
+    inlined,
+    kernel,
+    new_structs,
+)
+from hexlab.kernels.evaluations import NEVER_HURTS, QUERY, Evaluation, copy_position, moves_at
 from hexlab.kernels.layout import BLACK, CELLS, TIE, WHITE, Stones, Struct
 from hexlab.kernels.moves import MOVE, insert_move
+from hexlab.kernels.pointers import struct_at
+
+circuit_at = struct_at(from_dtype(CIRCUIT))
 
 
 class Flow(NamedTuple):
@@ -18,12 +32,13 @@ class Flow(NamedTuple):
     currents: NDArray[np.float64]  # the share of the total current through each
 
 
-class Circuits:
-    """A workspace for both players' circuits. Every position must be of a game that is not over."""
+class Circuits(Evaluation):
+    """The paper's evaluation, by both players' circuits."""
 
     def __init__(self) -> None:
         compile_kernels(__name__)
-        self.circuit = new_struct(CIRCUIT)
+        self._circuits = new_structs(1, CIRCUIT)
+        self.circuit = self._circuits[0]
 
     def flow(self, stones: Stones, colour: int) -> Flow:
         circuit = set_stones(self.circuit, stones)
@@ -43,6 +58,13 @@ class Circuits:
         """An array of MOVE, best first. A score is ln(R_opponent / R_mover)."""
         moves, circuit = np.empty(CELLS, MOVE), set_stones(self.circuit, stones)
         return moves[: find_candidates(circuit, mover, float(cutoff), moves)]
+
+    def connect(self, query: Struct) -> None:
+        query["find"]["address"], query["workspace"] = _answer(), self._circuits.ctypes.data
+        query["a_stone"] = NEVER_HURTS
+
+    def set_size(self, stones: Stones) -> None:
+        set_stones(self.circuit, stones)
 
 
 @entry_point(CIRCUIT, int)
@@ -73,6 +95,15 @@ def find_candidates(circuit: Struct, mover: int, cutoff: float, moves: Struct) -
     """Write the candidates into `moves`, best first and in row order among equals; count them."""
     try_every_move(circuit, mover)
     return rank_moves(circuit, mover, cutoff, moves)
+
+
+@called_by_address(HOOK, QUERY, voidptr)
+def _answer(hook: Struct, query: Struct, _: Any) -> None:
+    circuit = circuit_at(query.workspace)
+    copy_position(query, circuit)
+    query.count = find_candidates(circuit, query.mover, query.cutoff, moves_at(query.moves))
+    query.others_lose = circuit.threatened > 0 or query.count == circuit.empties
+    hook.is_done = True
 
 
 @inlined

@@ -10,6 +10,7 @@ import math
 
 import numpy as np
 
+from hexlab.kernels.callbacks import HOOK
 from hexlab.kernels.circuit.conductance import (
     CIRCUIT_FIELDS,
     LANES,
@@ -26,7 +27,6 @@ from hexlab.kernels.circuit.conductance import (
     substitute,
 )
 from hexlab.kernels.compilation import inlined, kernel
-from hexlab.kernels.hooks import HOOK
 from hexlab.kernels.layout import CELLS, EMPTY, Struct, struct_layout
 from hexlab.kernels.simd import load, repeat, store, where_greater
 
@@ -59,7 +59,7 @@ CUSTOM_CIRCUIT = struct_layout(
     further_count=np.int64,
     colour=np.int64,  # for which a part is being asked
     bad_entry=np.int64,  # the cell or link of a part's answer that cannot be used
-    parent=np.uint64,  # the key of the position that `parents_resistance` belongs to
+    parent=np.int64,  # the key of the position that `parents_resistance` belongs to
 )
 
 

@@ -5,18 +5,27 @@ from functools import cache
 from typing import Any, NoReturn
 
 import numpy as np
-from numba import types
+from numba import from_dtype, types
 from numpy.typing import NDArray
 
+from hexlab.kernels.callbacks import HOOK, call_hook
 from hexlab.kernels.circuit import custom
 from hexlab.kernels.circuit.candidates import rank_moves
 from hexlab.kernels.circuit.conductance import OFF_BOARD, SINK_CELL, SOURCE_CELL, set_stones
 from hexlab.kernels.circuit.custom import CUSTOM_CIRCUIT, MAX_LINKS, MAX_LINKS_OF_A_CELL
-from hexlab.kernels.compilation import compile_kernels, entry_point, kernel, new_struct
-from hexlab.kernels.hooks import CELLS_TYPE, Hook, Step, call_hook, show, square
+from hexlab.kernels.compilation import (
+    called_by_address,
+    compile_kernels,
+    entry_point,
+    kernel,
+    new_structs,
+)
+from hexlab.kernels.evaluations import ASK, QUERY, Evaluation, copy_position, moves_at
+from hexlab.kernels.hooks import CELLS_TYPE, Hook, Step, show, square
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, WHITE, Stones, Struct
 from hexlab.kernels.moves import MOVE
 from hexlab.kernels.own_calls import call_part
+from hexlab.kernels.pointers import struct_at
 from hexlab.parts.answers import as_array, as_square
 from hexlab.parts.part import Part
 from hexlab.support.user_functions import Function
@@ -25,30 +34,44 @@ from hexlab.support.user_functions import Function
 BAD_RESISTANCE, BAD_LINK = -1, -2
 
 
-class CustomCircuits:
-    """A workspace, like `Circuits`. Every position must be of a game that is not over."""
+_circuit_at = struct_at(from_dtype(CUSTOM_CIRCUIT))
+
+
+class CustomCircuits(Evaluation):
+    """Circuits with other resistances, with bridges, or with further links."""
 
     def __init__(self, bridge: float | None, parts: dict[str, Part]) -> None:
         compile_kernels(__name__)
-        self.circuit = circuit = new_struct(CUSTOM_CIRCUIT)
+        self._circuits = new_structs(1, CUSTOM_CIRCUIT)
+        self.circuit = circuit = self._circuits[0]
+        self._has_plain_links = bridge is None and "links" not in parts
         circuit["bridge"] = math.inf if bridge is None else bridge
         records = {"cell_resistance": circuit["cell_resistance"], "links": circuit["user_links"]}
         self._hooks = {
             kind: Hook(part, _STEPS[kind], records[kind], circuit) for kind, part in parts.items()
         }
 
-    def set_stones(self, stones: Stones) -> Struct:
+    def set_size(self, stones: Stones) -> None:
         if self.circuit["size"] != len(stones):
             self.circuit["across"] = _across(len(stones))
-        return set_stones(self.circuit, stones)
+        set_stones(self.circuit, stones)
 
     def candidates(self, stones: Stones, mover: int, cutoff: float) -> NDArray[np.void]:
         """An array of MOVE, best first. A score is ln(R_opponent / R_mover)."""
         moves = np.empty(CELLS, MOVE)
-        count = find_custom_candidates(self.set_stones(stones), mover, float(cutoff), moves)
-        return moves[:count] if count > 0 else self.raise_error(count)
+        self.set_size(stones)
+        count = find_custom_candidates(self.circuit, mover, float(cutoff), moves)
+        return moves[:count] if count > 0 else self._raise(count)
 
-    def raise_error(self, fault: int) -> NoReturn:
+    def connect(self, query: Struct) -> None:
+        query["find"]["address"], query["workspace"] = _answer(), self._circuits.ctypes.data
+        if self._has_plain_links:
+            query["a_stone"], query["check"]["address"] = ASK, _check_resistances()
+
+    def raise_error(self) -> NoReturn:
+        self._raise(int(self.query["count"]))
+
+    def _raise(self, fault: int) -> NoReturn:
         circuit, hook = (
             self.circuit,
             self._hooks["links" if fault == BAD_LINK else "cell_resistance"],
@@ -98,6 +121,39 @@ def find_custom_candidates(circuit: Struct, mover: int, cutoff: float, moves: St
             return BAD_LINK
         custom.try_every_stone(circuit, colour, mover)
     return rank_moves(circuit, mover, cutoff, moves)
+
+
+@called_by_address(HOOK, QUERY, types.voidptr)
+def _answer(hook: Struct, query: Struct, _: Any) -> None:
+    circuit = _circuit_at(query.workspace)
+    copy_position(query, circuit)
+    query.count = find_custom_candidates(circuit, query.mover, query.cutoff, moves_at(query.moves))
+    query.others_lose = circuit.threatened > 0 or query.count == circuit.empties
+    hook.is_done = query.count > 0
+
+
+@called_by_address(HOOK, QUERY, types.voidptr)
+def _check_resistances(hook: Struct, query: Struct, _: Any) -> None:
+    """A reply can only lower a move's score if that move has changed no other cell's resistance."""
+    circuit, area, changed = _circuit_at(query.workspace), query.size**2, 0
+    copy_position(query, circuit)
+    query.count = BAD_RESISTANCE  # the fault, if a part fails
+    if circuit.parent != query.key:
+        circuit.parent = 0
+        for colour in range(BLACK, WHITE + 1):
+            if not ask_resistances(circuit, colour):
+                return
+            for cell in range(area):
+                circuit.parents_resistance[colour, cell] = circuit.resistance[colour, cell]
+        circuit.parent = query.key
+    circuit.stones[query.last_move] = query.mover
+    for colour in range(BLACK, WHITE + 1):
+        if not ask_resistances(circuit, colour):
+            return
+        before, now = circuit.parents_resistance[colour], circuit.resistance[colour]
+        for cell in range(area):
+            changed += (before[cell] != now[cell]) & (cell != query.last_move)
+    query.reply_only_lowers, hook.is_done = changed == 0, True
 
 
 @kernel

@@ -10,20 +10,20 @@ from numba import types
 
 from hexlab.errors import HexlabError
 from hexlab.kernels.bounds import users_code_in
-from hexlab.kernels.compilation import compile_part
+from hexlab.kernels.compilation import SQUARE, compile_part
 from hexlab.kernels.hooks import CELLS_TYPE, square
-from hexlab.kernels.layout import Struct
+from hexlab.kernels.layout import Stones, Struct
 from hexlab.kernels.own_calls import NUMBERS_TYPE, Call, as_tuple, call_part, copy_with
 from hexlab.kernels.own_errors import why_not_compiled
 from hexlab.kernels.own_search.search import SEARCH_TYPE, search_at
-from hexlab.kernels.own_search.state import SEARCH
+from hexlab.kernels.own_search.state import SEARCH, start_move
 from hexlab.kernels.pointers import address_of
 from hexlab.parts.part import Part
 from hexlab.support.user_functions import global_names
 
 
 class Compiled(NamedTuple):
-    #: `run(state)` gives the move.
+    #: `run(state, stones, mover, last_move, seed)` gives the move.
     run: Any
     #: The global names and the attributes that the search's code uses.
     names: set[str]
@@ -32,7 +32,8 @@ class Compiled(NamedTuple):
 _compiled: dict[object, Compiled] = {}
 
 
-def _run(state: Struct) -> int:
+def _run(state: Struct, stones: Stones, mover: int, last_move: int, seed: int) -> int:
+    start_move(state, stones, mover, last_move, seed)
     search = search_at(address_of(state.cells))  # the struct starts with its cells
     np.random.seed(np.uint32(state.seed))  # these are Numba's own generators, not Python's
     random.seed(int(state.seed) >> 32)
@@ -56,7 +57,7 @@ def compiled_search(part: Part) -> Compiled:
 
 
 def _compile(part: Part, caller: Any, key: str | None) -> Any:
-    signature = types.int64(numba.from_dtype(SEARCH))
+    signature = types.int64(numba.from_dtype(SEARCH), SQUARE, *[types.int64] * 3)
     decorator = partial(numba.njit, signature, nogil=True, no_cfunc_wrapper=True)
     try:
         return compile_part(decorator, copy_with(_run, key, call_part=caller), key)

@@ -1,5 +1,6 @@
 """A tree's memory, and the steps that add nodes to it. They are compiled only once."""
 
+import math
 from functools import cache, partial
 from typing import Any
 
@@ -102,3 +103,27 @@ def _add_children(tree: Struct, buffer: Struct, _: Any) -> None:
 def compiled_add_children() -> Any:
     signature = types.void(numba.from_dtype(TREE), numba.from_dtype(BUFFER), types.voidptr)
     return compile_part(partial(numba.cfunc, signature), _add_children, "add_children")
+
+
+@entry_point(TREE, SEARCH, int, [np.int16])
+def read_tree(tree: Struct, search: Struct, cell: int, line: Struct) -> int:
+    """Report the root's children, unless the search has reported them itself.
+
+    Then write the root's move on `cell` and the most visited moves after it, and count them.
+    """
+    node, length, line[0] = 0, 1, cell
+    for child in range(tree.first_child[0], tree.first_child[0] + tree.child_count[0]):
+        move, visits = tree.move[child], tree.visits[child]
+        if math.isnan(search.visits[move]):
+            search.visits[move] = visits
+        if math.isnan(search.values[move]) and visits > 0:
+            search.values[move] = tree.wins[child] / visits
+        node = child if move == cell else node
+    while node and length < CELLS:
+        first, count, most, node = tree.first_child[node], tree.child_count[node], 0.0, 0
+        for child in range(first, first + count):
+            if tree.visits[child] > most:
+                node, most = child, tree.visits[child]
+        line[length] = tree.move[node]
+        length += node > 0
+    return length

@@ -1,10 +1,12 @@
 """The struct that a search shares with Python, and how it asks Python for something."""
 
+import math
+
 import numpy as np
 
-from hexlab.kernels.compilation import inlined
-from hexlab.kernels.hooks import HOOK, call_hook
-from hexlab.kernels.layout import CELLS, Struct, struct_layout
+from hexlab.kernels.callbacks import HOOK, call_hook
+from hexlab.kernels.compilation import inlined, kernel
+from hexlab.kernels.layout import CELLS, Stones, Struct, struct_layout
 
 #: What a search asks for: the next slice of its budget, or the address of a new tree or array.
 SLICE, NEW_TREE, NEW_STATISTIC = range(3)
@@ -48,6 +50,16 @@ SEARCH = struct_layout(
 
 class StoppedError(Exception):
     """It unwinds a search after Python's answer has failed, as it does on Ctrl-C."""
+
+
+@kernel
+def start_move(state: Struct, stones: Stones, mover: int, last_move: int, seed: int) -> None:
+    for cell, stone in enumerate(stones.flat):
+        state.cells[cell] = state.shown[cell] = stone
+        state.visits[cell], state.values[cell], state.proved[cell] = math.nan, math.nan, False
+    state.size, state.mover, state.last_move, state.seed = len(stones), mover, last_move, seed
+    state.done, state.allowed, state.depth, state.reported_tree = 0, 0, -1, 0
+    state.progress_at_zero, state.hook.is_done = 0, True
 
 
 @inlined

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from hexlab.kernels.compilation import inlined
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, Stones, Struct, struct_layout, unsigned
-from hexlab.kernels.playouts.uniform import ROWS, bit_rows
+from hexlab.kernels.playouts.uniform import ROWS
 from hexlab.kernels.simd import load, store
 
 MARGIN, STRIDE = 3, 32
@@ -54,7 +54,8 @@ def set_grid(grid: Struct, stones: Stones, mover: int, recent: list[int]) -> Non
     grid["code"] = code
     empty = np.flatnonzero(points == EMPTY)
     grid["empty"][: len(empty)], grid["place"][empty] = empty, np.arange(len(empty))
-    grid["black"][MARGIN : MARGIN + ROWS] = bit_rows(stones, BLACK) << MARGIN
+    grid["black"][MARGIN : MARGIN + ROWS] = 0xFFFFFFFF  # the rows past the board are a border
+    grid["black"][MARGIN : MARGIN + size] = (stones == BLACK) @ (1 << MARGIN + np.arange(size))
     grid["empties"], grid["size"], grid["mover"] = len(empty), size, mover
     last_two = [NOWHERE, NOWHERE, *(point_of(cell, size) for cell in recent[-2:])][-2:]
     grid["previous"], grid["last"] = last_two

@@ -11,7 +11,7 @@ from numba.extending import overload
 
 from hexlab.kernels.compilation import inlined
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Struct, struct_layout, unsigned
-from hexlab.kernels.playouts.uniform import ROWS, winner_of_full_board
+from hexlab.kernels.playouts.uniform import ROWS, has_joined, winner_of_full_board
 from hexlab.kernels.pointers import address_of, copy_bytes
 from hexlab.kernels.rng import below, random_bits
 from hexlab.kernels.simd import bits_where, count_bits, load, repeat, store, where_bit
@@ -72,13 +72,24 @@ def _copy_out(buffer: Any, cells: Any) -> Any:
 
 @inlined
 def has_won(buffer: Struct, colour: int) -> bool:
-    """A player has won if it still wins when the opponent gets all other cells."""
+    return has_joined(_black_rows(buffer, colour), colour, buffer.size)
+
+
+@inlined
+def black_has_won(buffer: Struct) -> bool:
+    """The same for a full board, on which a quick test for a chain would only cost time."""
+    return winner_of_full_board(_black_rows(buffer, BLACK), buffer.size) == BLACK
+
+
+@inlined
+def _black_rows(buffer: Struct, colour: int) -> Struct:
+    """Black's rows of bits, if the colour's opponent gets all empty cells."""
     size, flip = buffer.size, 0 if colour == BLACK else -1
     store(buffer.rows, 0, repeat(np.uint32(0xFFFFFFFF), ROWS))
     for row in range(size):
         own = bits_where(load(buffer.cells, row * size, ROWS), colour)
         buffer.rows[unsigned(row)] = (own ^ flip) & (1 << size) - 1
-    return winner_of_full_board(load(buffer.rows, 0, ROWS), size) == colour
+    return load(buffer.rows, 0, ROWS)
 
 
 @inlined

@@ -5,12 +5,36 @@ matter to a full board. So a playout gives the mover a random half of the empty 
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, new_struct
-from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Stones, Struct, struct_layout
-from hexlab.kernels.rng import below, random_bits
-from hexlab.kernels.simd import count_bits, first_lane, load, next_lanes
+from hexlab.kernels.compilation import (
+    SQUARE,
+    compile_kernels,
+    entry_point,
+    inlined,
+    kernel,
+    new_struct,
+)
+from hexlab.kernels.layout import (
+    BLACK,
+    CELLS,
+    EMPTY,
+    WHITE,
+    Stones,
+    Struct,
+    struct_layout,
+    unsigned,
+)
+from hexlab.kernels.rng import below, new_seed, random_bits
+from hexlab.kernels.simd import (
+    bits_where,
+    count_bits,
+    eight_halves,
+    lane_at,
+    lane_or,
+    load,
+    next_lanes,
+    repeat,
+)
 
 ROWS = 32  # more than the largest board has, and a power of two
 
@@ -21,6 +45,7 @@ PLAYOUT_FIELDS = {
     "surplus": (np.uint32, ROWS),
     "slot_row": (np.uint32, CELLS),
     "slot_bit": (np.uint32, CELLS),
+    "slot_cell": (np.uint16, CELLS),
     "slots": np.int64,
     "size": np.int64,
     "seed": np.uint64,
@@ -28,21 +53,31 @@ PLAYOUT_FIELDS = {
 _PLAYOUT = struct_layout(**PLAYOUT_FIELDS)
 
 
-def bit_rows(stones: Stones, content: int) -> NDArray[np.uint32]:
-    """Bit c of row r is cell (c, r). The rows past the board are Black's border."""
-    rows = np.full(ROWS, 0xFFFFFFFF if content == BLACK else 0, np.uint32)
-    rows[: len(stones)] = (stones == content) @ (1 << np.arange(len(stones)))
-    return rows
+@kernel
+def set_position(state: Struct, stones: Struct, seed: int) -> None:
+    """Fill the playout fields. The slots are the empty cells in a random order.
 
-
-def set_position(state: Struct, stones: Stones, rng: np.random.Generator) -> NDArray[np.intp]:
-    """Fill the playout fields. Returns the cell of each slot, in a random order."""
-    cells = rng.permutation(np.flatnonzero(stones == EMPTY))
-    rows, columns = np.divmod(cells, len(stones))
-    state["slot_row"][: len(cells)], state["slot_bit"][: len(cells)] = rows, 1 << columns
-    state["black"], state["empty"] = bit_rows(stones, BLACK), bit_rows(stones, EMPTY)
-    state["slots"], state["size"], state["seed"] = len(cells), len(stones), rng.integers(2**63)
-    return cells
+    Bit c of row r is cell (c, r). The rows past the board are Black's border.
+    """
+    size, slots = len(stones), 0
+    state.size, state.seed = size, seed
+    for row in range(ROWS):
+        state.black[row], state.empty[row] = 0 if row < size else 0xFFFFFFFF, 0
+    for row in range(size):
+        for column in range(size):
+            state.black[row] |= (stones[row, column] == BLACK) << column
+            if stones[row, column] == EMPTY:
+                state.empty[row] |= 1 << column
+                place = below(random_bits(state), slots + 1)  # Fisher and Yates's shuffle
+                state.slot_cell[slots] = state.slot_cell[place]
+                state.slot_cell[place] = row * size + column
+                slots += 1
+    for slot in range(CELLS):
+        state.slot_bit[slot] = 0  # a slot past the last one is never an empty cell
+    for slot in range(slots):
+        row, column = divmod(unsigned(state.slot_cell[slot]), unsigned(size))
+        state.slot_row[slot], state.slot_bit[slot] = row, 1 << column
+    state.slots = slots
 
 
 @inlined
@@ -85,21 +120,45 @@ def winner_of_full_board(black_rows: Struct, size: int) -> int:
     Continued by Black's border below and White's to the right, the board is a game of Y. Giving
     each triangle of three cells the colour of its majority keeps the winner and shrinks the board.
     """
+    if size > 16:
+        for _ in range(2 * size - 2):
+            black_rows = _majority(black_rows, next_lanes(black_rows, black_rows))
+        return BLACK if lane_at(black_rows, 0) & 1 else WHITE
+    # Each step waits for the one before, and lanes move fastest within a vector of 128 bits.
+    upper, lower = eight_halves(black_rows, 0), eight_halves(black_rows, 8)
+    border = repeat(np.uint16(0xFFFF), 8)
     for _ in range(2 * size - 2):
-        right = black_rows >> 1
-        black_rows = black_rows & right | (black_rows | right) & next_lanes(black_rows)
-    return BLACK if first_lane(black_rows) & 1 else WHITE
+        upper = _majority(upper, next_lanes(upper, lower))
+        lower = _majority(lower, next_lanes(lower, border))
+    return BLACK if lane_at(upper, 0) & 1 else WHITE
+
+
+@inlined
+def has_joined(black_rows: Struct, colour: int, size: int) -> bool:
+    """Tell whether the colour has won. The rows must give all empty cells to its opponent."""
+    columns = (1 << size) - 1
+    # A chain has a stone in every row, or in every column. Most positions fail this quick test.
+    if colour == BLACK and bits_where(black_rows & columns, 0):
+        return False
+    if colour == WHITE and lane_or(black_rows ^ -1) & columns != columns:
+        return False
+    return winner_of_full_board(black_rows, size) == colour
+
+
+@inlined
+def _majority(rows: Struct, rows_below: Struct) -> Struct:
+    """For each cell, the majority of itself, the cell to its right and the cell below it."""
+    return rows & rows_below | (rows | rows_below) & rows >> 1
 
 
 def count_black_wins(stones: Stones, mover: int, playouts: int, rng: np.random.Generator) -> int:
     compile_kernels(__name__)
-    state = new_struct(_PLAYOUT)
-    set_position(state, stones, rng)
-    return _count_black_wins(state, mover, playouts)
+    return _count_black_wins(new_struct(_PLAYOUT), stones, new_seed(rng), mover, playouts)
 
 
-@entry_point(_PLAYOUT, int, int)
-def _count_black_wins(state: Struct, mover: int, playouts: int) -> int:
+@entry_point(_PLAYOUT, SQUARE, int, int, int)
+def _count_black_wins(state: Struct, stones: Stones, seed: int, mover: int, playouts: int) -> int:
+    set_position(state, stones, seed)
     wins = 0
     for _ in range(playouts):
         wins += random_playout(state, state.slots, mover) == BLACK

@@ -9,24 +9,44 @@ import math
 
 import numpy as np
 
-from hexlab.kernels.compilation import entry_point, inlined, kernel
-from hexlab.kernels.hooks import HOOK, call_hook
-from hexlab.kernels.layout import BLACK, CELLS, EMPTY, WHITE, Struct, struct_layout, unsigned
-from hexlab.kernels.playouts.uniform import PLAYOUT_FIELDS, ROWS, random_fill, winner_of_full_board
+from hexlab.kernels.callbacks import HOOK, call_hook
+from hexlab.kernels.compilation import SQUARE, entry_point, inlined, kernel
+from hexlab.kernels.layout import (
+    BLACK,
+    CELLS,
+    EMPTY,
+    WHITE,
+    Struct,
+    signed,
+    struct_layout,
+    unsigned,
+)
+from hexlab.kernels.playouts.uniform import (
+    PLAYOUT_FIELDS,
+    ROWS,
+    has_joined,
+    random_fill,
+    set_position,
+    winner_of_full_board,
+)
 from hexlab.kernels.rng import below, random_bits
 from hexlab.kernels.simd import (
-    bits_not_below,
+    bits_of_nans,
     bits_where,
+    count_bits,
     eight_bytes,
     lane_max,
+    lanes_at,
     load,
     lowest_bit,
     repeat,
     store,
+    where_bit,
     where_greater,
 )
+from hexlab.kernels.trees.amaf import LANES, count_amaf
+from hexlab.kernels.trees.root import NOT_SEARCHED, ROOT_MOVE
 
-LANES = 8
 #: The rows. A slot's RANK is its place in the order of the priors, or infinite if it is no move.
 RANK, MEAN, VISITS, EDGE_INDEX, VARIANCE, PRIOR, AMAF_MEAN, AMAF_VISITS = range(8)
 #: Which part gave an answer that cannot be used.
@@ -34,8 +54,8 @@ NO_FAULT, BAD_SELECTION, BAD_PRIOR, BAD_REPLY, BAD_PLAYOUT = range(5)
 
 TREE = struct_layout(
     scores=(np.float64, CELLS),  # [slot]: the rule's results; -inf where the slot is not open
+    scores_32=(np.float32, CELLS),  # the same, from a rule that works in 32-bit floats
     weights=(np.float64, CELLS),  # [cell]: the prior's results
-    owns=(np.float32, (3, CELLS)),  # [colour, slot]: 1 if it has the cell after the playout
     mixed_in=(np.float32, CELLS),  # [slot]: added to the means at the root
     root_cells=(np.int8, CELLS),
     cells=(np.int8, CELLS),  # the position of this descent
@@ -43,13 +63,14 @@ TREE = struct_layout(
     root_black=(np.uint32, ROWS),
     root_empty=(np.uint32, ROWS),
     **PLAYOUT_FIELDS,
-    slot_cell=(np.uint16, CELLS),
     cell_row=(np.uint8, CELLS),
     cell_column=(np.uint8, CELLS),
+    owns=(np.uint16, (3, CELLS // LANES)),  # [colour]: a bit for each slot that it has got
     free=(np.uint16, CELLS),  # the empty cells of a playout, in any order
     place=(np.uint16, CELLS),  # [cell]: its index in `free`
     draws=(np.int64, CELLS),  # random bits for each move of a playout
     path=(np.int64, (CELLS, 3)),  # the block, slot and edge of each move of this descent
+    is_kept=(np.int64, 8),  # [row]: whether a block has it
     row_start=(np.int64, 8),  # in a block; 0 for a row that is left out
     selection=HOOK,
     prior=HOOK,
@@ -57,6 +78,7 @@ TREE = struct_layout(
     playout=HOOK,
     width=np.int64,  # of a row: the slots, padded to whole vectors
     block_size=np.int64,
+    is_32_bit=np.int64,  # whether the rule writes `scores_32`
     mover=np.int64,  # at the root
     exploration=np.float64,
     mix=np.float64,
@@ -83,25 +105,89 @@ EDGE = struct_layout(
     visits=np.int32,
     block=np.int32,  # 0 for none, except at the root, whose edge is the first
     start=np.int32,  # the slot at which the node's ties start
-    untried=np.int32,
+    choice=np.int16,  # the slot that the rule chose last
+    untried=np.int16,
 )
 _CLOSED = np.float32(math.inf)
-# Tables, because a branch on a stone would be unpredictable.
-_ONE_IF, _RANK_IF_MOVE = np.array([0, 1], np.float32), np.array([math.inf, 0], np.float32)
 
 
-@entry_point(TREE, [np.float32], [EDGE], [bool])
-def open_root(tree: Struct, rows: Struct, edges: Struct, is_allowed: Struct) -> int:
-    """Start a new tree, in which the root may play the allowed slots. Returns a fault."""
-    _start_descent(tree)
+@entry_point(TREE, [np.float32], [EDGE], SQUARE, int, int, [float], float)
+def open_root(
+    tree: Struct,
+    rows: Struct,
+    edges: Struct,
+    stones: Struct,
+    mover: int,
+    seed: int,
+    h: Struct,
+    mix: float,
+) -> int:
+    """Start a new tree. Returns a fault."""
+    _set_root(tree, stones, seed)
+    tree.mover, tree.mix = mover, mix
     tree.rows_used, tree.edges_used, root = 0, 1, edges[0]
     root.wins, root.squares, root.visits = 0.0, 0.0, 0
     for slot in range(tree.width):
-        rows[slot] = 0.0 if slot < tree.slots and is_allowed[slot] else _CLOSED
-    fault = _fill_block(tree, rows, root, tree.mover)
+        is_searched = slot < tree.slots and h[tree.slot_cell[slot]] != NOT_SEARCHED
+        rows[slot] = 0.0 if is_searched else _CLOSED
+        tree.mixed_in[slot] = mix * h[tree.slot_cell[slot]] if is_searched else 0.0
+    fault = _fill_block(tree, rows, root, mover)
     for slot in range(tree.slots):
-        rows[tree.row_start[MEAN] + slot] = (1 - tree.mix) / 2 + tree.mixed_in[slot]
+        rows[tree.row_start[MEAN] + slot] = (1 - mix) / 2 + tree.mixed_in[slot]
     return fault
+
+
+@inlined
+def _set_root(tree: Struct, stones: Struct, seed: int) -> None:
+    set_position(tree, stones, seed)
+    store(tree.root_black, 0, load(tree.black, 0, ROWS))
+    store(tree.root_empty, 0, load(tree.empty, 0, ROWS))
+    for row in range(tree.size):
+        for column in range(tree.size):
+            cell = row * tree.size + column
+            tree.cell_row[cell], tree.cell_column[cell] = row, column
+            tree.root_cells[cell] = tree.cells[cell] = stones[row, column]
+    tree.width, tree.block_size = -(-tree.slots // LANES) * LANES, 0
+    for row in range(len(tree.row_start)):
+        tree.row_start[row] = tree.block_size * tree.is_kept[row]
+        tree.block_size += tree.width * tree.is_kept[row]
+
+
+@entry_point(TREE, [np.float32], [np.int32], [EDGE], [ROOT_MOVE])
+def list_root(tree: Struct, rows: Struct, indices: Struct, edges: Struct, moves: Struct) -> int:
+    """Write the moves that the root may play, and count them."""
+    count = 0
+    for slot in range(tree.slots):
+        if rows[slot] != _CLOSED:
+            move = moves[count]
+            move.cell, move.value = tree.slot_cell[slot], rows[tree.row_start[MEAN] + slot]
+            move.prior = rows[tree.row_start[PRIOR] + slot] if tree.prior.address else math.nan
+            move.visits, move.mean = 0, 0.0
+            if rows[tree.row_start[VISITS] + slot]:
+                edge = edges[indices[tree.row_start[EDGE_INDEX] + slot]]
+                move.visits, move.mean = edge.visits, edge.wins / edge.visits
+            count += 1
+    return count
+
+
+@entry_point(TREE, [np.float32], [np.int32], [EDGE], int, [np.uint16])
+def follow_visits(
+    tree: Struct, rows: Struct, indices: Struct, edges: Struct, cell: int, line: Struct
+) -> int:
+    """Write the root's move on `cell`, and the most visited moves after it. Count them."""
+    block, slot, length, visits = 0, 0, 1, tree.row_start[VISITS]
+    while tree.slot_cell[slot] != cell:
+        slot += 1
+    line[0] = cell
+    while rows[block + visits + slot]:
+        block, slot = edges[indices[block + tree.row_start[EDGE_INDEX] + slot]].block, 0
+        for other in range(tree.slots):
+            slot = other if rows[block + visits + other] > rows[block + visits + slot] else slot
+        if not (block and rows[block + visits + slot]):
+            break
+        line[length] = tree.slot_cell[slot]
+        length += 1
+    return length
 
 
 @entry_point(TREE, [np.float32], [np.int32], [EDGE], int)
@@ -165,7 +251,7 @@ def _new_edge(tree: Struct, edges: Struct, parent: Struct) -> int:
 
 @inlined
 def _select(tree: Struct, rows: Struct, node: Struct) -> int:
-    """The slot of the highest score, and among equals the first from `node.start` on. Or -1."""
+    """Return the slot of the highest score, or -1 for a fault."""
     tree.block, tree.parent_visits, tree.open_moves = node.block, max(node.visits, 1), CELLS
     slot, visits = node.start, node.block + tree.row_start[VISITS]
     if tree.widening_start:
@@ -177,28 +263,38 @@ def _select(tree: Struct, rows: Struct, node: Struct) -> int:
         tree.first, tree.last, node.start = slot, slot + 1, _next_slot(tree, slot)
         if not call_hook(tree.selection, tree, rows):
             return -1
-        if tree.scores[slot] == math.inf:
+        if (tree.scores_32[slot] if tree.is_32_bit else tree.scores[slot]) == math.inf:
             return slot  # type: ignore[no-any-return]
     tree.first, tree.last = 0, tree.width
     if not call_hook(tree.selection, tree, rows):
         return -1
-    best, nans = repeat(-math.inf, LANES), 0
-    for start in range(0, tree.width, LANES):
-        scores = load(tree.scores, start, LANES)
-        best = where_greater(scores, best, scores, best)
-        nans |= bits_not_below(scores, math.inf) ^ bits_where(scores, math.inf)
-    return -1 if nans else _first_with(tree, lane_max(best), slot)
+    if tree.is_32_bit:
+        return _best_slot(tree.scores_32[:], tree.width, node)
+    return _best_slot(tree.scores[:], tree.width, node)
 
 
 @inlined
-def _first_with(tree: Struct, score: float, slot: int) -> int:
-    """The first slot of that score from `slot` on. After the last slot comes slot 0."""
-    start = slot & -LANES
-    found = bits_where(load(tree.scores, start, LANES), score) & -1 << slot - start
-    while not found:
-        start = start + LANES if start + LANES < tree.width else 0
-        found = bits_where(load(tree.scores, start, LANES), score)
-    return start + lowest_bit(found)  # type: ignore[no-any-return]
+def _best_slot(scores: Struct, width: int, node: Struct) -> int:
+    """Return the slot of the highest score, or -1 if a score is NaN.
+
+    Among equals it is the node's last choice, or else the first from `node.start` on.
+    """
+    best, nans = load(scores, 0, LANES), 0
+    for start in range(0, width, LANES):
+        more = load(scores, start, LANES)
+        best, nans = where_greater(more, best, more, best), nans | bits_of_nans(more)
+    if nans:
+        return -1
+    top = lane_max(best)
+    # The processor predicts this branch, and goes on down the tree before the scores are known.
+    if scores[unsigned(node.choice)] != top:
+        start = node.start & -LANES
+        found = bits_where(load(scores, start, LANES), top) & -1 << node.start - start
+        while not found:
+            start = start + LANES if start + LANES < width else 0
+            found = bits_where(load(scores, start, LANES), top)
+        node.choice = start + lowest_bit(found)
+    return signed(node.choice)
 
 
 @inlined
@@ -211,9 +307,9 @@ def _open(tree: Struct, rows: Struct, node: Struct, mover: int) -> int:
     """Give the node a block, unless the game is over or the tree is full. Returns a fault."""
     if tree.rows_used + tree.block_size > len(rows) or _has_lost(tree, mover):
         return NO_FAULT
-    for slot in range(tree.width):
-        is_move = tree.empty[tree.slot_row[slot]] & tree.slot_bit[slot] != 0
-        rows[unsigned(tree.rows_used + slot)] = _RANK_IF_MOVE[unsigned(is_move)]
+    for start in range(0, tree.width, LANES):
+        ranks = where_bit(_slots_in(tree, tree.empty[:], start), 0, repeat(_CLOSED, LANES))
+        store(rows, tree.rows_used + start, ranks)
     return _fill_block(tree, rows, node, mover)
 
 
@@ -223,9 +319,9 @@ def _fill_block(tree: Struct, rows: Struct, node: Struct, mover: int) -> int:
     node.block = block = tree.rows_used
     tree.rows_used += tree.block_size
     node.start, moves = below(random_bits(tree), tree.slots), 0
-    for slot in range(tree.width):
-        moves += rows[unsigned(block + slot)] == 0
-    node.untried = moves
+    for start in range(0, tree.width, LANES):
+        moves += count_bits(bits_where(load(rows, block + start, LANES), 0))
+    node.untried, node.choice = moves, node.start
     for row in range(MEAN, AMAF_VISITS + 1):
         if tree.row_start[row] and row != EDGE_INDEX:
             value = 0.5 if row in (MEAN, AMAF_MEAN) else 1 / moves if row == PRIOR else 0.0
@@ -273,9 +369,8 @@ def _rank_by_prior(tree: Struct, rows: Struct, node: Struct) -> None:
 
 @inlined
 def _has_lost(tree: Struct, mover: int) -> bool:
-    """The last move has won if the mover still loses when it gets all empty cells."""
     given = load(tree.empty, 0, ROWS) & (-1 if mover == BLACK else 0)
-    return winner_of_full_board(load(tree.black, 0, ROWS) | given, tree.size) != mover
+    return has_joined(load(tree.black, 0, ROWS) | given, BLACK + WHITE - mover, tree.size)
 
 
 @inlined
@@ -354,24 +449,30 @@ def _back_up(tree: Struct, rows: Struct, edges: Struct, depth: int) -> None:
         if tree.row_start[VARIANCE]:
             rows[at + tree.row_start[VARIANCE]] = max(edge.squares / edge.visits - mean * mean, 0.0)
         if tree.row_start[AMAF_MEAN]:
-            _count_as_first(tree, rows, block, tree.owns[mover], np.float32(result))
+            means, visits = block + tree.row_start[AMAF_MEAN], block + tree.row_start[AMAF_VISITS]
+            for start in range(0, tree.width, LANES):
+                played = tree.owns[unsigned(mover), unsigned(start // LANES)]
+                count_amaf(rows, means + start, visits + start, played, np.float32(result))
         mover = BLACK + WHITE - mover
 
 
 @inlined
 def _find_owners(tree: Struct) -> None:
-    for slot in range(tree.slots):
-        row, bit = tree.slot_row[slot], tree.slot_bit[slot]
-        tree.owns[BLACK, slot] = _ONE_IF[unsigned(tree.black[row] & bit != 0)]
-        tree.owns[WHITE, slot] = _ONE_IF[unsigned((tree.black[row] | tree.empty[row]) & bit == 0)]
+    """Only a user's playout can leave a cell empty."""
+    for start in range(0, tree.width, LANES):
+        black, at = _slots_in(tree, tree.black[:], start), unsigned(start // LANES)
+        empty = _slots_in(tree, tree.empty[:], start) if tree.playout.address else 0
+        tree.owns[BLACK, at], tree.owns[WHITE, at] = black, ~(black | empty)
 
 
 @inlined
-def _count_as_first(tree: Struct, rows: Struct, block: int, owns: Struct, result: Struct) -> None:
-    """Count the result for every move that the node's mover played later on."""
-    means, counts = block + tree.row_start[AMAF_MEAN], block + tree.row_start[AMAF_VISITS]
-    for start in range(0, tree.width, LANES):
-        played, mean = load(owns, start, LANES), load(rows, means + start, LANES)
-        count = load(rows, counts + start, LANES) + played
-        store(rows, counts + start, count)
-        store(rows, means + start, where_greater(played, 0, mean + (result - mean) / count, mean))
+def _slots_in(tree: Struct, bit_rows: Struct, start: int) -> int:
+    """A bit for each of the 16 slots from `start` on: whether its cell is among those bits."""
+    rows, bits = load(tree.slot_row, start, LANES), load(tree.slot_bit, start, LANES)
+    if tree.size <= LANES:
+        words = lanes_at(load(bit_rows, 0, LANES), rows)
+    else:
+        near = lanes_at(load(bit_rows, 0, LANES), rows & LANES - 1)
+        far = lanes_at(load(bit_rows, LANES, LANES), rows & LANES - 1)
+        words = where_bit(bits_where(rows & LANES, 0), near, far)
+    return bits_where(words & bits, 0) ^ (1 << LANES) - 1  # type: ignore[no-any-return]

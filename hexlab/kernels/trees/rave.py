@@ -50,7 +50,7 @@ from hexlab.kernels.trees.rave_counts import (
 )
 from hexlab.kernels.trees.rave_prior import NETWORK, PRIOR, find_prior
 from hexlab.kernels.trees.rave_weights import KernelWeights
-from hexlab.kernels.trees.root import RootMoves
+from hexlab.kernels.trees.root import ROOT_MOVE, most_visited
 
 _MAX_NODES = 250_000  # 224 MB; a full tree stops growing
 _MOVER_WINS = -1  # a child in which the side to move wins at once
@@ -97,6 +97,7 @@ class RaveTree:
         expand_after: int,
     ) -> None:
         compile_kernels(__name__)
+        compile_kernels(most_visited.__module__)
         self.threads, self._weights = threads, weights
         self._workspaces = [
             _Workspace(
@@ -149,14 +150,16 @@ class RaveTree:
         workspaces = own.search, own.tallies, own.grids, own.prior, own.circuit
         _simulate(self._tree, self._nodes, *workspaces, *self._weights, playouts)
 
-    def root_moves(self) -> RootMoves:
+    def root_moves(self) -> Struct:
+        """Return a new array of ROOT_MOVE."""
         root = self._nodes[self._tree["root"]]
-        moves = root["prior"] > 0
-        visits = root["visits"][moves]
+        kept = root["prior"] > 0
+        moves, visits = np.empty(np.count_nonzero(kept), ROOT_MOVE), root["visits"][kept]
+        moves["cell"] = cells_of(root["point"][kept], len(self._stones))
+        moves["visits"], moves["prior"] = visits, root["prior"][kept]
         # Counts that are halved while playouts are under way can end with more wins than visits.
-        means = np.minimum(root["wins"][moves] / np.maximum(visits, 1), 1)
-        cells = cells_of(root["point"][moves], len(self._stones))
-        return RootMoves(cells, visits.astype(np.int32), means, means, root["prior"][moves])
+        moves["mean"] = moves["value"] = np.minimum(root["wins"][kept] / np.maximum(visits, 1), 1)
+        return moves
 
     def line(self, cell: int) -> list[int]:
         """The root's move on `cell`, and the most visited moves after it."""

@@ -7,49 +7,68 @@ values: a position that comes again is searched again, in next to no time and wi
 import numpy as np
 
 from hexlab.kernels.compilation import inlined
-from hexlab.kernels.layout import CELLS, Stones, Struct, struct_layout, unsigned
+from hexlab.kernels.layout import Struct, struct_layout, unsigned
 from hexlab.kernels.moves import MOVE
 
-_ENTRIES, _MOVES = 2**18, 2**21  # 56 MB when full. A full table takes no more positions.
+_ENTRIES, _MOVES = 2**18, 2**21  # 54 MB when full. A full table takes no more positions.
+NO_MOVE = -1
 
-ENTRY = struct_layout(
-    key=np.uint64,
+_ENTRY = struct_layout(
+    key=np.int64,
     start=np.uint32,  # of its moves among all that are kept
-    kept=np.uint16,  # the moves that a search may try; 0 in an unused entry
-    count=np.uint16,  # all its candidates
-    best=np.int16,  # a cell, or -1
-    has_all=np.uint16,
+    count=np.uint16,  # 0 in an unused entry
+    best=np.int16,  # a cell, or NO_MOVE
+    others_lose=np.uint8,
 )
-#: [stone, cell]: a position's key is the xor of those of its stones (Zobrist hashing).
-STONE_KEYS = np.random.default_rng(0).integers(2**64, size=(3, CELLS), dtype=np.uint64)
-TURN_KEY = STONE_KEYS[0, 1] ^ STONE_KEYS[0, 2]
+#: The types of a table's arrays: its entries, their moves, and the number of those moves.
+TABLE = ([_ENTRY], [MOVE], [np.int64])
 
 
-class Table:
-    """It lasts from move to move, for one evaluation, cutoff and width."""
-
-    def __init__(self, *, is_on: bool) -> None:
-        self.entries = np.zeros(_ENTRIES * is_on, ENTRY)
-        self.moves, self.used = np.empty(_MOVES * is_on, MOVE), np.zeros(1, np.int64)
-
-    def make_room(self) -> None:
-        if self.used[0] > len(self.moves) // 2:
-            self.entries[:], self.used[0] = 0, 0
-
-
-def key_of(stones: Stones, mover: int) -> np.uint64:
-    """The row of the empty cell stands for the size of the board and the side to move."""
-    cells = np.flatnonzero(stones)
-    keys = np.bitwise_xor.reduce(STONE_KEYS[stones.flat[cells], cells])
-    return np.uint64(keys ^ STONE_KEYS[0, mover] ^ STONE_KEYS[0, 2 + len(stones)])
+def new_table(*, is_on: bool) -> Struct:
+    """Make a table. It can last from move to move, for one evaluation, cutoff and width."""
+    entries = np.empty(_ENTRIES * is_on, _ENTRY)
+    entries.view(np.uint8).fill(0)  # with `zeros`, the moves would be charged for its fresh pages
+    return entries, np.empty(_MOVES * is_on, MOVE), np.zeros(1, np.int64)
 
 
 @inlined
-def key_after(key: int, cell: int, mover: int) -> int:
-    return key ^ STONE_KEYS[mover, cell] ^ TURN_KEY  # type: ignore[no-any-return]
+def make_room(table: Struct) -> None:
+    """Empty a table that is over half full."""
+    entries, kept, used = table
+    if used[0] > len(kept) // 2:
+        used[0] = 0
+        for index in range(len(entries)):
+            entries[index].count = 0
 
 
 @inlined
-def entry_for(entries: Struct, key: int) -> Struct:
-    """Another position may hold it."""
-    return entries[key & unsigned(_ENTRIES - 1)]
+def entry_for(table: Struct, key: int) -> Struct:
+    """Return the one entry that can hold the position. Another position may be in it."""
+    return table[0][unsigned(key & _ENTRIES - 1)]
+
+
+@inlined
+def holds(table: Struct, key: int) -> bool:
+    if not len(table[0]):
+        return False
+    entry = entry_for(table, key)
+    return bool(entry.count > 0 and entry.key == key)
+
+
+@inlined
+def read_moves(table: Struct, key: int, moves: Struct) -> None:
+    entry = entry_for(table, key)
+    for index in range(entry.count):
+        moves[index] = table[1][entry.start + index]
+
+
+@inlined
+def remember(table: Struct, key: int, moves: Struct, count: int, others_lose: bool) -> None:
+    _, kept, used = table
+    if used[0] + count <= len(kept):
+        entry = entry_for(table, key)
+        entry.key, entry.start, entry.count = key, used[0], count
+        entry.others_lose, entry.best = others_lose, NO_MOVE
+        for index in range(count):
+            kept[used[0] + index] = moves[index]
+        used[0] += count

@@ -1,11 +1,11 @@
 """How the tree of parts calls each kind of part, compiled and in Python. See `hooks`."""
 
 import math
-import sys
+from functools import cache
 from typing import Any
 
 import numpy as np
-from numba import types
+from numba import from_dtype, types
 
 from hexlab.kernels.hooks import CELLS_TYPE, Step, show, square
 from hexlab.kernels.layout import BLACK, EMPTY, WHITE, Stones, Struct, signed, unsigned
@@ -21,7 +21,7 @@ from hexlab.kernels.trees.parts_tree import (
     VISITS,
 )
 from hexlab.parts.answers import as_cell, as_number, as_square
-from hexlab.parts.part import Part
+from hexlab.parts.part import STATISTICS, Part
 from hexlab.support.user_functions import Function, plain_python
 
 #: The statistics that have a row in a block.
@@ -33,29 +33,46 @@ ROW_OF = {
     "amaf_mean": AMAF_MEAN,
     "amaf_visits": AMAF_VISITS,
 }
-_LOWEST = -sys.float_info.max  # an open move is still better than none
 
 
-def _score_moves(numbers: Any, tree: Struct, rows: Any) -> None:
-    block, start, open_moves = tree.block, tree.row_start, tree.open_moves
-    means, variances, visits = start[MEAN], start[VARIANCE], start[VISITS]
-    priors, amaf_means, amaf_visits = start[PRIOR], start[AMAF_MEAN], start[AMAF_VISITS]
-    parent_visits, exploration = tree.parent_visits, tree.exploration
-    for slot in range(tree.first, tree.last):
-        at = block + slot
-        score = call_part(
-            numbers,
-            np.float64(rows[at + means]),
-            np.float64(rows[at + variances]),
-            np.float64(rows[at + visits]),
-            parent_visits,
-            np.float64(rows[at + priors]),
-            np.float64(rows[at + amaf_means]),
-            np.float64(rows[at + amaf_visits]),
-            exploration,
-        )
-        score = _LOWEST if score < _LOWEST else 1.0 * score
-        tree.scores[unsigned(slot)] = score if rows[at] < open_moves else -math.inf
+def _scoring_step(number: Any, explores: bool) -> Function:
+    """Make the step of a selection rule that works in that type of float."""
+    is_32_bit, lowest = number is np.float32, np.finfo(number).min
+
+    def score_moves(numbers: Any, tree: Struct, rows: Any) -> None:
+        block, start, open_moves = tree.block, tree.row_start, np.float32(tree.open_moves)
+        means, variances, visits = start[MEAN], start[VARIANCE], start[VISITS]
+        priors, amaf_means, amaf_visits = start[PRIOR], start[AMAF_MEAN], start[AMAF_VISITS]
+        parent_visits = number(tree.parent_visits)
+        # With a constant 0, the compiler can drop the logarithm of an exploration term.
+        exploration = number(tree.exploration) if explores else number(0)
+        for slot in range(tree.first, tree.last):
+            at = block + slot
+            answer = call_part(
+                numbers,
+                number(rows[at + means]),
+                number(rows[at + variances]),
+                number(rows[at + visits]),
+                parent_visits,
+                number(rows[at + priors]),
+                number(rows[at + amaf_means]),
+                number(rows[at + amaf_visits]),
+                exploration,
+            )
+            score = number(1.0 * answer)
+            score = lowest if score < lowest else score  # an open move is still better than none
+            score = score if rows[at] < open_moves else number(-math.inf)
+            if is_32_bit:
+                tree.scores_32[unsigned(slot)] = score
+            else:
+                tree.scores[unsigned(slot)] = score
+
+    score_moves.__qualname__ = f"score_moves_{number.__name__}_{explores}"
+    return score_moves
+
+
+def scores_of(tree: Struct) -> Any:
+    return tree["scores_32" if tree["is_32_bit"] else "scores"]
 
 
 def statistics_of(part: Part, tree: Struct, rows: Any) -> dict[int, dict[str, float]]:
@@ -68,6 +85,8 @@ def statistics_of(part: Part, tree: Struct, rows: Any) -> dict[int, dict[str, fl
         else [float(tree[name])] * len(at)
         for name in part.arguments
     ]
+    if part.is_32_bit:
+        columns = [list(map(np.float32, each)) for each in columns]
     names, slots = part.arguments, (at - tree["block"]).tolist()
     return {
         slot: dict(zip(names, values, strict=True))
@@ -76,11 +95,12 @@ def statistics_of(part: Part, tree: Struct, rows: Any) -> dict[int, dict[str, fl
 
 
 def _score_moves_in_python(part: Part, function: Function, tree: Struct, rows: Any) -> None:
-    scores = tree["scores"]
+    scores = scores_of(tree)
+    lowest = float(np.finfo(scores.dtype).min)
     scores[tree["first"] : tree["last"]] = -math.inf
     for slot, statistics in statistics_of(part, tree, rows).items():
         score = function(**statistics)
-        scores[slot] = max(score if type(score) is float else as_number(score, part), _LOWEST)
+        scores[slot] = max(score if type(score) is float else as_number(score, part), lowest)
 
 
 def _weigh_moves(numbers: Any, tree: Struct, rows: Any) -> None:
@@ -107,15 +127,16 @@ def _play_replies(numbers: Any, tree: Struct, rows: Any) -> None:
         row, column = signed(tree.cell_row[last]), signed(tree.cell_column[last])
         answer = call_part(numbers, cells, mover, row, column, bits >> 32 & 0x7FFFFFFF) | 0
         if answer == -1:
-            last = unsigned(free[unsigned(below(bits, count))])
+            index = unsigned(below(bits, count))
+            last = unsigned(free[index])
         elif 0 <= answer < size * size and tree.cells[unsigned(answer)] == EMPTY:
-            last = unsigned(answer)
+            last, index = unsigned(answer), unsigned(place[unsigned(answer)])
         else:
             tree.answer = answer
             break
         count -= 1
         moved = free[unsigned(count)]
-        free[place[last]], place[moved] = moved, place[last]
+        free[index], place[moved] = moved, index
         tree.cells[last], mover = mover, BLACK + WHITE - mover
     tree.free_count = count
 
@@ -158,9 +179,15 @@ def _step(compiled: Function, plain: Function, returns: str, *arguments: Any) ->
     return Step(compiled, plain, TREE, types.float32, arguments, returns)
 
 
+@cache
+def selection_step(*, is_32_bit: bool, explores: bool) -> Step:
+    number = np.float32 if is_32_bit else np.float64
+    arguments = [from_dtype(np.dtype(number))] * len(STATISTICS)
+    return _step(_scoring_step(number, explores), _score_moves_in_python, "a number", *arguments)
+
+
 _INT, _READ_ONLY = types.int64, CELLS_TYPE.copy(readonly=True)
 STEPS = {
-    "selection": _step(_score_moves, _score_moves_in_python, "a number", *[types.float64] * 8),
     "prior": _step(_weigh_moves, _weigh_moves_in_python, "a square array", CELLS_TYPE, _INT),
     "reply": _step(
         _play_replies, _play_replies_in_python, "a whole number", _READ_ONLY, *[_INT] * 4

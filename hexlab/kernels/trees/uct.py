@@ -8,17 +8,23 @@ edge for every slot, side by side, so that the choice is a scan over vectors.
 """
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from hexlab.kernels.compilation import compile_kernels, entry_point, inlined, kernel, new_struct
+from hexlab.kernels.compilation import (
+    SQUARE,
+    compile_kernels,
+    entry_point,
+    inlined,
+    kernel,
+    new_struct,
+)
 from hexlab.kernels.layout import BLACK, CELLS, WHITE, Stones, Struct, signed, struct_layout
 from hexlab.kernels.playouts.uniform import PLAYOUT_FIELDS, ROWS, random_playout, set_position
 from hexlab.kernels.rng import below, random_bits
 from hexlab.kernels.simd import lane_max, load, repeat, store, where_greater
-from hexlab.kernels.trees.root import RootMoves
+from hexlab.kernels.trees.root import NOT_SEARCHED, ROOT_MOVE, RootValues
 
 _LANES = 8
 
@@ -43,59 +49,92 @@ _BUD = struct_layout(won=(np.uint32, CELLS // 32), last_slot=np.uint16, tried=np
 
 
 class UctTree:
-    """A search that can be continued. Past `capacity` playouts, the tree may stop growing.
+    """A workspace that holds one tree at a time."""
 
-    `root_moves` maps the cells that the root may play to h, their evaluation from 0 to 1.
-    """
-
-    def __init__(
-        self,
-        stones: Stones,
-        mover: int,
-        rng: np.random.Generator,
-        *,
-        root_moves: Mapping[int, float],
-        exploration: float,
-        mix: float,
-        capacity: int,
-    ) -> None:
+    def __init__(self, exploration: float) -> None:
         compile_kernels(__name__)
         self._search = search = new_struct(_SEARCH)
-        self._cells = set_position(search, stones, rng)
-        width = -(-len(self._cells) // _LANES) * _LANES
-        search["root_black"], search["root_empty"] = search["black"], search["empty"]
-        search["mover"], search["exploration"], search["mix"] = mover, exploration, mix
-        search["width"], search["edges_used"], search["buds_used"] = width, width, 1
-        search["lane"] = range(_LANES)
+        search["exploration"], search["lane"] = exploration, range(_LANES)
+        self._capacity = 0
 
-        # Memory that the tree does not reach is never touched, and so costs nothing.
-        edges = width + 2 * capacity
-        self._edges, self._buds = np.empty(edges, _EDGE), np.empty(capacity // 2 + 2, _BUD)
-        self._scores = np.empty(2 * edges, np.float32)
-        h = np.array([root_moves.get(cell, -math.inf) for cell in self._cells.tolist()])
-        self._allowed = h >= 0
-        search["bias"][: len(h)] = mix * h.clip(0)
-        self._edges[:width], self._scores[: 2 * width] = 0, 0
-        self._scores[:width] = -math.inf
-        self._scores[: len(h)][self._allowed] = math.inf  # untried moves come first
+    def start(
+        self, stones: Stones, mover: int, seed: int, h: RootValues, mix: float, capacity: int
+    ) -> None:
+        """Replace the tree by a new one. Past `capacity` playouts, it may stop growing."""
+        if capacity != self._capacity:
+            # Memory that the tree does not reach is never touched, and so costs nothing.
+            self._capacity, edges = capacity, CELLS + 2 * capacity
+            self._edges, self._buds = np.empty(edges, _EDGE), np.empty(capacity // 2 + 2, _BUD)
+            self._scores = np.empty(2 * edges, np.float32)
+        _open_root(self._search, self._edges, self._scores, stones, mover, seed, h, mix)
 
     def run(self, playouts: int) -> None:
         _simulate(self._search, self._edges, self._scores, self._buds, playouts)
 
-    def root_moves(self) -> RootMoves:
-        slots = np.flatnonzero(self._allowed)
-        edges = self._edges[slots]
-        means = edges["wins"] / np.maximum(edges["visits"], 1)
-        return RootMoves(self._cells[slots], edges["visits"], self._scores[slots], means)
+    def root_moves(self) -> Struct:
+        """Return a new array of ROOT_MOVE."""
+        moves = np.empty(CELLS, ROOT_MOVE)
+        return moves[: _list_root(self._search, self._edges, self._scores, moves)]
 
-    def line(self, cell: int) -> list[int]:
-        """The root's move on `cell`, and the most visited moves after it."""
-        slots, block = [int(np.argmax(self._cells == cell))], 0
-        while (block := self._edges["child"][block + slots[-1]]) > 0:
-            visits = self._edges["visits"][block:][: len(self._cells)].copy()
-            visits[slots] = 0
-            slots.append(int(visits.argmax()))
-        return self._cells[slots].tolist()  # type: ignore[no-any-return]
+    def line(self, cell: int) -> Struct:
+        """Return the root's move on `cell`, and the most visited moves after it."""
+        line = np.empty(CELLS, np.uint16)
+        return line[: _follow_visits(self._search, self._edges, cell, line)]
+
+
+@entry_point(_SEARCH, [_EDGE], [np.float32], SQUARE, int, int, [float], float)
+def _open_root(
+    search: Struct,
+    edges: Struct,
+    scores: Struct,
+    stones: Stones,
+    mover: int,
+    seed: int,
+    h: RootValues,
+    mix: float,
+) -> None:
+    set_position(search, stones, seed)
+    store(search.root_black, 0, load(search.black, 0, ROWS))
+    store(search.root_empty, 0, load(search.empty, 0, ROWS))
+    width = -(-search.slots // _LANES) * _LANES
+    search.mover, search.mix, search.width = mover, mix, width
+    search.playouts, search.edges_used, search.buds_used = 0, width, 1
+    for slot in range(width):
+        edges[slot].wins, edges[slot].visits, edges[slot].child = 0, 0, 0
+        scores[slot], scores[width + slot] = -math.inf, 0.0
+        if slot < search.slots and h[search.slot_cell[slot]] != NOT_SEARCHED:
+            scores[slot] = math.inf  # untried moves come first
+            search.bias[slot] = mix * h[search.slot_cell[slot]]
+
+
+@entry_point(_SEARCH, [_EDGE], [np.float32], [ROOT_MOVE])
+def _list_root(search: Struct, edges: Struct, scores: Struct, moves: Struct) -> int:
+    count = 0
+    for slot in range(search.slots):
+        if scores[slot] > -math.inf:
+            move, edge = moves[count], edges[slot]
+            move.cell, move.visits = search.slot_cell[slot], edge.visits
+            move.mean = edge.wins / max(edge.visits, 1)
+            move.value, move.prior = scores[slot], math.nan
+            count += 1
+    return count
+
+
+@entry_point(_SEARCH, [_EDGE], int, [np.uint16])
+def _follow_visits(search: Struct, edges: Struct, cell: int, line: Struct) -> int:
+    _start_descent(search)
+    block, slot, length = 0, 0, 0
+    while search.slot_cell[slot] != cell:
+        slot += 1
+    while True:
+        _play(search, slot, search.mover)
+        line[length], block, most = search.slot_cell[slot], edges[block + slot].child, 0
+        length += 1
+        if block <= 0:
+            return length
+        for other in range(search.slots):
+            if edges[block + other].visits > most and _is_empty(search, other):
+                slot, most = other, edges[block + other].visits
 
 
 @entry_point(_SEARCH, [_EDGE], [np.float32], [_BUD], int)

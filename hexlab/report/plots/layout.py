@@ -30,7 +30,7 @@ MARK: dict[str, Any] = GUIDE | {"linestyle": ":", "linewidth": 1.2}
 SERIES_COLOURS = (BLUE, ORANGE, "#1b7f5c", "#a05cb8", "#8c2d2d", "#7fc4e8", "#c7c04a")
 MARKERS = "os^DvPX"
 
-_PAPERS_COLOURS = {"alphabeta": BLUE, "uct": ORANGE}
+_PAPER_PHASE_COLOURS = {"alphabeta": BLUE, "uct": ORANGE}
 _OTHER_COLOURS = ("#1b7f5c", "#c9a0dc", "#8c2d2d", "#7fc4e8", "#4b3a8c", "#c7c04a")
 _SHORTEST_TIME = 1e-6  # the journal's resolution
 #: The ticks in each decade, for an axis whose ends are less than so many times apart.
@@ -79,7 +79,7 @@ def mark_of(value: object, marked: tuple[object, str] | None, space: str = " ") 
 
 def phase_colours(phases: Sequence[str]) -> dict[str, str]:
     others = iter(_OTHER_COLOURS)
-    return {phase: _PAPERS_COLOURS.get(phase) or next(others) for phase in phases}
+    return {phase: _PAPER_PHASE_COLOURS.get(phase) or next(others) for phase in phases}
 
 
 def condition_in_words(condition: Condition, scores: Sequence[Score] = ()) -> str:

@@ -10,6 +10,7 @@ from hexlab.kernels.playouts.grid import GRID, point_of, set_grid
 from hexlab.kernels.trees.rave import RaveTree
 from hexlab.kernels.trees.rave_counts import WIDTH
 from hexlab.kernels.trees.rave_weights import Weights
+from hexlab.kernels.trees.root import most_visited
 
 SIZE = 11
 _SEARCH = {"exploration": 1.0, "rave": 300.0}
@@ -41,14 +42,15 @@ def _play(tree: RaveTree, rng: np.random.Generator, playouts: int) -> NDArray[np
         tree.set_root(board.cells, mover, recent, rng, keep=min(count, 1))
         tree.run(playouts)
         moves, sample = tree.root_moves(), samples[count]
-        shares, mean = moves.visits / moves.visits.sum(), moves.values[moves.visits.argmax()]
+        cells, visits = moves["cell"], moves["visits"]
+        shares, mean = visits / visits.sum(), moves["value"][visits.argmax()]
         sample["stones"], sample["mover"], sample["recent"] = board.cells, mover, [-1, *recent][-2:]
-        sample["cells"][: len(shares)], sample["shares"][: len(shares)] = moves.cells, shares
+        sample["cells"][: len(shares)], sample["shares"][: len(shares)] = cells, shares
         sample["black_wins"] = mean if mover == BLACK else 1 - mean
         count += 1
         if stops_early and mean > _DECIDED:
             break
-        cell = rng.choice(moves.cells, p=shares) if count <= _VARIED_MOVES else moves.most_visited()
+        cell = rng.choice(cells, p=shares) if count <= _VARIED_MOVES else most_visited(moves)[0]
         board = board.play(cell_names(SIZE)[cell])
     later = float(board.to_move == "black")
     for sample in samples[:count][::-1]:
