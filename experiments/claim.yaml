@@ -1,9 +1,9 @@
-description: "When does the paper's claim hold? phased, uct and textbook UCT by budget (35 min)"
-players:
-  - phased
-  - {player: uct, label: textbook, selection: amaf, reply: bridges, exploration: 0}
-  - {player: uct, label: uct}
-scale:
-  playouts: [1000, 3000, 10000, 30000, 100000]
-seed: 61
-games: 40
+description: "Does the paper's claim hold at equal time, from 3 ms to 1 s per move? (2 hours)"
+a: phased
+seed: 71
+games: 100
+sweep:
+  a.time+b.time: [0.003, 0.01, 0.03, 0.1, 0.3, 1]
+  b:
+    - uct
+    - {player: uct, label: uct with AMAF and bridges, selection: amaf, reply: bridges, exploration: 0}

@@ -1,6 +1,6 @@
-description: "Where does the claim hold, by board size and playouts? (8 min)"
-seed: 55
+description: "Does the claim hold at equal time on other boards? (10 min)"
+seed: 72
 games: 100
 sweep:
   size: [7, 9, 11, 13, 15]
-  a.playouts+b.playouts: [1000, 3000, 10000, 30000, 100000]
+  a.time+b.time: [0.003, 0.01, 0.03]
