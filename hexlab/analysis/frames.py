@@ -118,7 +118,10 @@ def ratings_frame(study: Study, scores: list[Score]) -> pd.DataFrame:
 
 
 def scale_ratings_frame(found: Scaling) -> pd.DataFrame:
-    """Return a row for each rung. Its `series` is the player without the budget."""
+    """Return a row for each rung. Its `series` is the player without the budget.
+
+    A rung that is in both ladders is shown in the first.
+    """
     rows = [
         [
             each.rung.label,
@@ -129,7 +132,10 @@ def scale_ratings_frame(found: Scaling) -> pd.DataFrame:
             each.rung.player,
             each.rung.budget,
             each.playouts,
+            unit,
         ]
-        for each in found.points
+        for unit, ladder in found.ladders.items()
+        for each in ladder.points
     ]
-    return pd.DataFrame(rows, columns=[*_RATINGS, "series", "budget", "playouts"])
+    frame = pd.DataFrame(rows, columns=[*_RATINGS, "series", "budget", "playouts", "ladder"])
+    return frame.drop_duplicates("player", ignore_index=True)

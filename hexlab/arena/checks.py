@@ -1,18 +1,21 @@
-"""A check before the first game that the players and the openings work."""
+"""What is done before the first game: checking the players and the openings, and timing."""
 
 from contextlib import suppress
 from math import inf
+from statistics import fmean
 
 from joblib import delayed
 from numpy.random import default_rng
 
 from hexlab.arena.openings import OpeningBook
 from hexlab.arena.progress import waiting_line
+from hexlab.arena.referee import play
 from hexlab.arena.workers import Pool
+from hexlab.errors import HexlabError
 from hexlab.game.board import Board
 from hexlab.game.clock import Clock
 from hexlab.players.seat import Seat
-from hexlab.study.pairing import Pairing
+from hexlab.study.pairing import Fixture, Pairing
 from hexlab.study.player import Entrant
 from hexlab.study.study import Study
 
@@ -44,3 +47,21 @@ def _try(pairing: Pairing, player: Entrant) -> None:
     clock = Clock(control.seconds, inf, control.increment) if control else None
     with Seat(player, pairing.size, default_rng(0)) as seat:
         seat.check_rules(Board(pairing.size, pairing.swap), clock)
+
+
+def seconds_per_move(players: list[Entrant], rules: Pairing, pool: Pool) -> list[float]:
+    """Time each player in a game against itself, which is not stored."""
+    tasks = (delayed(_time)(rules.changed(a=p, b=p, key="")) for p in players)
+    try:
+        with waiting_line(pool), pool.stream(tasks, ordered=True) as results:
+            return list(results)
+    except pool.deaths as error:
+        raise HexlabError("a worker died while the players were timed") from error
+
+
+def _time(pairing: Pairing) -> float:
+    """The first moves are left out, since they are slowed by cold caches and fresh memory."""
+    book = OpeningBook(pairing.openings, pairing.size, pairing.swap, pairing.seed)
+    game = play(Fixture(pairing, 0, "black", book[0])).game
+    seconds = [notes["seconds"] for notes in game.decisions if notes]
+    return max(float(f"{fmean(seconds[2:] or seconds or [0]):.3g}"), 1e-6)

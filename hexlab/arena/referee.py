@@ -85,7 +85,8 @@ class _GameInPlay:
         self._decisions: list[MoveNotes | None] = [None] * len(fixture.opening)
         self._controls = {c: pairing.clock_of(fixture.player(c)) for c in COLOURS}
         self._left = {c: each.seconds if each else inf for c, each in self._controls.items()}
-        self._elapsed = {c: Elapsed(wall=0, process=0) for c in COLOURS if fixture.player(c).code}
+        measured = () if all(each.is_known for each in pairing.players) else COLOURS
+        self._elapsed = {colour: Elapsed(wall=0, process=0) for colour in measured}
 
     def move(self, seat: Seat) -> None:
         colour, left = self.board.to_move, self._left

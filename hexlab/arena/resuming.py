@@ -96,13 +96,6 @@ def taken_over(
     return folder
 
 
-def go_on_with(store: GameStore, study: Study, config: Config) -> None:
-    """Give an open store a study that has grown from its own."""
-    study = with_stored_ids(study, store.study.players.values())
-    store.study, store.config = grown(store.study, study, _reach(store), {}), config
-    store.save()
-
-
 def check_extensible(folder: RunFolder) -> None:
     if folder.study.is_migrated:
         raise HexlabError(

@@ -29,21 +29,24 @@ class Schedule:
         #: For each pairing, the games that it needs and those of them that the store has.
         self._due, self._done = [each.games for each in pairings], [0] * len(pairings)
         self._a_wins = [0] * len(pairings)
+        #: Rows that show the same games count only once in the totals.
+        rows = {(each.key, each.games, each.sprt): row for row, each in enumerate(pairings)}
+        self._distinct = sorted(rows.values())
         self._pace: dict[str, tuple[int, float]] = {}
         self._book = cache(OpeningBook)
         self.note_games(self._outcomes)
 
     @property
     def done(self) -> int:
-        return sum(self._done)
+        return sum(map(self._done.__getitem__, self._distinct))
 
     @property
     def remaining(self) -> int:
-        return sum(self._due) - self.done
+        return sum(map(self._due.__getitem__, self._distinct)) - self.done
 
     @property
     def a_wins(self) -> int:
-        return sum(self._a_wins)
+        return sum(map(self._a_wins.__getitem__, self._distinct))
 
     @property
     def llr(self) -> float | None:

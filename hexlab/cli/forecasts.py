@@ -24,8 +24,6 @@ def _sentences(found: Forecast) -> Iterator[str]:
     games, jobs = counted(found.to_play, "game"), counted(found.jobs, "worker")
     yield tr("{games} to play, and {count} to reuse.", games=games, count=f"{found.to_reuse:,}")
     yield tr("That takes {time}, with {workers}.", time=_time([found]), workers=jobs)
-    if found.depends_on_times:
-        yield tr("The games at equal time follow from measured times, so their number may differ.")
     for count, rate in sorted(found.detectable.items()):
         if rate is None:
             yield tr(

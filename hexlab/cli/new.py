@@ -13,12 +13,14 @@ description: What is the idea worth against recipes.{recipe}, and what does it c
 config_dir: .
 a: idea.{recipe}  # the file idea.py, and the function in it
 b: recipes.{recipe}
+size: 7  # On a small board the tree is several plies deep, so an idea about the tree can show.
 scale:
   playouts: {playouts}
 games: 50
 """
-#: Their playouts take far longer, so their studies get fewer.
-_SLOW = "mast", "negamax"
+_PLAYOUTS = [3000, 6000, 12_000, 24_000]
+#: One playout of these recipes is a whole evaluation, so their studies get fewer.
+_OTHER_PLAYOUTS = {"negamax": [100, 200, 400, 800]}
 
 
 def register(commands: Commands) -> None:
@@ -54,7 +56,7 @@ def _new(arguments: Namespace) -> None:
                 raise HexlabError(f"{file} exists already; choose another folder")
         folder.mkdir(parents=True, exist_ok=True)
         idea.write_bytes(recipes[recipe].read_bytes())
-        playouts = [100, 200, 400, 800] if recipe in _SLOW else [500, 1000, 2000, 4000]
+        playouts = _OTHER_PLAYOUTS.get(recipe, _PLAYOUTS)
         name = json.dumps(safe_name(folder.resolve().name), ensure_ascii=False)
         study.write_text(
             _STUDY.format(name=name, recipe=recipe, playouts=playouts), encoding="utf-8"

@@ -26,7 +26,7 @@ _COMMANDS = {
     "tournament": ("a round robin, or a gauntlet", '"players=[uct,phased,greedy]"'),
     "scale": (
         "two players at several budgets: merit, cost and net",
-        "a=recipes.grave b=recipes.mcts playouts=500,1000,2000,4000",
+        "a=recipes.grave b=recipes.mcts size=7 playouts=3000,6000,12000",
     ),
 }
 
@@ -116,8 +116,6 @@ def _play_list(listed: "StudyList", arguments: Namespace) -> None:
 
 
 def _with_budgets_in_scale(overrides: dict[str, Any]) -> dict[str, Any]:
-    if {"playouts", "time"} <= overrides.keys():
-        raise HexlabError("a scale has budgets of playouts or of time, not both")
     return {f"scale.{k}" if k in ("playouts", "time") else k: v for k, v in overrides.items()}
 
 

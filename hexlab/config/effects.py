@@ -55,12 +55,22 @@ def _warn_of_unused_prior(pairings: Sequence[Pairing]) -> None:
         logging.getLogger("hexlab").warning(f"prior has no effect on the games: {reasons[0]}")
 
 
-def _unused(player: Entrant, pairing: Pairing) -> Unused:
+def unused_settings(player: Entrant, size: int, *, has_clock: bool = False) -> Unused:
+    """Find the player's settings that have no effect. hexlab knows them only of its own players."""
     if not player.factory.is_hexlabs:
         return {}
     built: BuiltinPlayer = player.factory.create()
-    by_clock = built.replaced_by_clock if pairing.clock_of(player) else ()
-    return built.unused_settings(pairing.size) | dict.fromkeys(by_clock, "a clock replaces it")
+    if not (has_clock or player.clock):
+        return built.unused_settings(size)
+    # Under a clock, a player searches as it does under `time`.
+    timed = built.model_copy(update={"time": 1.0}) if "time" in player.settings else built
+    return timed.unused_settings(size) | dict.fromkeys(
+        built.replaced_by_clock, "a clock replaces it"
+    )
+
+
+def _unused(player: Entrant, pairing: Pairing) -> Unused:
+    return unused_settings(player, pairing.size, has_clock=bool(pairing.clock))
 
 
 def _reason(pairings: Sequence[Pairing], key: str) -> str:

@@ -4,19 +4,37 @@ from collections.abc import Collection
 from itertools import combinations, count
 from pathlib import Path
 
+from hexlab.config.definitions import with_changes
+from hexlab.config.effects import unused_settings
 from hexlab.config.messages import unknown
 from hexlab.config.players import check_player
 from hexlab.config.settings import SIDES, Settings
 from hexlab.errors import HexlabError
 from hexlab.identity.inspector import Inspector
-from hexlab.study.labels import distinct_labels, flat_settings
+from hexlab.study.labels import Definition, distinct_labels, flat_settings
 from hexlab.study.player import Entrant, with_twins_numbered
 
 
 def entrants(
     tree: Settings, swept: Collection[str], folder: Path | None, inspector: Inspector
 ) -> list[Entrant]:
-    """`a` and `b`, or a tournament's players. The `swept` settings do not show in their labels."""
+    """Check `a` and `b`, or a tournament's players.
+
+    The `swept` settings do not show in their labels. One that has no effect under this condition
+    gets its default, so that conditions which differ only in it share their games.
+    """
+
+    def entrant(definition: Definition, name: str) -> Entrant:
+        player = check_player(definition, folder, inspector, f"{name}.")
+        varying = {key.partition(".")[0] for key in swept} & definition.keys()
+        if not varying or tree["scale"] is not None:
+            return player
+        unused = (
+            varying & unused_settings(player, tree["size"], has_clock=bool(tree["clock"])).keys()
+        )
+        reset = with_changes(definition, {f"~{key}": None for key in unused})
+        return check_player(reset, folder, inspector, f"{name}.") if unused else player
+
     is_list = "players" in tree
     players = tree["players"] if is_list else [tree[side] for side in SIDES]
     steady = [{k: v for k, v in flat_settings(each).items() if k not in swept} for each in players]
@@ -27,10 +45,7 @@ def entrants(
         for each, label in zip(players, labels, strict=True)
     ]
     names = labels if is_list else SIDES
-    return with_twins_numbered(
-        check_player(each, folder, inspector, f"{name}.")
-        for each, name in zip(players, names, strict=True)
-    )
+    return with_twins_numbered(map(entrant, players, names))
 
 
 def meetings(labels: list[str], gauntlet: object, opponents: object) -> list[tuple[int, int]]:

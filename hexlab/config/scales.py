@@ -1,18 +1,22 @@
 """From the setting `scale` to the players at their budgets."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from hexlab.config.effects import unused_settings
 from hexlab.config.line_ups import entrants
 from hexlab.config.messages import validated
 from hexlab.config.players import accepts, check_player
-from hexlab.config.scale_design import design, meetings
 from hexlab.config.settings import SIDES, Settings
 from hexlab.errors import HexlabError
 from hexlab.identity.inspector import Inspector
 from hexlab.players.settings import Playouts
+from hexlab.study.labels import Definition
+from hexlab.study.ladders import Units, design
 from hexlab.study.player import Entrant, with_twins_numbered
 from hexlab.study.scale import Rung, Scale, Unit
 
@@ -29,65 +33,98 @@ class _ScaleSettings(BaseModel):
     seconds: dict[str, _Time] = {}
 
 
-def scaled(
+@dataclass(frozen=True)
+class ScaledPlayers:
+    """All that a scaling study needs from the settings. Its ladders follow from measured times."""
+
+    asked: dict[Unit, list[float]]
+    units: Units
+    #: By their labels, the rungs that are known before anything is timed.
+    known: dict[str, Entrant]
+    #: Each player that has the setting `time`, at some time.
+    timed: dict[str, Entrant]
+    #: The times that the settings give, as the `config.yaml` of a run does.
+    seconds: dict[str, float]
+
+    def scale(self, seconds: Mapping[str, float]) -> Scale:
+        scale = design(self.asked, self.units, self.seconds | dict(seconds))
+        if len({rung.label for rung in scale.rungs}) < len(scale.rungs):
+            raise HexlabError("a player's label is also another's at some budget; give it another")
+        return scale
+
+    def pairs(self, scale: Scale) -> list[tuple[Entrant, Entrant]]:
+        players = {
+            rung.label: self.known.get(rung.label)
+            or self.timed[rung.player].with_time(rung.budget or 0, rung.label)
+            for rung in scale.rungs
+        }
+        meetings = dict.fromkeys(each for ladder in scale.meetings.values() for each in ladder)
+        return [(players[a], players[b]) for a, b in meetings]
+
+
+def scaled_players(
     tree: Settings, given: Settings, folder: Path | None, inspector: Inspector
-) -> tuple[Scale, list[tuple[Entrant, Entrant]]]:
-    """The scale, and the players of its pairings. `given` has the settings as they were typed."""
-    unit, budgets, seconds = _checked(tree, given)
-    definitions = tree["players"] if "players" in tree else [tree[side] for side in SIDES]
-    named = entrants(tree, {unit}, folder, inspector)
-    has_budget = {
-        player.label: accepts(each, unit, folder) and _uses(player, unit, tree["size"])
-        for each, player in zip(definitions, named, strict=True)
-    }
-    if not any(has_budget.values()):
-        raise HexlabError(
-            f"none of {', '.join(has_budget)} plays by a budget of {unit}, so there is nothing "
-            "to scale. Play a match or a tournament."
-        )
-    scale = design(unit, budgets, has_budget, seconds)
-    if len({rung.label for rung in scale.rungs}) < len(scale.rungs):
-        raise HexlabError("a player's label is also another's at some budget; give it another")
-    by_label = dict(zip(has_budget, definitions, strict=True))
+) -> ScaledPlayers:
+    """Check the setting `scale` and its players. `given` has the settings as they were typed."""
+    asked, seconds = _checked(tree, given)
+    listed = tree["players"] if "players" in tree else [tree[side] for side in SIDES]
+    named = entrants(tree, set(asked), folder, inspector)
+    definitions = {player.label: each for player, each in zip(named, listed, strict=True)}
+    units = {p.label: _units(p, definitions[p.label], tree["size"], folder) for p in named}
+    for unit in asked:
+        if not any(unit in each for each in units.values()):
+            raise HexlabError(
+                f"none of {', '.join(units)} plays by a budget of {unit}, so there is nothing "
+                "to scale. Play a match or a tournament."
+            )
 
     def entrant(rung: Rung) -> Entrant:
-        changes = {"label": rung.label} | ({} if rung.budget is None else {unit: rung.budget})
-        return check_player(by_label[rung.player] | changes, folder, inspector, f"{rung.player}.")
+        changes = {"label": rung.label} | ({rung.unit: rung.budget} if rung.unit else {})
+        return check_player(
+            definitions[rung.player] | changes, folder, inspector, f"{rung.player}."
+        )
 
     # A player keeps its number as a twin at each budget, also where its twin does not play.
-    firsts = (next(filter(scale.is_asked_for, scale.rungs_of(each))) for each in has_budget)
-    twins = dict(zip(has_budget, with_twins_numbered(map(entrant, firsts)), strict=True))
-    players = {r: entrant(r).changed(twin=twins[r.player].twin, id="") for r in scale.rungs}
-    return scale, [(players[a], players[b]) for a, b in meetings(scale)]
+    rungs = design(asked, units, {}).rungs
+    firsts = (next(rung for rung in rungs if rung.player == player) for player in units)
+    twins = dict(zip(units, with_twins_numbered(map(entrant, firsts)), strict=True))
+
+    def numbered(rung: Rung) -> Entrant:
+        return entrant(rung).changed(twin=twins[rung.player].twin, id="")
+
+    timed = (Rung(player=p, label=p, unit="time", budget=1.0) for p in units if "time" in units[p])
+    known = {rung.label: numbered(rung) for rung in rungs}
+    return ScaledPlayers(asked, units, known, {r.player: numbered(r) for r in timed}, seconds)
 
 
-def _uses(player: Entrant, unit: Unit, size: int) -> bool:
+def _units(player: Entrant, definition: Definition, size: int, folder: Path | None) -> list[Unit]:
+    """List the kinds of budget that the player plays by."""
     if player.clock:
-        raise HexlabError(f"{player.label} has a clock, which does not go with a scale of {unit}")
-    factory = player.factory
-    return not factory.is_hexlabs or unit not in factory.create().unused_settings(size)
+        raise HexlabError(f"{player.label} has a clock, which does not go with a scale")
+    unused = unused_settings(player, size)
+    return [u for u in get_args(Unit) if accepts(definition, u, folder) and u not in unused]
 
 
-def _checked(tree: Settings, given: Settings) -> tuple[Unit, list[float], dict[str, float]]:
-    example = "such as playouts=500,1000,2000,4000 or time=0.01,0.02,0.04"
+def _checked(tree: Settings, given: Settings) -> tuple[dict[Unit, list[float]], dict[str, float]]:
+    example = "such as playouts=2000,4000,8000 or time=0.01,0.02,0.04"
     if not isinstance(tree["scale"], dict):
-        raise HexlabError("write a scale as `scale: {playouts: [500, 1000, 2000]}`")
+        raise HexlabError("write a scale as `scale: {playouts: [2000, 4000, 8000]}`")
     found = validated(
         _ScaleSettings, {k: _listed(k, v) for k, v in tree["scale"].items()}, "scale."
     )
-    if (found.playouts is None) == (found.time is None):
-        raise HexlabError(f"a scale needs budgets of one kind, {example}")
-    unit: Unit = "time" if found.playouts is None else "playouts"
-    budgets = sorted(found.playouts or found.time or [])
-    if not 2 <= len(budgets) <= MAX_BUDGETS:
-        raise HexlabError(f"a scale needs 2 to {MAX_BUDGETS} budgets, {example}")
-    if repeated := [each for each in budgets if budgets.count(each) > 1]:
-        raise HexlabError(f"{unit}: the budget {repeated[0]} is given twice")
+    listed = {unit: getattr(found, unit) for unit in get_args(Unit)}
+    if not (asked := {unit: sorted(each) for unit, each in listed.items() if each is not None}):
+        raise HexlabError(f"a scale needs budgets, {example}")
+    for unit, budgets in asked.items():
+        if not 2 <= len(budgets) <= MAX_BUDGETS:
+            raise HexlabError(f"a scale needs 2 to {MAX_BUDGETS} budgets, {example}")
+        if repeated := [each for each in budgets if budgets.count(each) > 1]:
+            raise HexlabError(f"{unit}: the budget {repeated[0]} is given twice")
+        if fixed := given.keys() & {f"{head}.{unit}" for head in (*SIDES, "players")}:
+            raise HexlabError(f"{min(fixed)} cannot be given: the scale sets each player's {unit}")
     if unfit := [key for key in _NOT_WITH_A_SCALE if tree[key]]:
         raise HexlabError(f"{unfit[0]} does not go with a scale")
-    if fixed := given.keys() & {f"{head}.{unit}" for head in (*SIDES, "players")}:
-        raise HexlabError(f"{min(fixed)} cannot be given: the scale sets each player's {unit}")
-    return unit, budgets, found.seconds
+    return asked, found.seconds
 
 
 def _listed(key: str, value: Any) -> Any:

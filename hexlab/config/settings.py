@@ -111,9 +111,8 @@ def overridden(
         if key in sweep and (chosen := _chosen_by_name(key, sweep[key], values)):
             sweep[key] = chosen
         elif key.startswith("scale."):  # its budgets are no sweep
-            result["scale"] = _with_budgets(
-                result.get("scale"), key, values if isinstance(value, Sweep) else value
-            )
+            budgets = values if isinstance(value, Sweep) else value
+            result["scale"] = _with_budgets(result.get("scale"), key, budgets, changes)
         elif isinstance(value, Sweep):
             sweep |= _checked_sweep({key: values})
         else:
@@ -124,10 +123,11 @@ def overridden(
     return result | {"sweep": sweep | new_sweep}
 
 
-def _with_budgets(scale: object, key: str, value: object) -> Settings:
-    """Budgets of one kind replace those of the other."""
+def _with_budgets(scale: object, key: str, value: object, changes: Settings) -> Settings:
+    """Budgets of one kind replace those of the other, unless the changes have both."""
     name, old = key.removeprefix("scale."), scale if isinstance(scale, dict) else {}
-    kept = {"seconds"} if name in ("playouts", "time") else old.keys()
+    changed = {each.removeprefix("scale.") for each in changes if each.startswith("scale.")}
+    kept = {"seconds", *changed} if name in ("playouts", "time") else old.keys()
     return {each: old[each] for each in old if each in kept} | {name: value}
 
 

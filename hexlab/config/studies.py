@@ -1,7 +1,7 @@
 """From settings to a study that is ready to play. Every check happens here, before any game."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
@@ -24,7 +24,7 @@ from hexlab.config.interpolation import is_interpolation, resolved, unresolved
 from hexlab.config.line_ups import entrants, meetings
 from hexlab.config.messages import unknown
 from hexlab.config.paths import with_absolute_paths, with_found_paths
-from hexlab.config.scales import scaled
+from hexlab.config.scales import ScaledPlayers, scaled_players
 from hexlab.config.settings import (
     MAX_GAMES,
     SIDES,
@@ -57,14 +57,21 @@ class Plan:
     execution: Execution
     config: Settings
     inspector: Inspector
-    #: The settings that it was planned from.
-    given: Settings
+    #: The players of a scaling study.
+    scaled: ScaledPlayers | None = None
 
     def with_times(self, seconds: Mapping[str, float]) -> "Plan":
-        """The plan of a scale, once these times of its rungs are known too."""
-        assert self.study.scale
-        scale = self.config["scale"] | {"seconds": self.study.scale.seconds | dict(seconds)}
-        return plan_with(self.inspector, self.given | {"scale": scale})
+        """Complete the plan of a scaling study with the times of its rungs. Nothing is read."""
+        assert self.scaled and self.study.scale
+        scale, first = (
+            self.scaled.scale(self.study.scale.seconds | dict(seconds)),
+            self.study.pairings[0],
+        )
+        pairs = self.scaled.pairs(scale)
+        _check_size(len(pairs), len(pairs) * first.games)
+        pairings = tuple(first.changed(a=a, b=b, key="") for a, b in pairs)
+        study = self.study.changed(pairings=pairings, scale=scale)
+        return replace(self, study=study, config=self.config | _stored_scale(self.scaled, scale))
 
 
 def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[str] = ()) -> Plan:
@@ -95,13 +102,15 @@ def plan_with(
         (condition, resolved(as_tree(settings | changes, folder)))
         for condition, changes in conditions(grid)
     ]
-    first, scale = trees[0][1], None
+    first, scaled, scale = trees[0][1], None, None
     if first["scale"] is not None or expect == "scale":
         if grid or expect not in (None, "scale"):
             raise HexlabError(
                 "a scale is a study of its own: it does not go with a sweep or a match"
             )
-        scale, pairs = scaled(first | {"scale": first["scale"] or {}}, given, folder, inspector)
+        scaled = scaled_players(first | {"scale": first["scale"] or {}}, given, folder, inspector)
+        scale = scaled.scale({})
+        pairs = scaled.pairs(scale)
         pairings = _pairings(trees, lambda _: pairs)
     else:
         pairings = _pairings(
@@ -123,10 +132,21 @@ def plan_with(
         compare_by=_compared_key(first["compare_by"], grid),
     ).with_anchor(first["anchor"])
     stored = (settings if grid else first) | {"name": first.get("name")}
-    if scale:
-        times = {"seconds": scale.seconds} if scale.seconds else {}
-        stored["scale"] = {scale.unit: list(scale.budgets)} | times
-    return Plan(study, checked_execution(first), _stored(stored, grid), inspector, given)
+    if scaled and scale:
+        stored |= _stored_scale(scaled, scale)
+    return Plan(study, checked_execution(first), _stored(stored, grid), inspector, scaled)
+
+
+def _stored_scale(scaled: ScaledPlayers, scale: Scale) -> Settings:
+    """The measured times are stored too, so that a repeat of the run has the same ladders."""
+    return {"scale": scaled.asked | ({"seconds": scale.seconds} if scale.seconds else {})}
+
+
+def _check_size(pairings: int, games: int) -> None:
+    if pairings > MAX_PAIRINGS:
+        raise HexlabError(f"the study is past the limit of {MAX_PAIRINGS:,} pairings")
+    if games > MAX_GAMES:
+        raise HexlabError(f"{games:,} games are past the limit of {MAX_GAMES:,} in a study")
 
 
 def _is_tournament(given: Settings, expect: Kind | None) -> bool:
@@ -182,10 +202,7 @@ def _pairings(
     book, pairings = cache(describe_openings), []
     for (condition, tree), terms in zip(trees, all_terms, strict=True):
         pairs = line_up(tree)
-        if len(trees) * len(pairs) > MAX_PAIRINGS:
-            raise HexlabError(f"the study is past the limit of {MAX_PAIRINGS:,} pairings")
-        if (games := len(pairs) * sum(each.games for each in all_terms)) > MAX_GAMES:
-            raise HexlabError(f"{games:,} games are past the limit of {MAX_GAMES:,} in a study")
+        _check_size(len(trees) * len(pairs), len(pairs) * sum(each.games for each in all_terms))
         version, count = book(terms.openings, terms.size, terms.swap)
         fields: Settings = dict(
             terms, condition=condition, openings_version=version, openings_count=count

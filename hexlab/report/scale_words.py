@@ -1,21 +1,20 @@
-"""A study of scale in sentences and tables."""
+"""A scaling study in sentences."""
 
 from collections.abc import Callable
-from math import inf, isnan
+from itertools import permutations
+from math import inf, isfinite, isnan
 
 from hexlab.analysis.scaling import Scaling, Worth
-from hexlab.report.budgets import searched
 from hexlab.report.formatting import (
+    against,
+    both,
     duration,
-    elo,
     elo_with_limits,
-    fraction,
     from_to,
     percent,
     with_limits,
 )
 from hexlab.report.language import tr
-from hexlab.report.table import Column, Table
 from hexlab.stats.curves import Estimate, Gap
 
 #: A cost that changes by more than this between the budgets is given at both ends too.
@@ -23,14 +22,14 @@ _STEADY = 1.5
 
 
 def scale_verdicts(found: Scaling | None) -> list[str]:
-    """A verdict of three lines for each player, and then the gain for each doubling."""
+    """Give a verdict of three lines for each player, and then the gain for each doubling."""
     if not found:
         return [tr("The games so far do not connect all budgets, so there are no ratings yet.")]
-    *others, baseline = found.players
-    sentences = [
-        "\n".join(sentence(each, baseline.player) for sentence in (_merit, _cost, _net))
-        for each in others
-    ]
+    sentences, baseline = [], found.players[-1].player
+    for worth in best_first(found):
+        heading = [against(worth.player, baseline)] if len(found.players) > 2 else []
+        lines = (sentence(worth, found) for sentence in (_merit, _cost, _net))
+        sentences.append("\n".join([*heading, *lines]))
     gains = [
         tr("{player} {gain}", player=each.player, gain=gain)
         for each in found.players
@@ -43,32 +42,62 @@ def scale_verdicts(found: Scaling | None) -> list[str]:
     return [*sentences, doubling] if gains else sentences
 
 
+def best_first(found: Scaling) -> list[Worth]:
+    """List the players but the baseline by their net, and those without one by their merit."""
+
+    def rank(worth: Worth) -> tuple[float, ...]:
+        known = ([x for x in gap.mean if isfinite(x)] for gap in (worth.net, worth.merit))
+        return tuple(each[0] if each else -inf for each in known)
+
+    return sorted(found.players[:-1], key=rank, reverse=True)
+
+
 def in_brief(found: Scaling) -> str:
-    """For a list of runs."""
-    first = found.players[0]
-    merit, net = (elo_with_limits(each.mean) or "-" for each in (first.merit, first.net))
+    """Describe the best player, for a list of runs."""
+    best = best_first(found)[0]
+    merit, net = (elo_with_limits(each.mean) or "-" for each in (best.merit, best.net))
     return tr("merit {merit}, net {net}", merit=merit, net=net)
 
 
-def _merit(worth: Worth, baseline: str) -> str:
+def _merit(worth: Worth, found: Scaling) -> str:
+    baseline = found.players[-1].player
     if isnan(worth.merit.start):
         return tr("Merit: {a} and {b} did not play at equal playouts.", a=worth.player, b=baseline)
+    if worth.at_equal_playouts and all(each.has_same_moves for _, each in worth.at_equal_playouts):
+        return tr(
+            "Merit: at equal playouts, {a} and {b} made the same moves in every pair of games. "
+            "The difference between them never changed a move.",
+            a=worth.player,
+            b=baseline,
+        )
     lead = _lead(worth.merit, worth.player, baseline)
-    if factor := _factor(worth.playouts_factor):
+    if factor := shown_factor(worth.playouts_factor):
         lead += tr(", which is worth {factor} times the playouts", factor=factor)
-    budgets = tr("{count} playouts", count=_span(worth.merit, _playouts))
-    change = _change(worth.merit, worth.player, baseline, _playouts, tr("{count} playouts"))
-    return tr(
+    budgets = tr("{count} playouts", count=span(worth.merit, shown_playouts))
+    change = _change(worth.merit, worth.player, baseline, shown_playouts, tr("{count} playouts"))
+    sentence = tr(
         "Merit: at equal budgets of {budgets}, {lead}{change}.",
         budgets=budgets,
         lead=lead,
         change=change,
     )
+    if by_depth := _searching_by_depth(worth, found):
+        words = " More playouts do not deepen the search of {player}, whose depth stayed fixed."
+        sentence += tr(words, player=by_depth)
+    return sentence
 
 
-def _cost(worth: Worth, baseline: str) -> str:
-    names = {"a": worth.player, "b": baseline}
-    if factor := _factor(worth.time_factor):
+def _searching_by_depth(worth: Worth, found: Scaling) -> str:
+    players = worth.player, found.players[-1].player
+    rungs = (point for player in players for point in found.first.points_of(player))
+    return both(
+        dict.fromkeys(p.rung.player for p in rungs if p.rung.unit and not p.works_by_playouts)
+    )
+
+
+def _cost(worth: Worth, found: Scaling) -> str:
+    names = {"a": worth.player, "b": found.players[-1].player}
+    if factor := shown_factor(worth.time_factor):
         first, last = worth.time_factors
         trend = tr(
             "; that is {first} at the least budget and {last} at the greatest",
@@ -82,18 +111,34 @@ def _cost(worth: Worth, baseline: str) -> str:
             trend="" if is_steady else trend,
             **names,
         )
+    if by_depth := _searching_by_depth(worth, found):
+        words = "Cost: there is no cost per playout, since {player} makes moves without playouts."
+        return tr(words, player=by_depth)
     return tr("Cost: {a} and {b} have no playouts whose time could be compared.", **names)
 
 
-def _net(worth: Worth, baseline: str) -> str:
+def _net(worth: Worth, found: Scaling) -> str:
+    baseline, rungs = found.players[-1].player, {rung.label: rung for rung in found.scale.rungs}
     if isnan(worth.net.start):
-        return tr("Net: {a} and {b} did not play at equal time.", a=worth.player, b=baseline)
-    return tr(
-        "Net: at equal times of {times} a move, {lead}{change}.",
-        times=_span(worth.net, _time),
+        sentence = tr("Net: {a} and {b} did not play at equal time.", a=worth.player, b=baseline)
+        is_planned = any(rungs[a].player == worth.player for a, _, _ in found.scale.equal_times)
+        if is_planned or found.scale.is_migrated:
+            return sentence
+        return sentence + tr(" For that, one of them needs the setting time.")
+    sentence = tr(
+        "Net: at equal times of {times} per move, {lead}{change}.",
+        times=span(worth.net, shown_time),
         lead=_lead(worth.net, worth.player, baseline),
-        change=_change(worth.net, worth.player, baseline, _time, "{count}"),
+        change=_change(worth.net, worth.player, baseline, shown_time, "{count}"),
     )
+    for _, score in worth.at_equal_time[:1]:
+        for rung, rival in permutations(rungs[label] for label in score.line_up):
+            if rung.unit != "time":
+                words = (
+                    " {player} has no setting time, so {rival} was given the time that it takes."
+                )
+                sentence += tr(words, player=rung.player, rival=rival.player)
+    return sentence
 
 
 def _lead(gap: Gap, a: str, b: str) -> str:
@@ -119,16 +164,16 @@ def _change(gap: Gap, a: str, b: str, shown: Callable[[float], str], form: str) 
     )
 
 
-def _span(gap: Gap, shown: Callable[[float], str]) -> str:
+def span(gap: Gap, shown: Callable[[float], str]) -> str:
     start, end = shown(gap.start), shown(gap.end)
     return start if start == end else from_to(start, end)
 
 
-def _playouts(count: float) -> str:
+def shown_playouts(count: float) -> str:
     return f"{float(f'{count:.3g}'):,.0f}"
 
 
-def _time(seconds: float) -> str:
+def shown_time(seconds: float) -> str:
     return duration(float(f"{seconds:.2g}"))
 
 
@@ -136,14 +181,13 @@ def _digits(factor: float) -> str:
     return f"{float(f'{factor:.3g}'):,g}"
 
 
-def _factor(estimate: Estimate) -> str:
+def shown_factor(estimate: Estimate) -> str:
     return with_limits(estimate, _digits, least=0)
 
 
 def scale_caveats(found: Scaling) -> list[str]:
     notes = []
-    if found.misfit:
-        score, expected = found.misfit
+    for score, expected in (each.misfit for each in found.ladders.values() if each.misfit):
         words = tr(
             "The games contradict one rating for each player and budget, so read the pairings "
             "too: {a} won {rate} against {b}, where the ratings expect {expected}."
@@ -157,53 +201,12 @@ def scale_caveats(found: Scaling) -> list[str]:
                 "More games, or budgets that lie closer together, would give a value."
             )
         )
-    if found.scale.untimed:
-        notes.append(tr("Further games at equal time are still to be chosen and played."))
+    if found.scale.is_migrated and found.scale.unit == "playouts":
+        notes.append(
+            tr(
+                "hexlab 0.3 played this study, and read its net off games with fixed playouts. "
+                "That is wrong for a player such as phased, whose alpha-beta uses no playouts. "
+                "Play the study again for a net from games at equal time."
+            )
+        )
     return notes
-
-
-def scale_tables(found: Scaling) -> list[Table]:
-    return [_worth_table(found), _ratings_table(found)]
-
-
-def _worth_table(found: Scaling) -> Table:
-    def column(header: str, cell: Callable[[Worth], str], *, detail: bool = False) -> Column:
-        return Column(header, list(map(cell, found.players)), detail=detail)
-
-    columns = [
-        Column(tr("Player"), [each.player for each in found.players], is_text=True),
-        column(tr("Merit: Elo at\nequal playouts"), lambda each: elo_with_limits(each.merit.mean)),
-        column(
-            tr("The same as a\nfactor of playouts"),
-            lambda each: _factor(each.playouts_factor),
-            detail=True,
-        ),
-        column(tr("Cost: factor\nof CPU time"), lambda each: _factor(each.time_factor)),
-        column(tr("Net: Elo at\nequal time"), lambda each: elo_with_limits(each.net.mean)),
-        column(tr("The lead\nchanges at"), lambda each: with_limits(each.net.crossing, _time)),
-        column(
-            tr("Elo for each\ndoubling"), lambda each: elo_with_limits(each.doubling), detail=True
-        ),
-    ]
-    title = tr("Merit, cost and net against {b}, with 95% intervals", b=found.players[-1].player)
-    return Table(title, [each for each in columns if any(each.cells)])
-
-
-def _ratings_table(found: Scaling) -> Table:
-    points = found.points
-    ratings = [
-        elo(each.rating.value) if each.rung.label == found.anchor else elo_with_limits(each.rating)
-        for each in points
-    ]
-    budgets = ["" if each.rung.budget is None else f"{each.rung.budget:,.15g}" for each in points]
-    is_timed = any(side.spec.depends_on_speed for each in points for side in each.sides)
-    columns = [
-        Column(tr("Player"), [each.rung.player for each in points], is_text=True),
-        Column(tr("Playouts") if found.scale.unit == "playouts" else tr("Seconds"), budgets),
-        Column(tr("Elo, with its\n95% interval"), ratings),
-        Column(tr("Wins"), [fraction(each.wins, each.games) for each in points]),
-        Column(tr("CPU time\nper move"), [duration(each.seconds) for each in points]),
-    ]
-    if is_timed:
-        columns.append(Column(tr("Search\nper move"), [searched(each.sides) for each in points]))
-    return Table(tr("Ratings by budget"), columns, files_only=len(found.players) > 3)

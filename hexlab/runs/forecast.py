@@ -11,7 +11,7 @@ from hexlab.arena.workers import local_pool
 from hexlab.config.studies import Plan
 from hexlab.runs.pace import Pace
 from hexlab.runs.playing import jobs_for, machine_for
-from hexlab.runs.scales import with_stored_times
+from hexlab.runs.timing import with_stored_times
 from hexlab.stats.power import detectable_rate
 from hexlab.store.games import GameStore
 from hexlab.study.pairing import Pairing
@@ -33,15 +33,12 @@ class Forecast:
     may_stop_early: bool
     #: By a pairing's number of games: the lowest win rate that they can show, if there is one.
     detectable: dict[int, float | None]
-    #: Whether it is a scale whose times will decide on some of its games.
-    depends_on_times: bool = False
 
 
 def forecast(plan: Plan, folder: Path | None, *, resume: bool = False) -> Forecast:
     """What `execute` would do with the same arguments. Nothing is written."""
     plan = with_stored_times(plan, folder)
-    is_guess = bool(plan.study.scale and plan.study.scale.untimed)
-    study, machine = (_with_guessed_times(plan) if is_guess else plan).study, machine_for(plan)
+    study, machine = _with_guessed_times(plan).study, machine_for(plan)
     store = taken_over(folder, study, machine, resume=resume) if folder else GameStore(study)
     schedule = Schedule(store)
     missing = schedule.missing_games()
@@ -58,7 +55,6 @@ def forecast(plan: Plan, folder: Path | None, *, resume: bool = False) -> Foreca
         seconds=_START_SECONDS + work / min(jobs, max(missing.total(), 1), cpu_count()),
         jobs=jobs,
         is_lower_bound=pace.is_lower_bound,
-        depends_on_times=is_guess,
         may_stop_early=any(each.sprt for each in wanted),
         detectable={
             each.games: _detectable(each) for each in {p.games: p for p in study.pairings}.values()
@@ -67,21 +63,14 @@ def forecast(plan: Plan, folder: Path | None, *, resume: bool = False) -> Foreca
 
 
 def _with_guessed_times(plan: Plan) -> Plan:
-    """A rung that is added later is taken to cost as much for its budget as the nearest one."""
+    """A few moves stand in for the games with which a scaling study would time its rungs."""
+    if not (plan.study.scale and (untimed := plan.study.scale.untimed)):
+        return plan
     first = plan.study.pairings[0]
+    players = [each for each in plan.study.players.values() if each.label in untimed]
     with local_pool(1):
-        pace = Pace(plan.study.pairings)
-    players = plan.study.players.values()
-    seconds = {each.label: max(pace.seconds_per_move(each, first), 1e-6) for each in players}
-    while (scale := plan.study.scale) and scale.untimed:
-        for rung in (each for each in scale.rungs if each.label not in seconds):
-            known = [
-                (r.budget or 1, r.label) for r in scale.rungs_of(rung.player) if r.label in seconds
-            ]
-            budget, label = min(known, key=lambda each: abs(each[0] - (rung.budget or 1)))
-            seconds[rung.label] = seconds[label] * (rung.budget or 1) / budget
-        plan = plan.with_times({label: seconds[label] for label in scale.untimed})
-    return plan
+        pace = Pace([first.changed(a=each, b=each) for each in players])
+    return plan.with_times({p.label: max(pace.seconds_per_move(p, first), 1e-6) for p in players})
 
 
 def _detectable(pairing: Pairing) -> float | None:

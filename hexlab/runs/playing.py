@@ -19,7 +19,7 @@ from hexlab.config.studies import Plan
 from hexlab.identity.snapshot import take_snapshot
 from hexlab.identity.source import check_source_unchanged
 from hexlab.report.openings_used import partial_use
-from hexlab.runs.scales import grow_by_times, with_stored_times
+from hexlab.runs.timing import with_measured_times, with_stored_times
 from hexlab.store.games import GameStore
 from hexlab.store.places import default_folder
 from hexlab.store.provenance import this_machine
@@ -66,15 +66,13 @@ def execute(
     plan = with_stored_times(plan, folder)
     with pool_for(plan, as_command=as_command) as pool:
         prepare(plan.study, pool)
+        plan = with_measured_times(plan, pool)
         for warning in dict.fromkeys(partial_use(each, each.games) for each in plan.study.pairings):
             if warning:
                 logging.getLogger("hexlab").warning(warning)
         opening = open_store(plan.study, plan.config, folder, pool, resume=resume)
         with opening as store, interruptible(store):
             play_missing(store, pool, progress=progress)
-            while grown := grow_by_times(plan, store):
-                plan = grown
-                play_missing(store, pool, progress=progress)
             pool.release()
             return report(store)
 

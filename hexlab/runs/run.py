@@ -100,7 +100,7 @@ class Run(Results):
         return path
 
     def __repr__(self) -> str:
-        played = sum(score.games for score in self.scores)
+        played = sum(score.games for score in self.distinct_scores)
         where = f" in {self.path}" if self.path else ""
         return f"<Run {self.study.name}: {played:,} games{where}>"
 

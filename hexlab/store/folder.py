@@ -9,14 +9,14 @@ from hexlab.errors import HexlabError
 from hexlab.store import journal
 from hexlab.store.games import GameStore
 from hexlab.store.journal import Journal
-from hexlab.store.migrate import Migration, as_format_4
+from hexlab.store.migrate import Migration, as_format_4, as_format_5
 from hexlab.study.game import Crash, Game, key_of
 from hexlab.study.study import Study
 from hexlab.support.files import replace_file, writing
 from hexlab.support.outputs import Outputs
 from hexlab.support.text import read_text
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 CONFIG, MANIFEST, JOURNAL, CRASHES = "config.yaml", "run.json", "games.jsonl", "crashes.jsonl"
 #: A published run may have this in place of its journal. It can be read, but not extended.
 PACKED_JOURNAL = f"{JOURNAL}.xz"
@@ -44,6 +44,8 @@ class RunFolder(GameStore):
             version, stored = manifest["format_version"], manifest.pop("study")
             if version < 4:
                 stored = as_format_4(stored, manifest.pop("inputs", {}))
+            if version < 5:
+                stored = as_format_5(stored)
             migration = Migration(stored) if version < 3 else None
             study = migration.study if migration else Study.model_validate(stored)
         except (ValueError, LookupError, TypeError, AttributeError) as error:

@@ -1,4 +1,4 @@
-"""Run folders of formats 1 to 3, read as today's. Reading never changes their files."""
+"""Run folders of formats 1 to 4, read as today's. Reading never changes their files."""
 
 import re
 from dataclasses import replace
@@ -38,6 +38,22 @@ def as_format_4(study: Json, inputs: dict[str, dict[str, str]]) -> Json:
                 if name != "?" and content != "written"
             }
     return study | {"caveats": list(map(_caveat, study.get("caveats", [])))}
+
+
+def as_format_5(study: Json) -> Json:
+    """In format 4, a scaling study had a single ladder, to which budgets were added in stages."""
+    if not (scale := study.get("scale")):
+        return study
+    unit = scale["unit"]
+    return study | {
+        "scale": {
+            "budgets": {unit: scale["budgets"]},
+            "rungs": [rung | {"unit": unit if rung["budget"] else None} for rung in scale["rungs"]],
+            "meetings": {unit: [(p["a"]["label"], p["b"]["label"]) for p in study["pairings"]]},
+            "seconds": scale["seconds"],
+            "is_migrated": True,
+        }
+    }
 
 
 def _caveat(sentence: str) -> Json:

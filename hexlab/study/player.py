@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from pydantic import Field, SkipValidation, model_validator
@@ -151,6 +151,16 @@ class Entrant(PlayerSpec):
     """A player with the label that a study shows for it."""
 
     label: str
+
+    def with_time(self, seconds: float, label: str) -> "Entrant":
+        """Return the same player with another value of its setting `time`."""
+        return self.changed(
+            label=label,
+            settings=self.settings | {"time": seconds},
+            portable=self.portable and digest([self.portable, seconds]),
+            factory=replace(self.factory, arguments=self.factory.arguments | {"time": seconds}),
+            id="",
+        )
 
 
 def with_twins_numbered(players: Iterable[Entrant]) -> list[Entrant]:

@@ -87,6 +87,11 @@ class Study(Data):
         """
         return (pairing.a.label, pairing.b.label) if self.ranks_players else ()
 
+    def player_name(self, label: str) -> str:
+        """Return the label without the budget that a scaling study has added to it."""
+        rungs = self.scale.rungs if self.scale else ()
+        return next((rung.player for rung in rungs if rung.label == label), label)
+
     @property
     def shared_terms(self) -> dict[str, Any]:
         """The terms that all pairings have in common. Pooled games have no common seed."""

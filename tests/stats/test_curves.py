@@ -8,10 +8,10 @@ import pytest
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from hexlab.config.scale_design import design, meetings
 from hexlab.stats.curves import Curves
 from hexlab.stats.sample import Tally
 from hexlab.stats.times import fit_times, mean_ratio
+from hexlab.study.ladders import design
 
 BUDGETS, COST = (500, 1000, 2000, 4000), 3.0
 #: Elo by doublings from 500 playouts: of the idea, and of the baseline.
@@ -19,23 +19,21 @@ TRUTHS = {
     "straight": (lambda x: 120 + 130 * x, lambda x: 130 * x),
     "equal": (lambda x: 150 * x, lambda x: 150 * x),
     "bent": (lambda x: 250 + 200 * x - 30 * x**2, lambda x: 190 * x - 14 * x**2),
-    "crossing": (lambda x: 480 + 20 * x, lambda x: 170 * x - 6 * x**2),
+    "crossing": (lambda x: 250 + 20 * x, lambda x: 170 * x - 6 * x**2),
 }
 
 
 def place(rung):
-    return log2(rung.budget / 500)
-
-
-def seconds(rung):
-    return rung.budget * (COST if rung.player == "idea" else 1) * 1e-6
+    """Its doublings from 500 playouts, each of which takes the baseline a microsecond."""
+    if rung.unit == "playouts":
+        return log2(rung.budget / 500)
+    return log2(rung.budget / 500e-6 / (COST if rung.player == "idea" else 1))
 
 
 def planned():
-    times = {}
-    while (scale := design("playouts", BUDGETS, {"idea": True, "base": True}, times)).untimed:
-        times = {rung.label: seconds(rung) for rung in scale.rungs}
-    return scale
+    seconds = {f"base {count}": count * 1e-6 for count in BUDGETS}
+    both = ["playouts", "time"]
+    return design({"playouts": BUDGETS}, {"idea": both, "base": both}, seconds)
 
 
 def played(rng, leads, pairs, spread=0.0):
@@ -53,47 +51,44 @@ def played(rng, leads, pairs, spread=0.0):
     }
 
 
-def mean_lead(idea, base, shift, last):
-    places = np.linspace(max(0, -shift), min(3, last - shift), 500)
+def mean_lead(idea, base, shift):
+    places = np.linspace(max(0, -shift), min(3, 3 - shift), 500)
     return np.mean(idea(places) - base(places + shift))
 
 
 def coverage(name, studies, pairs=25):
     (idea, base), scale, rng = TRUTHS[name], planned(), np.random.default_rng(0)
-    elo = {r: (idea if r.player == "idea" else base)(place(r)) for r in scale.rungs}
-    leads = {(a.label, b.label): elo[a] - elo[b] for a, b in meetings(scale)}
-    last, shift = place(scale.rungs[-1]), log2(COST)
+    elo = {r.label: (idea if r.player == "idea" else base)(place(r)) for r in scale.rungs}
+    leads = {(a, b): elo[a] - elo[b] for a, b in scale.meetings["playouts"]}
+    timed_leads = {(a, b): elo[a] - elo[b] for a, b, _ in scale.equal_times}
+    places, shift = np.linspace(0, 3, 500), log2(COST)
     truth = {
         "doubling": (idea(3) - idea(0)) / 3,
-        "merit": mean_lead(idea, base, 0, last),
-        "factor": 2 ** brentq(lambda each: mean_lead(idea, base, each, last), -3, last),
-        "net": mean_lead(idea, base, shift, last),
+        "merit": mean_lead(idea, base, 0),
+        "factor": 2 ** brentq(lambda each: mean_lead(idea, base, each), -3, 3),
+        "net": np.mean(idea(places - shift) - base(places)),
     }
     if name == "crossing":
-        truth["crossing"] = 5e-4 * COST * 2 ** brentq(lambda x: idea(x) - base(x + shift), 0, 3)
+        truth["crossing"] = 5e-4 * 2 ** brentq(lambda x: idea(x - shift) - base(x), 0, 3)
+    rungs = scale.ladder("playouts")
+    by_playouts = [{r.label: r.budget for r in rungs if r.player == p} for p in scale.players]
+    by_time = [{each[side]: each[2] for each in scale.equal_times} for side in (0, 1)]
     covered = defaultdict(list)
+
+    def note(**found):
+        for key in found.keys() & truth.keys():
+            if not isnan(found[key].low):
+                covered[key].append(found[key].low <= truth[key] <= found[key].high)
+
     for _ in range(studies):
         curves = Curves(played(rng, leads, pairs, spread=0.3))
-        noisy = {
-            (a.label, b.label): seconds(a) / seconds(b) * rng.lognormal(0, 0.04)
-            for a, b in meetings(scale)
-        }
-        times, time_error = fit_times({rung.label: seconds(rung) for rung in scale.rungs}, noisy)
-        by_playouts = [{r.label: r.budget for r in scale.rungs_of(p)} for p in scale.players]
-        net = curves.gap(
-            *({label: times[label] for label in each} for each in by_playouts), time_error
-        )
-        found = {
-            "doubling": curves.difference("idea 4000", "idea 500", 1 / 3),
-            "merit": curves.gap(*by_playouts).mean,
-            "factor": curves.factor(*by_playouts),
-            "net": net.mean,
-            "crossing": net.crossing,
-        }
-        for key, value in truth.items():
-            if not isnan(found[key].low):
-                covered[key].append(found[key].low <= value <= found[key].high)
+        doubling = curves.difference("idea 4000", "idea 500", 1 / 3)
+        merit, factor = curves.gap(*by_playouts).mean, curves.factor(*by_playouts)
+        note(doubling=doubling, merit=merit, factor=factor)
         covered["no false misfit"].append(curves.misfit() is None)
+    for _ in range(3 * studies):  # the net's interval has the least to spare
+        net = Curves(played(rng, timed_leads, pairs, spread=0.3)).gap(*by_time)
+        note(net=net.mean, crossing=net.crossing)
         if name in ("straight", "equal"):
             covered["no false crossing"].append(isnan(net.crossing.low))
     return {key: float(np.mean(each)) for key, each in covered.items()}

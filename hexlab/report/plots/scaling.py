@@ -8,7 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from hexlab.analysis.scaling import Point, Scaling
+from hexlab.analysis.ladders import Point
+from hexlab.analysis.scaling import Scaling
+from hexlab.report.formatting import both
 from hexlab.report.language import tr
 from hexlab.report.plots import layout
 from hexlab.report.plots.handed_out import PlotFigure
@@ -25,20 +27,26 @@ def scaling(found: Scaling, about: str) -> Plot:
     names = [layout.wrapped(each, 36) for each in styles]
     columns = max(1, min(3, int(layout.COLUMN / (layout.text_size(names)[0] * 0.85 + 0.5))))
     figure = PlotFigure(figsize=(layout.COLUMN, 5.6 + 0.2 * -(-len(names) // columns)))
-    by_playouts, by_time = figure.subplots(2, sharey=True)
+    by_playouts, by_time = figure.subplots(2, sharey=len(found.ladders) == 1)
+    first = found.first
+    # Outside format 4, only games at equal time may show how the players compare at equal time.
+    timed = found.ladders.get("time", first if found.scale.is_migrated else None)
+    has_playouts = found.scale.unit == "playouts" or found.scale.is_migrated
+    counted = [each for each in first.points if has_playouts or each.works_by_playouts]
     for player, style in styles.items():
-        own = [point for point in found.points if point.rung.player == player]
+        own = [each for each in counted if each.rung.player == player]
         _draw(by_playouts, own, lambda point: point.playouts, style)
-        _draw(by_time, own, lambda point: point.seconds, style)
-    playouts = [point.playouts for point in found.points]
+        _draw(by_time, timed.points_of(player) if timed else [], lambda at: at.seconds, style)
+    playouts = [point.playouts for point in counted]
     layout.count_axis(by_playouts.xaxis, playouts, tr("Playouts per move"))
     if all(map(isnan, playouts)):
         by_playouts.text(
             0.5, 0.5, tr("none reported"), ha="center", transform=by_playouts.transAxes
         )
-    layout.time_axis(
-        by_time.xaxis, [each.seconds for each in found.points], tr("CPU time per move")
-    )
+    if not timed:
+        by_time.text(0.5, 0.5, tr("not played"), ha="center", transform=by_time.transAxes)
+    seconds = [each.seconds for each in (timed or first).points]
+    layout.time_axis(by_time.xaxis, seconds, tr("CPU time per move"))
     for axes in by_playouts, by_time:
         axes.set_ylabel(tr("Elo, with its 95% interval"))
         axes.grid(axis="y")
@@ -51,9 +59,8 @@ def scaling(found: Scaling, about: str) -> Plot:
     layout.set_title(figure, tr("Strength by budget"), about)
     caption = tr(
         "Elo against playouts shows each player's merit, and Elo against CPU time shows what is "
-        "left after its cost. The intervals are at 95%, and {origin} is {rating}.",
-        origin=found.anchor,
-        rating=f"{found.anchor_rating:g}",
+        "left after its cost. The intervals are at 95%, and ratings are relative to {origin}.",
+        origin=both(each.anchor for each in found.ladders.values()),
     )
     if any(inf in map(abs, point.rating) for point in found.points):
         caption += tr(" An arrow starts at a bound.")

@@ -1,0 +1,2 @@
+_target_: released_player.Nth
+index: 3
