@@ -12,7 +12,7 @@ from hexlab.arena.schedule import Schedule
 from hexlab.config.catalogue import study_files
 from hexlab.config.studies import plan_study
 from hexlab.config.study_files import read_study
-from hexlab.runs.scales import with_stored_times
+from hexlab.runs.timing import with_stored_times
 from hexlab.store.folder import RunFolder
 from hexlab.store.games import GameStore
 from hexlab.support.outputs import Outputs

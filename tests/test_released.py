@@ -1,6 +1,6 @@
-"""`released/` holds run folders as commits c3614ac, e1191e4 and 10c5b09 wrote them.
+"""`released/` holds run folders as commits c3614ac, e1191e4, 10c5b09 and c41ae96 wrote them.
 
-Those are formats 1, 2 and 3. Never rewrite them. `games.csv` is what that commit's
+Those are formats 1 to 4. Never rewrite them. `games.csv` is what that commit's
 `Run.games` gave.
 """
 
@@ -172,3 +172,17 @@ def test_format_3_keeps_its_caveats_and_its_players_that_read_other_files():
     with speaking("zh"):
         assert caveats_of(hexlab.load_run("old/format-3/pooled"))[0].startswith("有 4 局重复")
         assert caveats_of(hexlab.load_run("old/format-3/tuning"))[0].startswith("试验与复测")
+
+
+@pytest.mark.parametrize("name", ["scale-playouts", "scale-time"])
+def test_a_scale_of_format_4_has_the_tables_that_it_had(name):
+    folder = Path("old/format-4", name)
+    assert main(["report", str(folder), "-o", "copy"]) == 0
+    stored = pd.read_csv(folder / "scaling.csv")
+    for run in map(hexlab.load_run, [folder, "copy"]):
+        assert run.games.to_csv(index=False) == (folder / "games.csv").read_text()
+        pd.testing.assert_frame_equal(run.scaling[stored.columns], stored)
+        shown = table_rows(markdown(tables(run), ""))
+        assert shown == table_rows((folder / "table.md").read_text("utf-8"))
+        assert run.plot("scaling").axes[1].lines
+        assert ("hexlab 0.3 played" in " ".join(caveats_of(run))) == (name == "scale-playouts")

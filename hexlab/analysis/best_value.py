@@ -37,7 +37,7 @@ def best_value(scores: list[Score]) -> BestValue | None:
     has_cases = any("." not in key for key in scores[0].pairing.condition)
     if not (a_varies or b_varies) or (a_varies and b_varies and has_cases):
         return None
-    played = [score for score in scores if score.games]
+    played = [score for score in scores if score.games and not score.same_as]
     samples = [score.sample if a_varies else score.sample.mirrored() for score in played]
     best, rivals = best_and_rivals(samples)
     tied = [place for place, each in enumerate(samples) if each.rate == samples[best].rate]

@@ -27,6 +27,14 @@ class Results:
         self.scores = [Score(each, line_up(each), profiled=len(pairings) == 1) for each in pairings]
         #: The scores that are judged one by one. The others are rated together, in `ranking`.
         self.matches = [score for score in self.scores if not score.line_up]
+        if self.study.scale and self.study.scale.is_migrated:
+            for score in self.scores:
+                score.has_same_moves = False  # its tables stay as hexlab 0.3 showed them
+        firsts: dict[object, Score] = {}
+        for score in self.matches:
+            each = score.pairing
+            first = firsts.setdefault((each.key, each.is_turned, each.games, each.sprt), score)
+            score.same_as = None if first is score else first
         for score in (each for each in self.scores if each.pairing.sprt):
             stop = EarlyStop(score.pairing)
             score.games_due, score.sprt = stop.games_due(store.outcomes), stop.test
@@ -51,6 +59,11 @@ class Results:
     @property
     def name(self) -> str:
         return self.path.name if self.path else self.study.name
+
+    @property
+    def distinct_scores(self) -> list[Score]:
+        """The scores without those that only show another row's games again."""
+        return [score for score in self.scores if not score.same_as]
 
     @cached_property
     def ranking(self) -> Ranking:

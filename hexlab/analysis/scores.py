@@ -1,6 +1,6 @@
 """One pass over the journal, which keeps a few numbers for each game and none for each move."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum, nan
@@ -36,6 +36,8 @@ class Side:
     #: For `playouts` and `depth`: the sum over the moves that report it, and their number.
     work: Counter[str] = field(default_factory=Counter)
     reports: Counter[str] = field(default_factory=Counter)
+    #: The moves that it searched to a depth, and without playouts.
+    moves_by_depth: int = 0
     #: How often each (move number, phase, number of candidates) came. A run of one row keeps it.
     profile: Counter[tuple[int, str | None, int | None]] | None = None
 
@@ -50,6 +52,12 @@ class Side:
     @property
     def seconds_per_move(self) -> float:
         return seconds_per_move([self])
+
+    @property
+    def allowed_seconds(self) -> float:
+        """The CPU time that its setting `time` allows for a move, or NaN if it has none."""
+        time = self.spec.settings.get("time")
+        return time * self.spec.threads if isinstance(time, int | float) and time > 0 else nan
 
     def mean(self, measure: str) -> float:
         """Return the mean `playouts` or `depth` of the moves that report one."""
@@ -67,6 +75,7 @@ class Side:
         self.game_playouts.append(sum([notes.get("playouts") or 0 for notes in made]))
         self.phases.update([notes.get("phase") for notes in made])
         for notes in made:
+            self.moves_by_depth += bool(notes.get("depth")) and not notes.get("playouts")
             counts = {"playouts": notes.get("playouts"), "depth": notes.get("depth")}
             for measure, count in counts.items():
                 if count is not None:
@@ -109,6 +118,8 @@ class Score:
         self.sprt: Sprt | None = None
         #: The games that it has when it is finished. An early stop makes them fewer.
         self.games_due = pairing.games
+        #: An earlier row with the same players and rules, whose games this row shows again.
+        self.same_as: Score | None = None
         self.worker_deaths = 0
         #: Who crashed first in a game, by the game's id.
         self._crashed: dict[str, str] = {}
@@ -211,6 +222,16 @@ class Score:
         if both == {"stronger", "wide margin"}:
             return "stronger"
         return as_played if len(both) == 1 else "undecided"
+
+    @cached_property
+    def has_same_moves(self) -> bool:
+        """Whether the two games of each pair were one game, so that both players moved alike."""
+        courses = defaultdict(list)
+        for game, pair in zip(self.outcomes, self._pair_numbers, strict=True):
+            courses[pair].append(game.fingerprint)
+        pairs = [each for each in courses.values() if len(each) == 2]
+        has_moved = self.a.moves and not (self.a.forfeits or self.b.forfeits)
+        return bool(pairs and has_moved) and all(first == second for first, second in pairs)
 
     @cached_property
     def distinct_games(self) -> int:

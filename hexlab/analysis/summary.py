@@ -32,6 +32,7 @@ def summary_rows(scores: list[Score]) -> list[dict[str, Any]]:
         | {f"{side}_depth": getattr(score, side).mean("depth") for side in "ab"}
         | {"stopped_early": score.decided_by_sprt}
         | dict(zip(("elo", "elo_low", "elo_high"), score.elo, strict=True))
+        | {"same_moves": score.has_same_moves}
         for score in scores
     ]
 
@@ -52,7 +53,7 @@ def scaling_rows(found: Scaling) -> list[dict[str, Any]]:
         row: dict[str, Any] = {"player": each.player}
         for name, estimate in estimates.items():
             row |= dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))
-        rows.append(row)
+        rows.append(row | {"net_from_seconds": each.net.start, "net_to_seconds": each.net.end})
     return rows
 
 

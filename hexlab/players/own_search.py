@@ -23,6 +23,7 @@ class SearchFunction(SearchingPlayer[OwnSearch]):
     """hexlab decides on the swap and plays a move that wins at once. The function does the rest."""
 
     version = 2
+    replaced_by_clock = ("playouts",)  # a setting `depth` is the function's own
 
     playouts: Playouts
     time: Seconds

@@ -1,5 +1,6 @@
 """What a reader must know before trusting the figures."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 from hexlab.analysis.results import Results
@@ -23,7 +24,8 @@ from hexlab.study.study import Caveat
 
 _NAMED_PAIRINGS = 8
 _UNEQUAL_TIME = 2.0  # from this ratio of CPU times on, the extra time may explain a win
-_WAITING = 3.0  # from this ratio of wall time to CPU time on, a note says so
+#: A note comes if a player's ratio of wall time to CPU time is so many times its opponents'.
+_WAITING = 3.0
 #: Per move, by whether the player is an engine. Its CPU time is counted in steps of up to 16 ms.
 _NOTICEABLE_SECONDS = {False: 0.001, True: 0.02}
 
@@ -44,7 +46,7 @@ def unfinished(scores: list[Score]) -> str | None:
 
 def caveats_of(run: Results) -> list[str]:
     of_scale = scale_caveats(run.merit) if run.merit else []
-    return [*map(_in_words, run.study.caveats), *of_scale, *caveats(run.scores)]
+    return [*map(_in_words, run.study.caveats), *of_scale, *caveats(run.scores), *_waiting(run)]
 
 
 def _in_words(caveat: Caveat) -> str:
@@ -65,8 +67,10 @@ def caveats(scores: list[Score]) -> list[str]:
         remarks.append(_borderline)
     if len(scores) == 1:  # a sweep's or a tournament's table has the times side by side
         remarks.append(_unequal_time)
+    else:
+        remarks.append(_same_moves)
     notes = [note for remark in remarks for note in _gather(scores, remark)]
-    return notes + _uncharged_time(scores)
+    return notes + _shared_games(scores)
 
 
 def repetition_warnings(scores: list[Score]) -> list[str]:
@@ -136,27 +140,50 @@ def _crashes(score: Score) -> str | None:
     return tr("Games were played again, which can hide losses: {why}.", why=both(events)) + advice
 
 
-def _uncharged_time(scores: list[Score]) -> list[str]:
-    """One note for the whole run, which names each player once."""
-    waiting: dict[str, list[Side]] = {}
-    for side in (each for score in scores for each in (score.a, score.b)):
-        charged, wall = side.seconds_per_move, side.elapsed["wall"] / max(side.moves, 1)
-        if wall > _WAITING * charged and wall > charged + _NOTICEABLE_SECONDS[side.spec.is_engine]:
-            waiting.setdefault(side.label, []).append(side)
-    told = [
-        tr(
-            "{player} is charged {charged} per move, but took {wall}.",
-            player=label,
-            charged=duration(seconds_per_move(sides)),
-            wall=duration(sum(s.elapsed["wall"] for s in sides) / sum(s.moves for s in sides)),
-        )
-        for label, sides in list(waiting.items())[:_NAMED_PAIRINGS]
-    ]
-    advice = tr(
-        "It waited for a GPU, another machine or a free core, which is no CPU time. "
-        "A clock charges wall time."
+def _same_moves(score: Score) -> str | None:
+    words = tr("Both players made the same moves in every pair of games, so nothing was measured.")
+    return words if score.has_same_moves else None
+
+
+def _shared_games(scores: list[Score]) -> list[str]:
+    words = tr(
+        "Rows that differ only in a setting without effect are one match. It was played once, "
+        "and counts once in the verdict."
     )
-    return [" ".join([*told, advice])] if told else []
+    return [words] if any(score.same_as for score in scores) else []
+
+
+def _waiting(run: Results) -> list[str]:
+    """Name the players whose work may not show in their CPU time, as work on a GPU does not.
+
+    A busy machine slows both sides alike, so each player is compared with its opponents.
+    """
+    games: dict[str, list[tuple[Side, Side]]] = defaultdict(list)
+    for score in run.distinct_scores:
+        for side, rival in (score.a, score.b), (score.b, score.a):
+            if side.moves and not (side.spec.is_known or side.has_clock):
+                games[run.study.player_name(side.label)].append((side, rival))
+    told = []
+    for name, pairs in games.items():
+        sides, rivals = map(list, zip(*pairs, strict=True))
+        charged, wall = seconds_per_move(sides), _wall_per_move(sides)
+        noticeable = _NOTICEABLE_SECONDS[sides[0].spec.is_engine]
+        # An opponent that is very quick, or that may wait too, says little about the machine.
+        known = [each for each in rivals if each.spec.is_known and each.moves]
+        rival_wall, rival_cpu = _wall_per_move(known), seconds_per_move(known)
+        slowdown = max((rival_wall + noticeable) / (rival_cpu + noticeable), 1) if known else 1
+        if wall > _WAITING * slowdown * charged + noticeable:
+            words = "{player} is charged {charged} per move, but took {wall}"
+            told.append(tr(words, player=name, charged=duration(charged), wall=duration(wall)))
+    advice = (
+        "{who}. Waiting for a GPU, another machine or a free core is no CPU time. "
+        "To charge it, play with a clock."
+    )
+    return [tr(advice, who=listing(told, 3))] if told else []
+
+
+def _wall_per_move(sides: list[Side]) -> float:
+    return sum(side.elapsed["wall"] for side in sides) / max(sum(side.moves for side in sides), 1)
 
 
 def _partial_book(score: Score) -> str | None:

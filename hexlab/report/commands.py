@@ -17,7 +17,7 @@ def repeat_command(folder: Path) -> str | None:
 
 def retest_command(run: Results) -> str | None:
     """Plays a sweep's best value on games that had no part in picking it."""
-    if run.path is None or sum(bool(score.games) for score in run.matches) < 2:
+    if run.path is None or sum(bool(s.games) and not s.same_as for s in run.matches) < 2:
         return None
     found = best_value(run.matches)
     if found is None or len(found.best) > 1 or not found.has_lead:

@@ -49,7 +49,7 @@ def write_report(run: Results, folder: Path) -> None:
             retest=commands.retest_command(run),
             pictures=[*write_plots(plots(run), outputs), *_tuning_picture(run, folder)],
             players=_player_settings(run),
-            origin=run.merit.anchor if run.merit else run.study.anchor,
+            origin=run.merit.first.anchor if run.merit else run.study.anchor,
             repeat=commands.repeat_command(folder),
             is_rated=bool(run.ranking.standings),
             paired={score.paired for score in run.scores},
@@ -98,11 +98,10 @@ def _rendered(figure: Figure) -> tuple[bytes, bytes]:
 def _player_settings(run: Results) -> dict[tuple[str, str], dict[str, list[str]]]:
     """For each (label, player), list the values that each setting takes in the study."""
     players: dict[tuple[str, str], dict[str, list[str]]] = {}
-    names = {rung.label: rung.player for rung in run.study.scale.rungs} if run.study.scale else {}
     for side in (each for score in run.scores for each in (score.a, score.b)):
         spec, unused = side.spec, switched_off(side)
         own_clock = {"clock": str(spec.clock)} if spec.clock else {}
-        settings = players.setdefault((names.get(spec.label, spec.label), spec.player), {})
+        settings = players.setdefault((run.study.player_name(spec.label), spec.player), {})
         for key, value in (flat_settings(spec.settings) | own_clock).items():
             text = (
                 textwrap.shorten(as_typed(value), 300)

@@ -14,7 +14,7 @@ from hexlab.study.values import as_typed
 MISSING = "n/a"
 
 _SHORT_LABEL = 14
-_PHASE_WORDS = {"alphabeta": "alpha-beta", "uct": "UCT", "puct": "PUCT", "forced": "forced move"}
+_PHASE_WORDS = {"alphabeta": "alpha-beta", "uct": "UCT", "puct": "PUCT", "forced": "forced"}
 _SETTING_WORDS = {
     "a": "player",
     "b": "opponent",

@@ -86,7 +86,7 @@ def _row_of(run: "Results") -> Row:
     with speaking("en"):
         return _words_of(run) | {
             "swept": ", ".join(run.study.swept),
-            "games": sum(score.games for score in run.scores),
+            "games": sum(score.games for score in run.distinct_scores),
             "date": str(run.store.provenance.get("started", ""))[:19],
             "language": run.study.language,
             "zh": chinese,
@@ -96,7 +96,6 @@ def _row_of(run: "Results") -> Row:
 def _words_of(run: "Results") -> Row:
     players, verdict = _of_matches(run.matches) if run.matches else _of_ranking(run)
     is_finished = all(score.games >= score.games_due for score in run.scores)
-    is_finished &= not (run.study.scale and run.study.scale.untimed)
     status = tr("finished") if is_finished else tr("unfinished")
     return {"players": players, "verdict": verdict, "status": status}
 

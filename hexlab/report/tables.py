@@ -13,7 +13,7 @@ from hexlab.report import formatting
 from hexlab.report.budgets import budgets_of, searched
 from hexlab.report.formatting import duration, fraction, percent, percent_range, probability
 from hexlab.report.language import tr
-from hexlab.report.scale_words import scale_tables
+from hexlab.report.scale_tables import scale_tables
 from hexlab.report.table import Column, Table
 from hexlab.stats.ratings import Rating, elo_of
 from hexlab.stats.win_rate import Interval
@@ -82,10 +82,10 @@ def _match(score: Score) -> Table:
         Column(tr("Win\nrate"), [_rate(score), _rate(score, of_b=True)], headline=True),
         Column(
             tr("95%\ninterval"),
-            [percent_range(score.interval), percent_range(Interval(1 - high, 1 - low))],
+            [_interval(score), _interval(score, of_b=True)],
             headline=True,
         ),
-        _elo([score.elo, elo_of(1 - score.rate, Interval(1 - high, 1 - low))]),
+        _elo([score] * 2, [score.elo, elo_of(1 - score.rate, Interval(1 - high, 1 - low))]),
         Column(tr("p-value"), [probability(score.p_value), ""]),
         _time(tr("CPU time\nper move"), [score.a, score.b]),
         *_search(tr("Search\nper move"), [[score.a], [score.b]], [score]),
@@ -108,7 +108,15 @@ def _sweep(scores: list[Score], conditions: list[Column]) -> Table:
         column for name, own in sides for column in _crashes(tr("Crashes\n{side}", side=name), own)
     ]
     columns += [column for name, own in sides for column in _phases(name, own)]
+    if any(score.same_as for score in scores):
+        columns.append(Column(tr("The same\ngames as"), list(map(_same_as, scores)), is_text=True))
     return Table(tr("Results of {a} against {b}", a=a, b=b), columns)
+
+
+def _same_as(score: Score) -> str:
+    """Name the earlier row by the settings in which it differs."""
+    own, first = score.pairing.condition, (score.same_as or score).pairing.condition
+    return formatting.condition_name({key: first[key] for key in own if first[key] != own[key]})
 
 
 def _pairings(scores: list[Score], conditions: list[Column]) -> Table:
@@ -150,10 +158,8 @@ def _win_rates(scores: list[Score]) -> list[Column]:
         *(replace(column, detail=True) for column in by_colour),
         Column(tr("Total\nwins"), [fraction(score.wins, score.games) for score in scores]),
         Column(tr("Win\nrate"), [_rate(score) for score in scores], headline=True),
-        Column(
-            tr("95%\ninterval"), [percent_range(score.interval) for score in scores], headline=True
-        ),
-        _elo([score.elo for score in scores]),
+        Column(tr("95%\ninterval"), list(map(_interval, scores)), headline=True),
+        _elo(scores, [score.elo for score in scores]),
         Column(tr("p-value"), [probability(score.p_value) for score in scores], detail=True),
         Column(tr("Verdict"), [tr(score.verdict) for score in scores], is_text=True, detail=True),
     ]
@@ -168,8 +174,16 @@ def _time(header: str, sides: Iterable[Side]) -> Column:
     return Column(header, [duration(side.seconds_per_move) for side in sides])
 
 
-def _elo(leads: list[Rating]) -> Column:
-    cells = list(map(formatting.elo_with_limits, leads))
+def _interval(score: Score, *, of_b: bool = False) -> str:
+    """Players that moved alike would get the narrowest interval, as if that had been measured."""
+    low, high = score.interval
+    limits = Interval(1 - high, 1 - low) if of_b else score.interval
+    return tr("same moves") if score.has_same_moves else percent_range(limits)
+
+
+def _elo(scores: list[Score], leads: list[Rating]) -> Column:
+    rows = zip(scores, leads, strict=True)
+    cells = ["" if each.has_same_moves else formatting.elo_with_limits(lead) for each, lead in rows]
     return Column(tr("Elo, with its\n95% interval"), cells, repeats=True)
 
 

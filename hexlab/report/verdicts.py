@@ -9,11 +9,13 @@ from hexlab.analysis.pooling import pooled_over_seeds
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side
 from hexlab.analysis.standings import Standings
+from hexlab.game.decision import FORCED
 from hexlab.report import formatting
 from hexlab.report.budgets import shared_budgets
 from hexlab.report.formatting import about, both, commas, condition_name, counted, listing, percent
 from hexlab.report.language import tr
 from hexlab.report.scale_words import scale_verdicts
+from hexlab.report.set_up_faults import set_up_faults
 from hexlab.stats.power import POWER, games_needed
 from hexlab.stats.win_rate import WIDE_MARGIN
 from hexlab.study.labels import flat_settings
@@ -34,7 +36,7 @@ def heading(run: Results) -> str:
         if value is not False
     ]
     parts = [
-        counted(sum(score.games for score in run.scores), "game"),
+        counted(sum(score.games for score in run.distinct_scores), "game"),
         *terms,
         tr("pooled from {runs}", runs=counted(sources, "run")) if sources else None,
         formatting.shared_clock(run.scores),
@@ -62,6 +64,13 @@ def verdicts(run: Results) -> list[str]:
     """Return the verdict first, and then the sentences that go with it."""
     if not any(score.games for score in run.scores):
         return [tr("No game has been played yet.")]
+    (first, *rest), warnings = _findings(run), set_up_faults(run)
+    if run.study.scale:  # each player has a verdict of its own
+        return [first, *rest, *warnings]
+    return ["\n".join([first, *warnings]), *rest]
+
+
+def _findings(run: Results) -> list[str]:
     if run.study.scale:
         return scale_verdicts(run.merit)
     if obstacle := run.ranking.obstacle:
@@ -71,16 +80,18 @@ def verdicts(run: Results) -> list[str]:
         )
         return [tr(not_connected, first=obstacle[0], second=obstacle[1])]
     if over_seeds := pooled_over_seeds(run):
-        first, *rest = verdicts(over_seeds)
+        first, *rest = _findings(over_seeds)
         return [about(tr("With the seeds pooled"), first), *rest]
     return [*_of_matches(run), *(_ranking(s) + _crashers(s) for s in run.ranking.standings)]
 
 
 def _of_matches(run: Results) -> list[str]:
-    if not (played := [score for score in run.matches if score.games]):
+    if not (played := [score for score in run.matches if score.games and not score.same_as]):
         return []
     if len(run.matches) == 1:
         (score,) = played
+        if score.has_same_moves:
+            return [same_moves(score)]
         more = _tuning(run, score), *map(_phases, (score.a, score.b)), _games_to_settle(score)
         return [_verdict(score) + _crashes(score), *(each for each in more if each)]
     first, *rest = _best_value(run, played)
@@ -107,6 +118,15 @@ def _tuning(run: Results, retest: Score) -> str | None:
     found = {"best": condition_name(best), "start": condition_name(start)}
     advice = "" if retest.verdict in ("stronger", "wide margin") else tr(" No gain has been shown.")
     return tr("The tuning found {best}. It started from {start}.", **found) + advice
+
+
+def same_moves(score: Score) -> str:
+    return tr(
+        "{a} and {b} made the same moves in every pair of games. The difference between them "
+        "never changed a move, so the score says nothing about its worth.",
+        a=score.a.label,
+        b=score.b.label,
+    )
 
 
 def _evidence(score: Score) -> str:
@@ -201,8 +221,12 @@ def _phases(side: Side) -> str | None:
     if not (phases := phases_to_show([side])):
         return None
     *most, last = (
-        tr("{share} by {phase}", share=percent(side.share(each)), phase=formatting.phase_name(each))
-        for each in phases
+        tr(
+            "{share} without a search" if each == FORCED else "{share} by {phase}",
+            share=percent(side.share(each)),
+            phase=formatting.phase_name(each),
+        )
+        for each in sorted(phases, key=lambda phase: phase == FORCED)
     )
     moves, shares = counted(side.moves, "move"), both([commas(most), last]) if most else last
     return tr("{player} made {moves}: {shares}.", player=side.label, moves=moves, shares=shares)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 from itertools import permutations
 
 import pandas as pd
@@ -11,16 +12,21 @@ import pytest
 
 import hexlab
 from hexlab import Board
+from hexlab.analysis.best_value import best_value
 from hexlab.arena.openings import OpeningBook
+from hexlab.config.settings import overridden
 from hexlab.config.studies import plan_study
+from hexlab.game.cells import opponent
 from hexlab.players import meter
 from hexlab.players.meter import Meter
 from hexlab.report.caveats import caveats
 from hexlab.report.commands import quoted
+from hexlab.report.findings import findings
 from hexlab.report.plots.layout import marked_value
 from hexlab.report.verdicts import verdicts
 from hexlab.search.limit import Limit
 from hexlab.study.game import Crash
+from hexlab.study.player import Entrant
 from hexlab.support import timing
 
 SMALL = {"size": 5, "jobs": 1}
@@ -259,3 +265,52 @@ def test_a_coarse_cpu_clock_keeps_a_budget(monkeypatch, speed, seconds):
 def test_printed_commands_have_quotes_that_cmd_exe_knows():
     words = ["a.mix=0.5", "我的 run/config.yaml", "case='x, 1'", "a&b"]
     assert list(map(quoted, words)) == [words[0], *(f'"{word}"' for word in words[1:])]
+
+
+def test_an_idea_that_never_fires_is_no_measured_result():
+    rules = {"size": 4, "games": 6, "jobs": 1, "a.playouts": 30, "b.playouts": 30}
+    plain = {"player": "uct", "selection": "puct"}
+    run = hexlab.match(plain | {"widening": {"start": 361}}, plain, **rules)
+    found = findings(run)
+    assert run.summary.same_moves[0] and "made the same moves" in found.verdicts[0]
+    assert all("same moves" in row and "-" not in row[5] for row in found.tables[0].rows)
+    assert not hexlab.match(plain, "uct", **rules).summary.same_moves[0]
+
+
+def test_conditions_that_differ_in_a_setting_without_effect_are_one_match():
+    grid = {"a.threshold": [0, 30], "a.depth": [1, 2, 3]}
+    run = hexlab.sweep(grid, size=4, games=4, jobs=1, **{"a.playouts": 20, "b.playouts": 20})
+    assert len(run.store.outcomes) == 16 and len(run.summary) == 6
+    found = findings(run)
+    assert [row[-1] for row in found.tables[0].rows] == ["", "a.depth=1", "a.depth=1", "", "", ""]
+    assert "16 games" in found.heading and "Of the 4 rows" in " ".join(found.verdicts)
+    best = best_value(run.scores)
+    assert not any(each.same_as for each in (*best.best, *best.rivals))
+
+
+def test_under_a_clock_the_settings_of_a_search_have_an_effect():
+    plan_study(overridden({}, {"a": "recipes.negamax", "clock": 5, "sweep": {"a.depth": [2, 4]}}))
+    zero = {"a": {"player": "zero", "playouts": 0}, "sweep": {"a.caution": [0.1, 0.2]}}
+    assert len(plan_study(overridden({}, zero | {"clock": 5})).study.rows_by_key) == 2
+
+
+@pytest.mark.parametrize(("time", "is_told"), [(0.0002, True), (0.002, False)])
+def test_the_verdict_names_a_player_that_overruns_its_time(forge, time, is_told):
+    run = forge.match("WL" * 5, a=Entrant(label="slow", player="s.Slow", settings={"time": time}))
+    assert ("slow took 2 ms per move, which is 10.0 times" in findings(run).verdicts[0]) == is_told
+
+
+@pytest.mark.parametrize(
+    ("own", "rivals", "is_jitted", "notes"), [(9, 1, False, 1), (9, 9, False, 0), (9, 1, True, 0)]
+)
+def test_waiting_is_noted_once_and_not_for_a_busy_machine(forge, own, rivals, is_jitted, notes):
+    a = Entrant(label="mine", player="m.Mine", code="1", is_jitted=is_jitted)
+    pairings = [forge.pairing(a, condition={"a.x": x}, games=2) for x in (1, 2)]
+
+    def with_walls(game):
+        walls = {game.a_colour: 0.004 * own, opponent(game.a_colour): 0.002 * rivals}
+        return replace(game, elapsed={c: {"wall": s, "process": 0} for c, s in walls.items()})
+
+    games = [with_walls(game) for each in pairings for game in forge.games(each, "WL")]
+    told = " ".join(findings(forge.of(forge.study(pairings), games)).caveats)
+    assert told.count("mine is charged") == notes

@@ -26,7 +26,7 @@ def test_summary_of_a_match(forge):
         | {"forfeits": 1, "forfeits_illegal": 1, "forfeits_resign": 0, "forfeits_timeout": 0}
         | {"a_seconds_per_move": 0.002, "a_alphabeta_share": 0.5, "a_uct_share": 0.5}
         | {"b_seconds_per_move": 0.001, "b_alphabeta_share": 0, "b_uct_share": 1}
-        | {"a_crashes": 0, "b_crashes": 0, "stopped_early": False}
+        | {"a_crashes": 0, "b_crashes": 0, "stopped_early": False, "same_moves": False}
         | {"a_playouts_per_move": 100, "a_depth": 3}
     )
 

@@ -31,7 +31,7 @@ def sweep(forge, key, results, **more):
 
 def test_a_match_has_its_elo_and_a_clean_sweep_only_a_bound(forge):
     row = forge.match("WWWL" * 10).summary.iloc[0]
-    assert list(row.index[-3:]) == ["elo", "elo_low", "elo_high"]
+    assert list(row.index[-4:-1]) == ["elo", "elo_low", "elo_high"]
     assert row.elo == pytest.approx(400 * math.log10(3))
     assert row.elo_low == pytest.approx(400 * math.log10(row.ci_low / (1 - row.ci_low)))
     run = forge.match("W" * 50)
