@@ -1,12 +1,15 @@
 """A research harness for Hex. The names in `__all__` are the whole public API."""
 
 import os
+import sys
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Any
 
 import hexlab.identity.source  # noqa: F401 (it notes the source that this process runs)
+from hexlab.support.compiling import compiling
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # ONNX Runtime reports to Microsoft unless this is set before it is imported. Workers inherit it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -48,11 +51,13 @@ __all__ = [*_HOMES, "jit", "recipes"]
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("jit", "recipes"):
-        return import_module(f"hexlab.{name}")
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'hexlab' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    home = _HOMES.get(name, f"hexlab.{name}")
+    # A player's move may be the first use, and it does not pay for the import.
+    with nullcontext() if home in sys.modules else compiling.counted():
+        module = import_module(home)
+    return getattr(module, name) if name in _HOMES else module
 
 
 def __dir__() -> list[str]:

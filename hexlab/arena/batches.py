@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
-from hexlab.arena.referee import Played, play
+from hexlab.arena.referee import Hosted, Played, play
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.study.pairing import Fixture
 
@@ -18,11 +18,11 @@ class Returns:
     seconds: float = 0.0
 
 
-def play_batch(batch: list[Fixture], isolated: bool) -> Returns:
+def play_batch(batch: list[Fixture], hosted: Hosted) -> Returns:
     returns, started = Returns(batch[0].id), time.perf_counter()
     try:
         for fixture in batch:
-            returns.played.append(play(fixture, isolated=isolated))
+            returns.played.append(play(fixture, hosted))
     except (HexlabError, PlayerError, KeyboardInterrupt) as failure:
         returns.failure = failure
     returns.seconds = time.perf_counter() - started

@@ -2,10 +2,8 @@
 
 import logging
 import multiprocessing
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from time import monotonic
 from typing import Any
 from uuid import uuid4
@@ -14,10 +12,10 @@ from weakref import WeakSet
 import cloudpickle
 
 from hexlab import __version__
-from hexlab.arena.workers import Pool, WorkerPool, run_task
+from hexlab.arena.workers import Pool, WorkerPool, release_players
 from hexlab.errors import HexlabError
-from hexlab.identity.snapshot import Snapshot
 from hexlab.store.provenance import this_machine
+from hexlab.support.guard import keep_standard_output_free
 from hexlab.support.silence import Silence, silences
 
 _RECOUNT_SECONDS = 1.0
@@ -25,9 +23,10 @@ _LOCAL_SETTINGS = {"distributed.scheduler.allowed-failures": 0}  # the runner do
 
 
 class _Cluster(WorkerPool):
-    def __init__(self, client: Any, death: type[Exception], snapshot: Snapshot) -> None:
-        self._client, self.deaths, self._snapshot = client, (death,), snapshot
-        self.has_threads = max(client.nthreads().values(), default=1) > 1
+    def __init__(self, client: Any, death: type[Exception]) -> None:
+        self._client, self.deaths = client, (death,)
+        if max(client.nthreads().values(), default=1) > 1:
+            self.hosted = "all"
         self._futures: WeakSet[Any] = WeakSet()
         self._size, self._counted = 1, -_RECOUNT_SECONDS
 
@@ -48,9 +47,7 @@ class _Cluster(WorkerPool):
         return []
 
     def submit(self, task: Callable[[], object]) -> Any:
-        future = self._client.submit(
-            partial(_run, self._snapshot), cloudpickle.dumps(task), key=uuid4().hex
-        )
+        future = self._client.submit(_run, cloudpickle.dumps(task), key=uuid4().hex)
         self._futures.add(future)
         return future
 
@@ -58,14 +55,14 @@ class _Cluster(WorkerPool):
         self._client.cancel(list(self._futures))
 
 
-def _run(snapshot: Snapshot, task: bytes) -> object:
+def _run(task: bytes) -> object:
     # Dask's workers are daemons, in which Python forbids a player to use `multiprocessing`.
     multiprocessing.current_process().daemon = False
-    return run_task(snapshot, task)
+    return cloudpickle.loads(task)()
 
 
 @contextmanager
-def dask_pool(snapshot: Snapshot, jobs: int, scheduler: str | None) -> Iterator[Pool]:
+def dask_pool(jobs: int, scheduler: str | None) -> Iterator[Pool]:
     """The cluster at `scheduler`, or a new one of `jobs` workers on this machine."""
     try:
         import dask.config
@@ -100,11 +97,15 @@ def dask_pool(snapshot: Snapshot, jobs: int, scheduler: str | None) -> Iterator[
                 raise HexlabError(
                     f"the worker at {address} has {has}, but this run needs hexlab {__version__}"
                 )
-        # The user's modules travel with each batch, so workers need no shared folder.
-        for module in (sys.modules[name] for name in snapshot.modules & sys.modules.keys()):
-            cloudpickle.register_pickle_by_value(module)
-            stack.callback(cloudpickle.unregister_pickle_by_value, module)
-        yield _Cluster(client, library.KilledWorker, snapshot)
+        if not scheduler:
+            client.run(keep_standard_output_free)
+        stack.callback(_release_players, client)
+        yield _Cluster(client, library.KilledWorker)
+
+
+def _release_players(client: Any) -> None:
+    with suppress(Exception):  # the cluster may be closing, in any of Dask's ways
+        client.run(release_players)
 
 
 @contextmanager

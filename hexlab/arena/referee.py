@@ -1,10 +1,12 @@
 """Play one game by the rules, and write down what happened."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from math import inf
 from typing import Literal, NamedTuple
 
-from numpy.random import default_rng
+from numpy.random import Generator, default_rng
 
 from hexlab.errors import PlayerError
 from hexlab.game.board import Board
@@ -14,13 +16,19 @@ from hexlab.players.protocol import EngineCrashError, ForfeitError
 from hexlab.players.remote import RemoteSeat
 from hexlab.players.seat import Seat
 from hexlab.study.game import Crash, Elapsed, Game, MoveNotes
-from hexlab.study.pairing import COLOURS, Fixture
+from hexlab.study.pairing import COLOURS, Fixture, Pairing
+from hexlab.study.player import Entrant
 from hexlab.study.values import without_secrets
 from hexlab.support.paths import without_absolute_paths
 from hexlab.support.pauses import paused_seconds
 
 _MAX_DETAIL = 2_000
 _HARMLESS_PAUSE = 0.05  # of a side's clock
+
+#: Which of the user's players get a process of their own. Jitted code cannot change what it shares,
+#: so "python" is the rule. "nobody" serves a debugger, and "all" a worker with several threads,
+#: whose CPU time cannot be told apart.
+Hosted = Literal["nobody", "python", "all"]
 
 
 class Played(NamedTuple):
@@ -35,11 +43,14 @@ class Played(NamedTuple):
     pause: float = 0.0
 
 
-def play(fixture: Fixture, *, isolated: bool = False) -> Played:
-    """With `isolated`, a user's player has a process of its own, so its death is its own crash."""
+def play(fixture: Fixture, hosted: Hosted = "python") -> Played:
     game, crash, failure = _GameInPlay(fixture), None, None
     with ExitStack() as stack:
-        seats = {c: stack.enter_context(_seat_for(fixture, c, isolated=isolated)) for c in COLOURS}
+        seats = {}
+        for colour in COLOURS:
+            rng = default_rng(fixture.entropy(colour))
+            seat = seat_of(fixture.player(colour), fixture.pairing, rng, hosted)
+            seats[colour] = stack.enter_context(seat)
         paused_before = _paused_seconds(fixture)
         try:
             while game.board.winner is None:
@@ -70,11 +81,17 @@ def _paused_seconds(fixture: Fixture) -> float:
     return paused_seconds() if has_limit else 0.0
 
 
-def _seat_for(fixture: Fixture, colour: Colour, *, isolated: bool = False) -> Seat:
-    """Only hexlab's own players can be trusted to return before their clock runs out."""
-    player, pairing = fixture.player(colour), fixture.pairing
-    kind = RemoteSeat if player.runs_users_code and (isolated or pairing.clock_of(player)) else Seat
-    rng = default_rng(fixture.entropy(colour))
+def has_host(player: Entrant, pairing: Pairing, hosted: Hosted = "python") -> bool:
+    """Tell whether the player gets a process of its own. Only that can be stopped or logged."""
+    if hosted == "all" or pairing.clock_of(player) or pairing.log_engines:
+        return player.runs_users_code
+    return hosted == "python" and player.runs_plain_python
+
+
+def seat_of(player: Entrant, pairing: Pairing, rng: Generator, hosted: Hosted) -> Seat:
+    kind: Callable[..., Seat] = Seat
+    if has_host(player, pairing, hosted):
+        kind = partial(RemoteSeat, is_logged=pairing.log_engines, enforces_clock=True)
     return kind(player, pairing.size, rng, keeps_search=pairing.keep == "search")
 
 

@@ -6,7 +6,7 @@ if the user says so with `resume`. Those of a changed player never count.
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -91,8 +91,8 @@ def taken_over(
             "Choose another out for this one."
         ) from None
     if played and not resume:
-        counted = (each for each in played.values() if is_part or each.id in study.players)
-        _check_known(folder, counted)
+        counted = [each for each in played.values() if is_part or each.id in study.players]
+        _check_known(folder, counted, study.players)
     return folder
 
 
@@ -109,7 +109,7 @@ def check_goes_on(
 ) -> None:
     """Raise `HexlabError` unless the study can go on in a folder that the same command has made."""
     if not resume and (path / MANIFEST).exists() and (folder := RunFolder.read(path)).has_games:
-        _check_known(folder, study.players.values())  # this spares reading its games
+        _check_known(folder, study.players.values(), {})  # this spares reading its games
     taken_over(path, study, machine, resume=resume, is_part=is_part)
 
 
@@ -145,10 +145,16 @@ def _reach(folder: GameStore) -> dict[str, int]:
     return reach
 
 
-def _check_known(folder: RunFolder, players: Iterable[Entrant]) -> None:
+def _check_known(
+    folder: RunFolder, players: Collection[Entrant], now: Mapping[str, Entrant]
+) -> None:
+    """`now` has the players of the new study by their ids."""
+    edited = (each for each in players if not each.has_code_of(now.get(each.id, each)))
     if unknown := next((each for each in players if not each.is_known), None):
         kind = "another program" if unknown.is_engine else "plain Python"
         reason = f"{unknown.label} runs {kind}, so hexlab cannot know that it still plays the same"
+    elif vouched := next(edited, None):
+        reason = f"{vouched.label}'s code has changed since, though its _version_ has not"
     elif folder.provenance.get("source") != SOURCE:
         reason = "hexlab's source has changed since, so its players may not play the same"
     else:

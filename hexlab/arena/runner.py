@@ -39,10 +39,6 @@ class _Runner:
         self, store: GameStore, schedule: Schedule, pool: Pool, recorder: Recorder
     ) -> None:
         self._store, self._schedule, self._pool, self._recorder = store, schedule, pool, recorder
-        # Nobody saw whose move it was when a worker died. From then on, each of the user's players
-        # gets a process of its own, so that it cannot escape a loss by dying.
-        had_deaths = any(crash.side is None for crash in store.crashes)
-        self._isolated = pool.has_threads or (had_deaths and not pool.is_this_process)
 
     def play(self, batches: Iterable[list[Fixture]]) -> list[Fixture]:
         """Returns the games that were being played when a worker died, if one did.
@@ -57,7 +53,7 @@ class _Runner:
             fresh = iter(batches)
             while not has_grown and (batch := [again.popleft()] if again else next(fresh, None)):
                 in_flight[batch[0].id] = batch
-                yield delayed(play_batch)(batch, self._isolated)
+                yield delayed(play_batch)(batch, self._pool.hosted)
 
         try:
             with self._pool.stream(tasks()) as stream:
@@ -69,7 +65,6 @@ class _Runner:
         except self._pool.deaths:
             lost = [fixture for batch in list(in_flight.values()) for fixture in batch]
             self._store.append([], [Crash(each.id, None, "a worker died") for each in lost[:1]])
-            self._isolated = True
             return lost
         return []
 

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice
+from itertools import groupby, islice
 
 from hexlab.arena.openings import OpeningBook
+from hexlab.arena.referee import has_host
 from hexlab.game.cells import Colour
+from hexlab.players.remote import MAX_IDLE_HOSTS
 from hexlab.store.games import GameStore
 from hexlab.study.early_stop import EarlyStop
 from hexlab.study.game import key_of, pair_of
@@ -79,6 +81,32 @@ class Schedule:
         """The missing games. A batch is of one pairing."""
         rows = (max(rows, key=self._due.__getitem__) for rows in self.study.rows_by_key.values())
         queues = {row: self._fixtures(row) for row in rows if self._done[row] < self._due[row]}
+        for group in self._groups(list(queues)):
+            yield from self._in_turns({row: queues[row] for row in group})
+
+    def _groups(self, rows: list[int]) -> list[list[int]]:
+        """Split the rows into groups that are played one after another.
+
+        If the hosts of all players cannot wait at once, taking turns would start one for each game.
+        Then a few players stay, and meet each of the others in turn.
+        """
+        pairings = {row: self.study.pairings[row] for row in rows}
+        hosted = {row: [p.id for p in e.players if has_host(p, e)] for row, e in pairings.items()}
+        players = dict.fromkeys(player for each in hosted.values() for player in each)
+        if len(players) <= MAX_IDLE_HOSTS:
+            return [rows]
+        numbers, staying = (
+            {player: number for number, player in enumerate(players)},
+            MAX_IDLE_HOSTS - 2,
+        )
+
+        def place(row: int) -> tuple[int, int]:
+            own = [numbers[player] for player in hosted[row]] or [0]
+            return min(own) // staying, max(own)
+
+        return [list(group) for _, group in groupby(sorted(rows, key=place), key=place)]
+
+    def _in_turns(self, queues: dict[int, Iterator[Fixture]]) -> Iterator[list[Fixture]]:
         drawn, turn = dict.fromkeys(queues, 0), 0
         while queues:
             turn += 1

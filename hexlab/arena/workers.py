@@ -2,15 +2,16 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import cloudpickle
 from joblib import Parallel, ParallelBackendBase, cpu_count
 
-from hexlab.identity.snapshot import Snapshot, dumps, install
+from hexlab.arena.referee import Hosted
+from hexlab.identity.bundle import Bundle, dumps_without, forget_unpacked_modules
 from hexlab.players.outside.pool import stop_idle_engines
 from hexlab.players.remote import stop_idle_hosts
 from hexlab.store.provenance import this_machine
@@ -19,7 +20,7 @@ from hexlab.support.silence import Silence, silences
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 #: In a worker, what its owner has sent at the start.
-_snapshot = Snapshot()
+_bundles: Collection[Bundle] = ()
 
 
 class Pool:
@@ -28,8 +29,7 @@ class Pool:
     #: What `stream` raises when a worker has died.
     deaths: tuple[type[Exception], ...] = ()
     is_this_process = True
-    #: Whether several games are played in one process at a time, so that its CPU time is shared.
-    has_threads = False
+    hosted: Hosted = "python"
 
     def size(self) -> int:
         """The number of workers now."""
@@ -114,8 +114,8 @@ class _Processes(WorkerPool):
 
     deaths = (BrokenExecutor,)
 
-    def __init__(self, count: int, snapshot: Snapshot) -> None:
-        self._count, self._snapshot = count, snapshot
+    def __init__(self, count: int, bundles: Collection[Bundle]) -> None:
+        self._count, self._bundles = count, bundles
         self._running: tuple[Any, Guard] | None = None
 
     def size(self) -> int:
@@ -135,11 +135,11 @@ class _Processes(WorkerPool):
             limits = {name: os.environ.get(name, threads) for name in _THREAD_LIMITS}
             options = {
                 "initializer": _start,
-                "initargs": (guard.folder, self._snapshot),
+                "initargs": (guard.folder, self._bundles),
                 "env": limits,
             }
             self._running = ProcessPoolExecutor(self._count, **options), guard
-        return self._running[0].submit(_run, dumps(task))
+        return self._running[0].submit(_run, dumps_without(task, self._bundles))
 
     def give_up_tasks(self) -> None:
         if self._running:
@@ -151,32 +151,44 @@ class _Processes(WorkerPool):
     release = give_up_tasks
 
 
-def _start(guard_folder: str, snapshot: Snapshot) -> None:
-    global _snapshot
+def _start(guard_folder: str, bundles: Collection[Bundle]) -> None:
+    global _bundles
     start_worker(guard_folder)
-    _snapshot = snapshot  # an error in installing it would be lost here, so the first task does it
+    _bundles = bundles
 
 
 def _run(task: bytes) -> object:
-    return run_task(_snapshot, task)
-
-
-def run_task(snapshot: Snapshot, task: bytes) -> object:
-    """A task travels as bytes, since its players may be unpickled only after the snapshot."""
-    install(snapshot)
     return cloudpickle.loads(task)()
 
 
+def release_players() -> None:
+    """End the engines and hosts that wait in this process, and forget the players' modules."""
+    stop_idle_engines()
+    stop_idle_hosts()
+    forget_unpacked_modules()
+
+
 @contextmanager
-def local_pool(
-    jobs: int, snapshot: Snapshot | None = None, *, isolated: bool = False
-) -> Iterator[Pool]:
-    """Processes that end with the run. One job is this process, unless it is `isolated`."""
-    with ExitStack() as stack:
-        stack.callback(stop_idle_engines)
-        stack.callback(stop_idle_hosts)
-        if jobs == 1 and not isolated:
-            yield Pool()
-        else:
-            stack.callback((pool := _Processes(jobs, snapshot or Snapshot())).give_up_tasks)
-            yield pool
+def this_process(hosted: Hosted = "python") -> Iterator[Pool]:
+    pool = Pool()
+    pool.hosted = hosted
+    try:
+        yield pool
+    finally:
+        release_players()
+
+
+@contextmanager
+def worker_processes(jobs: int, bundles: Collection[Bundle] = ()) -> Iterator[Pool]:
+    """Start processes that end with the run. The `bundles` are sent to each of them only once."""
+    pool = _Processes(jobs, bundles)
+    try:
+        yield pool
+    finally:
+        pool.give_up_tasks()
+        release_players()
+
+
+def local_pool(jobs: int) -> AbstractContextManager[Pool]:
+    """One job is this process."""
+    return this_process() if jobs == 1 else worker_processes(jobs)

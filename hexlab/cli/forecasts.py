@@ -49,7 +49,7 @@ def _print_table(listed: "StudyList", folder: Path, resume: bool) -> None:
     header = tr("study"), tr("to play"), tr("to reuse"), tr("time"), tr("can detect a win rate of")
     rows, all_found = [header], []
     for study in listed.studies:
-        all_found.append(found := forecast(study.plan(), folder / study.folder, resume=resume))
+        all_found.append(found := forecast(study.plan, folder / study.folder, resume=resume))
         rates = (
             percent(each) if each else tr("none") for _, each in sorted(found.detectable.items())
         )

@@ -117,8 +117,8 @@ def _write(moves: "DataFrame", sizes: str, outputs: Outputs) -> None:
 
 
 def _puzzles(arguments: Namespace) -> None:
+    from hexlab.arena.workers import release_players
     from hexlab.config.players import resolve_player
-    from hexlab.players.outside.pool import stop_idle_engines
     from hexlab.report.formatting import percent, percent_range
     from hexlab.report.table import Column, Table
     from hexlab.report.terminal import print_findings
@@ -137,7 +137,7 @@ def _puzzles(arguments: Namespace) -> None:
                 made.append(attempt)
                 report()
     finally:
-        stop_idle_engines()
+        release_players()
     missed = [each for each in made if not each.is_right]
     columns = [
         Column("line", [str(each.puzzle.line) for each in missed]),

@@ -102,13 +102,15 @@ def _play_list(listed: "StudyList", arguments: Namespace) -> None:
     from hexlab.support.yaml_files import to_yaml
 
     if arguments.cfg:
-        print(to_yaml({s.name: s.plan().config for s in listed.studies}), end="")
+        print(to_yaml({s.name: s.plan.config for s in listed.studies}), end="")
         return
     folder = list_folder(listed, resume=arguments.resume)
     if arguments.plan:
         print_forecasts(listed, folder, resume=arguments.resume)
         return
-    with resumable_games(folder, arguments, is_known=all(s.is_known for s in listed.studies)):
+    with resumable_games(
+        folder, arguments, is_known=all(s.plan.study.is_known for s in listed.studies)
+    ):
         failed = execute_list(listed, folder, print_run, resume=arguments.resume)
     print(f"\n{folder / INDEX}")
     if failed:

@@ -3,7 +3,9 @@
 import logging
 from pathlib import Path
 
-from hexlab.config.definitions import as_clock, define_player, with_changes
+from hexlab.config.clocks import as_clock
+from hexlab.config.code_reader import CodeReader
+from hexlab.config.definitions import define_player, with_changes
 from hexlab.config.grid import names_later
 from hexlab.config.interpolation import is_interpolation, resolved
 from hexlab.config.players import accepts
@@ -14,7 +16,7 @@ from hexlab.study.labels import Definition
 MAX_PLAYERS = 100
 
 
-def as_tree(settings: Settings, folder: Path | None) -> Settings:
+def as_tree(settings: Settings, folder: Path | None, reader: CodeReader) -> Settings:
     """Put each dotted key of one condition into its place.
 
     This cannot happen earlier: `a.playouts` must also reach a player that a sweep puts into `a`,
@@ -26,7 +28,8 @@ def as_tree(settings: Settings, folder: Path | None) -> Settings:
             whole = as_clock(resolved(tree, [key])[key])
             tree[key] = (whole if isinstance(whole, dict) else {}) | parts
     if "players" in tree:
-        tree["players"] = _with_shared(tree["players"], parts_of(settings, "players"), folder)
+        shared = parts_of(settings, "players")
+        tree["players"] = _with_shared(tree["players"], shared, folder, reader)
         return tree
     # A side such as `b: ${a}` comes last, so that it copies the other side with its changes.
     for side in sorted(SIDES, key=lambda side: names_later(tree[side])):
@@ -52,11 +55,11 @@ def defined_players(settings: Settings, folder: Path | None) -> list[Definition]
 
 
 def _with_shared(
-    players: list[Definition], shared: Settings, folder: Path | None
+    players: list[Definition], shared: Settings, folder: Path | None, reader: CodeReader
 ) -> list[Definition]:
     """`players.KEY` goes to every player that has such a setting."""
     for key, value in shared.items():
-        takers = [key != "label" and accepts(each, key, folder) for each in players]
+        takers = [key != "label" and accepts(each, key, folder, reader) for each in players]
         if not any(takers):
             raise HexlabError(f"players.{key}: no player has such a setting")
         players = [

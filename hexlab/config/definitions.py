@@ -11,15 +11,16 @@ from omegaconf.errors import OmegaConfBaseException
 from pydantic import BaseModel
 
 from hexlab.config.catalogue import builtin_classes, compose_player, player_files
+from hexlab.config.clocks import as_clock
 from hexlab.config.interpolation import first_line, unresolved
-from hexlab.config.messages import unknown, validated
+from hexlab.config.messages import unknown
 from hexlab.config.paths import with_absolute_paths, with_found_paths
 from hexlab.errors import HexlabError
 from hexlab.parts.part import KINDS
-from hexlab.study.labels import IDENTITY, Definition
-from hexlab.study.time_control import TimeControl
+from hexlab.study.labels import FOLDER, IDENTITY, Definition
 from hexlab.study.values import by_name
 from hexlab.support.nested import map_values
+from hexlab.support.paths import absolute
 from hexlab.support.user_functions import name_of
 
 
@@ -80,7 +81,9 @@ def define_player(choice: object, folder: Path | None) -> Definition:
     path = name_of(target) if callable(target) else str(target)
     if name := builtin_classes().get(path):
         return {"player": name, "label": name} | _defaults(name) | definition
-    return {"_target_": target, "label": path.rpartition(".")[2]} | definition
+    own_folder = definition.get(FOLDER)
+    label = absolute(own_folder).name if isinstance(own_folder, str) else path.rpartition(".")[2]
+    return {"_target_": target, "label": label} | definition
 
 
 def with_changes(
@@ -110,17 +113,6 @@ def with_changes(
     return changed
 
 
-def as_clock(value: Any) -> Any:
-    return {"seconds": value} if type(value) in (int, float) else value
-
-
-def checked_clock(value: Any, prefix: str = "") -> TimeControl | None:
-    if not isinstance(fields := as_clock(value), dict | None):
-        example = '"{seconds:900,increment:2}"'
-        raise HexlabError(f"write {prefix}clock as seconds, or as {example} in quotes")
-    return None if fields is None else validated(TimeControl, fields, f"{prefix}clock.")
-
-
 def _as_mapping(part: Any) -> Any:
     """A part's setting, in the form that can hold the part's own settings."""
     if isinstance(part, str) and "." not in part:
@@ -136,7 +128,8 @@ def storable(definition: Definition) -> Definition:
     if stored["label"] == stored.get("player"):
         del stored["label"]
     stored = with_found_paths(unresolved(by_name(stored)))
-    return dict(with_absolute_paths(stored, [Path.cwd()]) if "player" in stored else stored)
+    has_paths = "player" in stored or FOLDER in stored
+    return dict(with_absolute_paths(stored, [Path.cwd()]) if has_paths else stored)
 
 
 def _as_plain_data(value: Any) -> Any:

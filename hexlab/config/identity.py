@@ -8,18 +8,21 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hexlab.config.clocks import checked_clock
 from hexlab.errors import HexlabError
 from hexlab.identity.inspector import Inspector
 from hexlab.identity.named_files import HIDDEN, NOT_COUNTED, OUTPUTS, NamedFiles, named_files
 from hexlab.players.htp import find_program
-from hexlab.study.labels import Definition
-from hexlab.study.player import VERSION, VOUCHED, PlayerFactory
+from hexlab.study.labels import FOLDER, IDENTITY, Definition
+from hexlab.study.player import VERSION, VOUCHED, Entrant, PlayerFactory
 from hexlab.study.values import shown
 from hexlab.support.digests import digest, file_digest
 from hexlab.support.files import LoadedFile
 from hexlab.support.nested import map_text, texts_in, values_in
 from hexlab.support.paths import absolute
 
+#: Every player takes these. They are not passed on to it.
+ABOUT = (VERSION, OUTPUTS, FOLDER)
 #: Of each value's own digest, only so many digits are stored. They nearly always show which value
 #: has changed, but they cannot confirm a guess at a password.
 _HINT_DIGITS = 2
@@ -36,7 +39,10 @@ class Makeup(NamedTuple):
     #: The user's classes, functions and objects.
     code: list[object]
     version: str = ""
-    #: An object's text attributes. They may name files, but are not stored: one may be a key.
+    #: The player's own `clock`, as it was given.
+    clock: object = None
+    #: An object's text attributes, or a constructor's defaults. They may name files, but they are
+    #: not stored, since one may be a password.
     private: tuple[str, ...] = ()
 
     @property
@@ -44,17 +50,27 @@ class Makeup(NamedTuple):
         return "." not in self.player and "command" in self.settings
 
 
-def spec_fields(
+def own_settings(definition: Definition) -> dict[str, Any]:
+    """Leave out the keys that say who plays, and those that only hexlab reads."""
+    return {key: value for key, value in definition.items() if key not in (*IDENTITY, *ABOUT)}
+
+
+def entrant_from(
     makeup: Makeup, definition: Definition, folder: Path | None, inspector: Inspector, prefix: str
-) -> dict[str, Any]:
-    """The fields of the player's spec, with the digests of its code and its data."""
-    vouched, outputs = _version(definition, makeup, prefix), _outputs(definition, prefix)
+) -> Entrant:
+    """Make the player's spec, with the digests of its code and its data."""
+    vouched, outputs = _version(definition, makeup, prefix), _outputs(definition, makeup, prefix)
+    if own_folder := inspector.space.folder:
+        if not makeup.code:
+            instead = "; an engine has working_dir" if makeup.is_engine else ""
+            raise HexlabError(f"{prefix}{FOLDER} is only for a player with Python code{instead}")
+        makeup = makeup._replace(settings=makeup.settings | {FOLDER: str(own_folder)})
     secrets = _secrets(definition)
     factory, fields = replace(makeup.factory, secrets=secrets), dict[str, Any]()
     loaded = [each for each in values_in(factory.arguments) if isinstance(each, LoadedFile)]
     data = [each.digest for each in loaded]
     if makeup.code or makeup.is_engine:
-        found = inspector.fingerprint(*makeup.code)
+        found, packer = inspector.inspect(*makeup.code)
         is_jitted = found.is_all_jitted and not makeup.is_engine
         # Jitted code cannot open a file.
         named = NamedFiles() if is_jitted else _named_files(makeup, folder, outputs, inspector)
@@ -69,31 +85,38 @@ def spec_fields(
             code = _slow_digest(digest(parts))
         fields = {
             "code": code,
+            "vouched_code": digest(parts) if is_jitted and vouched is not None else None,
             "is_jitted": is_jitted,
             "files": {name: NOT_COUNTED if name in programs else files[name] for name in files},
-            "portable": _portable(named, makeup, loaded) if files or loaded else None,
+            "portable": _portable(named, makeup, loaded) if files or loaded or own_folder else None,
         }
         hints = {name: each[:_HINT_DIGITS] for name, each in parts.items() if name}
         factory = replace(factory, code_hints=hints, named_files=named)
+        if makeup.code:
+            factory = replace(factory, space=inspector.space, packer=packer)
         # A `_version_` stands for code, and never for an object's values or a function's weights.
         if "_object_" in definition:
-            state = inspector.fingerprint(definition["_object_"].__getstate__())
+            state, _ = inspector.inspect(definition["_object_"].__getstate__())
             data.append(_slow_digest(state.root.digest))
         elif is_jitted:
             data += sorted({array for each in found.readings for array in each.arrays})
     hidden = sorted(map(_slow_digest, secrets))
-    return fields | {
-        "player": makeup.player,
-        "settings": shown(makeup.settings),
-        "version": makeup.version,
-        "data": digest([data, hidden]) if data or hidden else None,
-        "factory": factory,
-    }
+    return Entrant(
+        label=definition["label"],
+        player=makeup.player,
+        settings=shown(makeup.settings),
+        version=makeup.version,
+        data=digest([data, hidden]) if data or hidden else None,
+        clock=checked_clock(makeup.clock, prefix),
+        factory=factory,
+        **fields,
+    )
 
 
 def _portable(named: NamedFiles, makeup: Makeup, loaded: list[LoadedFile]) -> str:
     """A digest of the settings that is the same from any current folder."""
-    names = {each.path: Path(each.path).name for each in loaded}
+    paths = [each.path for each in loaded] + texts_in(makeup.settings.get(FOLDER))
+    names = {path: Path(path).name for path in paths}
     settings = map_text(makeup.settings, lambda text: names.get(text, text))
     return digest(shown(named.without_folders(settings)))
 
@@ -107,8 +130,10 @@ def _version(definition: Definition, makeup: Makeup, prefix: str) -> object:
     return version
 
 
-def _outputs(definition: Definition, prefix: str) -> tuple[str, ...]:
-    given = definition.get(OUTPUTS, getattr(definition.get("_object_"), OUTPUTS, None)) or []
+def _outputs(definition: Definition, makeup: Makeup, prefix: str) -> tuple[str, ...]:
+    """A class or an object may carry its `_outputs_` itself."""
+    source = definition.get("_object_", makeup.factory.source)
+    given = definition.get(OUTPUTS, getattr(source, OUTPUTS, None)) or []
     outputs = [given] if isinstance(given, str) else given
     if not isinstance(outputs, list) or not all(
         isinstance(e, str) and Path(e).name for e in outputs
@@ -132,7 +157,9 @@ def _named_files(
         texts, starts = texts_in(makeup.settings), [absolute(makeup.settings["working_dir"] or "")]
     else:
         own = makeup.settings if "." in makeup.player else _settings_of_functions(makeup.settings)
-        texts, starts = texts_in(own), [Path.cwd(), folder or Path.cwd()]
+        if isinstance(own, dict):
+            own = [value for key, value in own.items() if key != FOLDER]
+        texts, starts = texts_in(own), [inspector.space.folder or Path.cwd(), folder or Path.cwd()]
     words = {text: re.split(r"[\s=]", text) if makeup.is_engine else [] for text in texts}
     secret = {word for text in texts if _secrets(text) for word in (text, *words[text])}
     candidates = [*makeup.private, *(word for text in texts for word in (text, *words[text]))]

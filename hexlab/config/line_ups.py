@@ -4,19 +4,19 @@ from collections.abc import Collection
 from itertools import combinations, count
 from pathlib import Path
 
+from hexlab.config.code_reader import CodeReader
 from hexlab.config.definitions import with_changes
 from hexlab.config.effects import unused_settings
 from hexlab.config.messages import unknown
 from hexlab.config.players import check_player
 from hexlab.config.settings import SIDES, Settings
 from hexlab.errors import HexlabError
-from hexlab.identity.inspector import Inspector
 from hexlab.study.labels import Definition, distinct_labels, flat_settings
 from hexlab.study.player import Entrant, with_twins_numbered
 
 
 def entrants(
-    tree: Settings, swept: Collection[str], folder: Path | None, inspector: Inspector
+    tree: Settings, swept: Collection[str], folder: Path | None, reader: CodeReader
 ) -> list[Entrant]:
     """Check `a` and `b`, or a tournament's players.
 
@@ -25,7 +25,7 @@ def entrants(
     """
 
     def entrant(definition: Definition, name: str) -> Entrant:
-        player = check_player(definition, folder, inspector, f"{name}.")
+        player = check_player(definition, folder, reader, f"{name}.")
         varying = {key.partition(".")[0] for key in swept} & definition.keys()
         if not varying or tree["scale"] is not None:
             return player
@@ -33,7 +33,7 @@ def entrants(
             varying & unused_settings(player, tree["size"], has_clock=bool(tree["clock"])).keys()
         )
         reset = with_changes(definition, {f"~{key}": None for key in unused})
-        return check_player(reset, folder, inspector, f"{name}.") if unused else player
+        return check_player(reset, folder, reader, f"{name}.") if unused else player
 
     is_list = "players" in tree
     players = tree["players"] if is_list else [tree[side] for side in SIDES]

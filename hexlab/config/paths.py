@@ -7,7 +7,7 @@ from typing import Any
 
 from hexlab.config.interpolation import is_interpolation
 from hexlab.identity.named_files import OUTPUTS
-from hexlab.study.labels import IDENTITY
+from hexlab.study.labels import FOLDER, IDENTITY
 from hexlab.study.pairing import BUILT_IN_OPENINGS
 from hexlab.study.player import VERSION
 from hexlab.study.values import Resolved
@@ -19,6 +19,7 @@ _PATHS = {
     "start_from": ("rave",),
     "config_dir": (),
     "working_dir": (),
+    FOLDER: (),
 }
 _NO_PATHS = (*IDENTITY, OUTPUTS, VERSION)
 #: A user's class may have a setting `weights` that is no file.
@@ -28,6 +29,9 @@ _WEIGHTS_SUFFIXES = (".onnx", ".npz")
 def with_absolute_paths(value: Any, folders: Sequence[Path], setting: str = "") -> Any:
     """The settings, with each path leading into the first of the folders that has its file."""
     if isinstance(value, dict):
+        if _is_typed(value.get(FOLDER)):  # the player runs there, so its files are found there
+            own_folder = with_absolute_paths(value[FOLDER], folders, FOLDER)
+            value, folders = value | {FOLDER: own_folder}, [Path(own_folder), *folders]
         return {
             key: with_absolute_paths(each, folders, str(key).rpartition(".")[2])
             for key, each in value.items()
@@ -43,6 +47,9 @@ def with_absolute_paths(value: Any, folders: Sequence[Path], setting: str = "") 
         return value
     if value in _PATHS.get(setting, ()):
         return value
+    if setting == FOLDER:
+        places = [absolute(value, folder) for folder in folders]
+        return str(next(filter(os.path.isdir, places), places[0]))
     is_path = setting in _PATHS or value.endswith(_WEIGHTS_SUFFIXES)
     return _found([value], folders) or (str(absolute(value, folders[0])) if is_path else value)
 
@@ -52,7 +59,7 @@ def with_found_paths(value: Any) -> Any:
 
     A text that looks like a path, and names something in the current folder, becomes absolute.
     """
-    if isinstance(value, dict):
+    if isinstance(value, dict) and FOLDER not in value:
         return {k: v if k in _NO_PATHS else with_found_paths(v) for k, v in value.items()}
     if isinstance(value, list):
         return list(map(with_found_paths, value))

@@ -7,13 +7,13 @@ from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from hexlab.config.code_reader import CodeReader
 from hexlab.config.effects import unused_settings
 from hexlab.config.line_ups import entrants
 from hexlab.config.messages import validated
 from hexlab.config.players import accepts, check_player
 from hexlab.config.settings import SIDES, Settings
 from hexlab.errors import HexlabError
-from hexlab.identity.inspector import Inspector
 from hexlab.players.settings import Playouts
 from hexlab.study.labels import Definition
 from hexlab.study.ladders import Units, design
@@ -63,14 +63,14 @@ class ScaledPlayers:
 
 
 def scaled_players(
-    tree: Settings, given: Settings, folder: Path | None, inspector: Inspector
+    tree: Settings, given: Settings, folder: Path | None, reader: CodeReader
 ) -> ScaledPlayers:
     """Check the setting `scale` and its players. `given` has the settings as they were typed."""
     asked, seconds = _checked(tree, given)
     listed = tree["players"] if "players" in tree else [tree[side] for side in SIDES]
-    named = entrants(tree, set(asked), folder, inspector)
+    named = entrants(tree, set(asked), folder, reader)
     definitions = {player.label: each for player, each in zip(named, listed, strict=True)}
-    units = {p.label: _units(p, definitions[p.label], tree["size"], folder) for p in named}
+    units = {p.label: _units(p, definitions[p.label], tree["size"], folder, reader) for p in named}
     for unit in asked:
         if not any(unit in each for each in units.values()):
             raise HexlabError(
@@ -80,9 +80,7 @@ def scaled_players(
 
     def entrant(rung: Rung) -> Entrant:
         changes = {"label": rung.label} | ({rung.unit: rung.budget} if rung.unit else {})
-        return check_player(
-            definitions[rung.player] | changes, folder, inspector, f"{rung.player}."
-        )
+        return check_player(definitions[rung.player] | changes, folder, reader, f"{rung.player}.")
 
     # A player keeps its number as a twin at each budget, also where its twin does not play.
     rungs = design(asked, units, {}).rungs
@@ -97,12 +95,14 @@ def scaled_players(
     return ScaledPlayers(asked, units, known, {r.player: numbered(r) for r in timed}, seconds)
 
 
-def _units(player: Entrant, definition: Definition, size: int, folder: Path | None) -> list[Unit]:
+def _units(
+    player: Entrant, definition: Definition, size: int, folder: Path | None, reader: CodeReader
+) -> list[Unit]:
     """List the kinds of budget that the player plays by."""
     if player.clock:
         raise HexlabError(f"{player.label} has a clock, which does not go with a scale")
     unused = unused_settings(player, size)
-    return [u for u in get_args(Unit) if accepts(definition, u, folder) and u not in unused]
+    return [u for u in get_args(Unit) if accepts(definition, u, folder, reader) and u not in unused]
 
 
 def _checked(tree: Settings, given: Settings) -> tuple[dict[Unit, list[float]], dict[str, float]]:

@@ -8,7 +8,8 @@ from typing import Any, Literal, cast, get_args
 from pydantic import BaseModel, ConfigDict, Field
 
 from hexlab.config.catalogue import CONFIGS
-from hexlab.config.definitions import checked_clock, plain
+from hexlab.config.clocks import checked_clock
+from hexlab.config.definitions import plain
 from hexlab.config.messages import unknown, validated
 from hexlab.config.overrides import Sweep, parse_value
 from hexlab.errors import HexlabError

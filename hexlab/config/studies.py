@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from hexlab.arena.openings import describe_openings
 from hexlab.config.catalogue import compose_player
+from hexlab.config.code_reader import CodeReader
 from hexlab.config.conditions import as_tree, defined_players
 from hexlab.config.definitions import as_folder, storable
 from hexlab.config.effects import check_effects
@@ -19,7 +20,6 @@ from hexlab.config.grid import (
     names_later,
     with_players_defined,
 )
-from hexlab.config.imports import users_modules
 from hexlab.config.interpolation import is_interpolation, resolved, unresolved
 from hexlab.config.line_ups import entrants, meetings
 from hexlab.config.messages import unknown
@@ -38,7 +38,6 @@ from hexlab.config.settings import (
     keys_set_by,
 )
 from hexlab.errors import HexlabError
-from hexlab.identity.inspector import Inspector
 from hexlab.study.pairing import Condition, Pairing
 from hexlab.study.player import Entrant
 from hexlab.study.scale import Scale
@@ -56,7 +55,6 @@ class Plan:
     study: Study
     execution: Execution
     config: Settings
-    inspector: Inspector
     #: The players of a scaling study.
     scaled: ScaledPlayers | None = None
 
@@ -76,14 +74,14 @@ class Plan:
 
 def plan_study(given: Settings, *, expect: Kind | None = None, fixed: Iterable[str] = ()) -> Plan:
     """Plan a study. `fixed` has the keys that the user just gave, which no sweep may overrule."""
-    with users_modules():
-        return plan_with(Inspector(), given, expect, fixed)
+    with CodeReader() as reader:
+        return plan_with(reader, given, expect, fixed)
 
 
 def plan_with(
-    inspector: Inspector, given: Settings, expect: Kind | None = None, fixed: Iterable[str] = ()
+    reader: CodeReader, given: Settings, expect: Kind | None = None, fixed: Iterable[str] = ()
 ) -> Plan:
-    """Plan a study in which code and files are as the inspector has first seen them."""
+    """Plan a study in which code and files are as the reader first saw them."""
     given = {"sweep": {}} | given
     settings = default_settings() | given
     ranks_players = _is_tournament(given, expect)
@@ -92,14 +90,14 @@ def plan_with(
         del settings["a"], settings["b"]
         settings["players"] = defined_players(settings, folder)
     settings = with_players_defined(settings, folder)
-    grid = build_grid(_sweep(settings, folder), folder)
+    grid = build_grid(_sweep(settings, folder, reader), folder)
     swept_by = always_set(grid)
     for key in fixed:
         if key in swept_by and key not in grid:
             raise HexlabError(f"{key} cannot be given: the sweep over {swept_by[key]} sets it")
 
     trees = [
-        (condition, resolved(as_tree(settings | changes, folder)))
+        (condition, resolved(as_tree(settings | changes, folder, reader)))
         for condition, changes in conditions(grid)
     ]
     first, scaled, scale = trees[0][1], None, None
@@ -108,17 +106,15 @@ def plan_with(
             raise HexlabError(
                 "a scale is a study of its own: it does not go with a sweep or a match"
             )
-        scaled = scaled_players(first | {"scale": first["scale"] or {}}, given, folder, inspector)
+        scaled = scaled_players(first | {"scale": first["scale"] or {}}, given, folder, reader)
         scale = scaled.scale({})
         pairs = scaled.pairs(scale)
         pairings = _pairings(trees, lambda _: pairs)
     else:
-        pairings = _pairings(
-            trees, partial(_line_up, grid=grid, folder=folder, inspector=inspector)
-        )
+        pairings = _pairings(trees, partial(_line_up, grid=grid, folder=folder, reader=reader))
     check_effects(pairings, list(grid))
-    if first["log_engines"] and not any(p.is_engine for each in pairings for p in each.players):
-        raise HexlabError("log_engines has no effect: no player is an outside engine")
+    if first["log_engines"] and not any(p.code for each in pairings for p in each.players):
+        raise HexlabError("log_engines has no effect: no player is an engine or your own code")
     study = Study(
         name=str(first.get("name") or _name(pairings, grid, ranks_players, scale)),
         description=str(first.get("description") or ""),
@@ -134,7 +130,7 @@ def plan_with(
     stored = (settings if grid else first) | {"name": first.get("name")}
     if scaled and scale:
         stored |= _stored_scale(scaled, scale)
-    return Plan(study, checked_execution(first), _stored(stored, grid), inspector, scaled)
+    return Plan(study, checked_execution(first), _stored(stored, grid), scaled)
 
 
 def _stored_scale(scaled: ScaledPlayers, scale: Scale) -> Settings:
@@ -176,20 +172,21 @@ def _compared_key(key: object, grid: Grid) -> str | None:
     return None if key is None else str(key)
 
 
-def _sweep(settings: Settings, folder: Path | None) -> Settings:
+def _sweep(settings: Settings, folder: Path | None, reader: CodeReader) -> Settings:
     """A listed value names its condition, so it is resolved before the sweep is expanded."""
     lists = {key: each for key, each in settings["sweep"].items() if isinstance(each, list)}
     if any(is_interpolation(value) for values in lists.values() for value in values):
-        lists = resolved(as_tree(settings, folder) | {"sweep": lists}, ["sweep"])["sweep"]
+        tree = as_tree(settings, folder, reader)
+        lists = resolved(tree | {"sweep": lists}, ["sweep"])["sweep"]
     return dict(settings["sweep"] | lists)
 
 
 def _line_up(
-    tree: Settings, grid: Grid, folder: Path | None, inspector: Inspector
+    tree: Settings, grid: Grid, folder: Path | None, reader: CodeReader
 ) -> list[tuple[Entrant, Entrant]]:
     keys = (key for cases in grid.values() for case in cases for key in case.settings)
     swept = {key.partition(".")[2] for key in keys if "." in key} - {"label"}
-    players = entrants(tree, swept, folder, inspector)
+    players = entrants(tree, swept, folder, reader)
     pairs = meetings([each.label for each in players], tree["gauntlet"], tree["opponents"])
     return [(players[a], players[b]) for a, b in pairs]
 

@@ -1,12 +1,13 @@
 """A file of studies: `studies: [threshold, mine.yaml]`. Its other settings go to each of them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hexlab.config.code_reader import CodeReader
 from hexlab.config.settings import Settings, checked_language, overridden
-from hexlab.config.studies import Plan, plan_study
+from hexlab.config.studies import Plan, plan_with
 from hexlab.config.study_files import find_study, read_study, read_with_defaults, study_path
 from hexlab.errors import HexlabError
 from hexlab.store.places import default_folder, folder_named, safe_name
@@ -18,20 +19,21 @@ _OF_THE_LIST = ("studies", "name", "description", "out")
 
 @dataclass(frozen=True)
 class ListedStudy:
-    name: str
-    question: str
-    settings: Settings
-    is_known: bool
-    #: Its players' text from the environment, which an error must not bring into the index.
-    secrets: dict[str, str] = field(repr=False)
+    plan: Plan
+
+    @property
+    def name(self) -> str:
+        return self.plan.study.name
 
     @property
     def folder(self) -> str:
         return safe_name(self.name)
 
-    def plan(self) -> Plan:
-        """Anew for each use, since planning another study may unload this one's modules."""
-        return plan_study(self.settings)
+    @property
+    def secrets(self) -> dict[str, str]:
+        """Its players' text from the environment, which an error must not bring into the index."""
+        players = self.plan.study.players.values()
+        return {text: name for each in players for text, name in each.factory.secrets.items()}
 
 
 @dataclass(frozen=True)
@@ -52,25 +54,24 @@ def read_study_list(name: str, overrides: Mapping[str, Any]) -> StudyList | None
         return None
     own = {"name": path.stem} | content | dict(overrides)
     studies: dict[str, ListedStudy] = {}
-    facts = []
-    for file, settings in _members(path, content, ()):
-        try:
-            settings = overridden(settings, _shared(overrides))
-            study = plan_study(settings, fixed=overrides).study
-        except HexlabError as error:
-            raise HexlabError(f"{file}: {error}") from error
-        secrets = {k: v for each in study.players.values() for k, v in each.factory.secrets.items()}
-        listed = ListedStudy(study.name, study.description, settings, study.is_known, secrets)
-        if studies.setdefault(listed.folder.casefold(), listed) is not listed:
-            raise HexlabError(f"{path}: two studies are named {listed.folder!r}; give one a `name`")
-        if len(studies) > MAX_STUDIES:
-            raise HexlabError(f"{path} is past the limit of {MAX_STUDIES} studies")
-        facts.append(default_folder(study).name)
+    with CodeReader() as reader:
+        for file, settings in _members(path, content, ()):
+            try:
+                settings = overridden(settings, _shared(overrides))
+                listed = ListedStudy(plan_with(reader, settings, fixed=overrides))
+            except HexlabError as error:
+                raise HexlabError(f"{file}: {error}") from error
+            if studies.setdefault(listed.folder.casefold(), listed) is not listed:
+                twice = f"two studies are named {listed.folder!r}"
+                raise HexlabError(f"{path}: {twice}; give one a `name`")
+            if len(studies) > MAX_STUDIES:
+                raise HexlabError(f"{path} is past the limit of {MAX_STUDIES} studies")
+    facts = [default_folder(each.plan.study).name for each in studies.values()]
     title, out = str(own["name"]), own.get("out")
     return StudyList(
         title,
         str(own.get("description") or ""),
-        checked_language(own.get("language", study.language)),
+        checked_language(own.get("language", listed.plan.study.language)),
         list(studies.values()),
         Path(str(out)).expanduser() if out else folder_named(title, facts),
         has_out=bool(out),

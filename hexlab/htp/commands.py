@@ -18,7 +18,7 @@ from hexlab.htp import analyses
 from hexlab.htp.clocks import Clocks
 from hexlab.htp.position import SWAP_SIDES, Position
 from hexlab.players.protocol import ForfeitError
-from hexlab.players.seat import Seat
+from hexlab.players.remote import seat_for
 from hexlab.study.player import Entrant
 
 _COLOURS: dict[str, Colour] = {"b": "black", "black": "black", "w": "white", "white": "white"}
@@ -87,7 +87,8 @@ class Commands:
 
     def _new_game(self, size: int) -> None:
         self.close()
-        self._seat = self._open_player.enter_context(Seat(self._spec, size, self._rng))
+        seat = seat_for(self._spec, size, self._rng.spawn(1)[0])
+        self._seat = self._open_player.enter_context(seat)
         self._clocks.reset()
         self._positions = [Position(size)]
 

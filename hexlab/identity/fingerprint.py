@@ -40,6 +40,16 @@ class Fingerprint:
         return [self.root, *self.named.values()]
 
     @property
+    def late_imports(self) -> set[str]:
+        """The modules that its functions import only when they run."""
+        return {name for each in self.readings for name in each.imports}
+
+    @property
+    def modules(self) -> set[str]:
+        """The modules that it refers to or may import."""
+        return {place.module for place in self.named} | self.late_imports
+
+    @property
     def is_all_jitted(self) -> bool:
         """Jitted code can read nothing but its arguments and what this fingerprint covers."""
         return not any(each.has_plain_python for each in self.readings)

@@ -1,29 +1,33 @@
-"""One look at the code and the files of all players in a study."""
+"""One look at a player's code and files."""
 
-from functools import cache
-
+from hexlab.identity.bundle import Packer
 from hexlab.identity.compiled import drop_stale_code
 from hexlab.identity.fingerprint import Fingerprint, Readings, fingerprint
-from hexlab.identity.named_files import ContentReader, content_of
+from hexlab.identity.module_space import ModuleSpace
+from hexlab.identity.named_files import ContentReader
 
 
 class Inspector:
-    """It reads each value and each file once, however many conditions a study has."""
+    """It reads each value of one module space once, however many conditions a study has.
 
-    def __init__(self) -> None:
-        self.content_of: ContentReader = cache(content_of)
+    With `is_as_imported`, no script has run that could have replaced a value of a module.
+    """
+
+    def __init__(
+        self, space: ModuleSpace, content_of: ContentReader, *, is_as_imported: bool
+    ) -> None:
+        self.space, self.content_of, self._is_as_imported = space, content_of, is_as_imported
         self._readings: Readings = {}
         # The objects are kept, so that their ids stay their own.
-        self._found: dict[tuple[int, ...], tuple[Fingerprint, object]] = {}
+        self._found: dict[tuple[int, ...], tuple[Fingerprint, Packer, object]] = {}
 
-    @property
-    def fingerprints(self) -> list[Fingerprint]:
-        return [found for found, _ in self._found.values()]
-
-    def fingerprint(self, *objects: object) -> Fingerprint:
+    def inspect(self, *objects: object) -> tuple[Fingerprint, Packer]:
+        """Return the fingerprint of the objects, and what packs them for another process."""
         key = tuple(map(id, objects))
         if key not in self._found:
             found = fingerprint(*objects, earlier=self._readings)
             drop_stale_code(found.remembering)
-            self._found[key] = found, objects
-        return self._found[key][0]
+            self.space.sources.follow_imports(found.modules)
+            packer = Packer(self.space, found, is_as_imported=self._is_as_imported)
+            self._found[key] = found, packer, objects
+        return self._found[key][:2]

@@ -1,16 +1,24 @@
 """Which modules are the user's own, and which belong to a library."""
 
 import os
+import site
 import sys
 import sysconfig
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 #: Jitted code that uses nothing but these packages has no input that hexlab cannot see.
 FIXED_PACKAGES = frozenset({"hexlab", "numpy", "numba", *sys.stdlib_module_names})
 
+#: A system's package manager may install into Python's own folders without a list of the files.
 _LIBRARY_FOLDERS = tuple(
-    f"{Path(each)}{os.sep}" for each in (sysconfig.get_path("stdlib"), Path(__file__).parents[1])
+    f"{Path(folder)}{os.sep}"
+    for folder in (
+        sysconfig.get_path("stdlib"),
+        *(each for each in site.getsitepackages() if each != sys.prefix),
+        str(Path(__file__).parents[1]),
+    )
 )
 
 
@@ -19,12 +27,25 @@ def package_of(module: str) -> str:
 
 
 def is_library_file(path: str) -> bool:
-    is_installed = "site-packages" in path or "dist-packages" in path
-    return is_installed or path.startswith(_LIBRARY_FOLDERS)
+    """Tell whether a file or a package's folder belongs to Python or to an installed library."""
+    if path.startswith(_LIBRARY_FOLDERS):
+        return True
+    file = Path(path)
+    return any(each.name in _installed_in(each.parent) for each in (file, *file.parents))
+
+
+@cache
+def _installed_in(folder: Path) -> frozenset[str]:
+    """Find the names of the files and folders that pip has installed directly in this folder."""
+    from importlib.metadata import distributions
+
+    records = (each.read_text("RECORD") or "" for each in distributions(path=[str(folder)]))
+    paths = (line.partition(",")[0] for record in records for line in record.splitlines())
+    return frozenset(path.partition("/")[0] for path in paths)
 
 
 def is_users_module(name: str, own_packages: frozenset[str] = frozenset()) -> bool:
-    """Whether the module is the user's Python code. It need not have been imported yet.
+    """Tell whether the module is the user's Python code. It need not have been imported yet.
 
     `own_packages` are the user's even if they are installed like a library.
     """
@@ -38,10 +59,19 @@ def is_users_module(name: str, own_packages: frozenset[str] = frozenset()) -> bo
     return not is_library_file(location) if location else package not in FIXED_PACKAGES
 
 
+def is_from_users_files(name: str) -> bool:
+    """Tell whether an imported module came from the user's files. The main script is left out."""
+    package = package_of(name)
+    if package in ("__main__", "__mp_main__") or package not in sys.modules:
+        return False
+    return bool(_location(package)) and is_users_module(name)
+
+
 def _location(package: str) -> str | None:
-    """The package's file or folder. None if it is built into Python, or exists only in memory."""
+    """Find the package's file or folder. A package that exists only in memory has none."""
     if module := sys.modules.get(package):
-        places = [getattr(module, "__file__", None), *getattr(module, "__path__", ())]
+        known = getattr(module, "__dict__", {})
+        places = [known.get("__file__"), *known.get("__path__", ())]
     elif package and (spec := find_spec(package)):
         places = [spec.has_location and spec.origin, *(spec.submodule_search_locations or ())]
     else:

@@ -8,13 +8,11 @@ import inspect
 import io
 import pickle
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
-from uuid import uuid4
 
 import cloudpickle
 
@@ -22,12 +20,13 @@ from hexlab.errors import HexlabError
 from hexlab.identity.compiled import drop_stale_code
 from hexlab.identity.fingerprint import Fingerprint, fingerprint
 from hexlab.identity.modules import is_users_module, package_of
-from hexlab.identity.reading import Place, place_of, read
+from hexlab.identity.reading import Place, read
 from hexlab.identity.source import SOURCE
-from hexlab.support.user_functions import is_jitted
 
 _MISSING = object()
 _IMMUTABLE = int, float, str, bytes, tuple, type(None)
+#: A larger value that no script has set, such as a model, is only compared and is not sent.
+_MOST_SENT_BYTES = 4 * 10**6
 
 
 class _Sent(NamedTuple):
@@ -41,34 +40,30 @@ class _Sent(NamedTuple):
 
 @dataclass(frozen=True)
 class Snapshot:
-    values: tuple[_Sent, ...] = ()
+    values: tuple[_Sent, ...]
     source: str = SOURCE
-    token: str = field(default_factory=lambda: uuid4().hex)
 
     @property
-    def modules(self) -> set[str]:
-        return {place.module for sent in self.values for place in sent.places}
+    def digests(self) -> list[tuple[Place, str]]:
+        return sorted(each for sent in self.values for each in sent.places.items())
 
 
-#: The snapshot that this process has installed last.
-installed: Snapshot | None = None
-
-
-def take_snapshot(fingerprints: Iterable[Fingerprint], *, is_as_imported: bool) -> Snapshot:
+def take_snapshot(players: Fingerprint, *, is_as_imported: bool) -> Snapshot:
     """With `is_as_imported`, no script has run that could have replaced a value of a module."""
     values: dict[object, _Sent] = {}
-    waiting, imported_late = [(found, is_as_imported) for found in fingerprints], set[str]()
+    waiting, imported_late = [(players, is_as_imported)], set[str]()
     for found, may_import in waiting:  # it grows meanwhile
         # A value comes after the code that uses it. Going backwards names the value at fault.
         for place, value in reversed(found.values.items()):
             key = place if isinstance(value, _IMMUTABLE) else id(value)
             if key not in values:
                 pickled = _pickled(place, value, may_import=may_import or inspect.isroutine(value))
-                values[key] = _Sent({}, found.own_packages, pickled)
-            if place.module != "__main__":  # a script's own code travels with each task
+                is_too_large = is_as_imported and len(pickled or b"") > _MOST_SENT_BYTES
+                values[key] = _Sent({}, found.own_packages, None if is_too_large else pickled)
+            if place.module != "__main__":  # a script's own code travels with the player
                 values[key].places[place] = found.named[place].digest
         # A script may have set values in a module that a function imports only when it runs.
-        for name in {name for each in found.readings for name in each.imports} - imported_late:
+        for name in set() if is_as_imported else found.late_imports - imported_late:
             if name in sys.modules and is_users_module(name, found.own_packages):
                 imported_late.add(name)
                 waiting.append((fingerprint(sys.modules[name]), True))
@@ -76,27 +71,16 @@ def take_snapshot(fingerprints: Iterable[Fingerprint], *, is_as_imported: bool) 
 
 
 def install(snapshot: Snapshot) -> None:
-    """To be called in a worker, before it unpickles a player."""
-    global installed
-    if installed and installed.token == snapshot.token:
-        return
+    """Import the player's modules and set their values. Call it before unpickling the player."""
     if snapshot.source != SOURCE:
         raise HexlabError("a worker has another source of hexlab than the one that began this run")
     if dispatchers := sys.modules.get("numba.core.dispatcher"):
         dispatchers.Dispatcher._memo.clear()  # or Numba would reuse an earlier run's function
-    # A cluster's worker may lack the user's files. It gets those modules with each task.
     present = (sent for sent in snapshot.values if all(map(_can_import, sent.places)))
     functions = set()
     for sent in sorted(present, key=_depth, reverse=True):  # members come before their classes
         functions.update(read(_made_equal(sent), min(sent.places), sent.own_packages).remembering)
     drop_stale_code(functions)
-    installed = snapshot
-
-
-def dumps(task: object) -> bytes:
-    """Pickle a task for a worker that has the snapshot."""
-    _TaskPickler(file := io.BytesIO()).dump(task)
-    return file.getvalue()
 
 
 def _can_import(place: Place) -> bool:
@@ -120,7 +104,10 @@ def _made_equal(sent: _Sent) -> object:
         value = own[0] if sent.pickled is None else pickle.loads(sent.pickled)
         # A class is pickled by its name, which gives the worker's own class again.
         if sent.pickled is None or (is_one and value is own[0]):
-            raise ValueError("importing its module gives another value. Has the file been edited?")
+            raise ValueError(
+                "importing its module gives another value. If the file has been edited, restart "
+                "Python. If the value is random, seed it or create it in prepare()"
+            )
         for place in sent.places:
             setattr(place.owner(), place.name, value)
     except Exception as error:
@@ -140,16 +127,6 @@ def _pickled(place: Place, value: object, *, may_import: bool) -> bytes | None:
             "Create it in prepare() or in a function with @functools.cache, or give jobs=1."
         ) from error
     return file.getvalue()
-
-
-class _TaskPickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Sends a module's jitted function by its name. Numba would send all that it refers to."""
-
-    def reducer_override(self, value: Any) -> Any:
-        place = place_of(value) if is_jitted(value) else None
-        if place and place.module not in ("__main__", *cloudpickle.list_registry_pickle_by_value()):
-            return place.path
-        return super().reducer_override(value)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

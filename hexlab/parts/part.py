@@ -4,7 +4,6 @@ The setting is a name, a function, or a mapping such as `{name: amaf, bias: 0.00
 `{_target_: function, c: 0.2}`.
 """
 
-import inspect
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,7 +17,7 @@ from hexlab.errors import HexlabError, suggestion
 from hexlab.parts import replies, selection
 from hexlab.parts.tables import MAX_TABLES, MOST_LISTED, as_file, starting_values
 from hexlab.support.files import LoadedFile
-from hexlab.support.user_functions import Function, fault, plain_python
+from hexlab.support.user_functions import Function, fault, signature_of
 
 #: What a selection rule may ask for.
 STATISTICS = (
@@ -74,7 +73,7 @@ class Part:
         offered = ALL_KINDS[self.kind].arguments
         if self.kind != "selection" or self.function is None:
             return offered
-        named = inspect.signature(plain_python(self.function)).parameters
+        named = signature_of(self.function).parameters
         return tuple(each for each in offered if each in named)
 
     @cached_property
@@ -82,7 +81,7 @@ class Part:
         """Whether it is a selection rule whose return type says that it works in 32-bit floats."""
         if self.kind != "selection" or self.function is None:
             return False
-        returned = inspect.signature(plain_python(self.function)).return_annotation
+        returned = signature_of(self.function).return_annotation
         return returned is np.float32 or str(returned).endswith(".float32")
 
     @cached_property
@@ -137,7 +136,7 @@ def read_part(kind: str, value: Any) -> Part:
 def _parameters(part: Part, given: dict[str, Any]) -> dict[str, Any]:
     """The function's parameters that are settings, with their defaults."""
     assert part.function is not None
-    signature = inspect.signature(plain_python(part.function))
+    signature = signature_of(part.function)
     try:
         if part.kind == "selection":
             taken = signature.bind_partial(**dict.fromkeys(part.arguments)).arguments
@@ -173,7 +172,7 @@ def _checked(part: Part, name: str, value: Any, default: Any) -> Any:
     if isinstance(default, int | float) and value is not None:
         if not _is_number(value):
             raise part.fault(f"needs a finite number for {name}, not {value!r}")
-        annotation = inspect.signature(plain_python(part.function)).parameters[name].annotation
+        annotation = signature_of(part.function).parameters[name].annotation
         if annotation in (int, "int") and value != int(value):
             raise part.fault(f"needs a whole number for {name}, not {value!r}")
         return type(default)(value) if type(default)(value) == value else float(value)

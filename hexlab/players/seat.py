@@ -1,8 +1,8 @@
 """A player for the length of one game. Everything in hexlab asks for moves through a `Seat`."""
 
+import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager
-from inspect import signature
+from contextlib import ExitStack, chdir, contextmanager, nullcontext, redirect_stdout
 from os import curdir
 from typing import Any, NamedTuple, Self
 
@@ -11,14 +11,16 @@ from numpy.random import Generator
 from hexlab.game.board import Board
 from hexlab.game.clock import Clock
 from hexlab.game.decision import as_decision
+from hexlab.identity.bundle import Packed
 from hexlab.players.answers import board_after, move_notes, search_notes
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.blame import blamed_on
 from hexlab.players.meter import Meter
 from hexlab.study.game import MoveNotes
-from hexlab.study.player import Entrant
+from hexlab.study.player import Entrant, PlayerFactory
 from hexlab.support.silence import waiting_for
 from hexlab.support.timing import Stopwatch
+from hexlab.support.user_functions import signature_of
 
 #: The players that have been tried out in this process, each with the size of the board.
 _tried: set[tuple[str, int]] = set()
@@ -49,6 +51,8 @@ class Seat:
         self._closing, self._has_moved = ExitStack(), False
 
     def __enter__(self) -> Self:
+        factory = self.entrant.factory
+        self._factory = opened(self.entrant) if isinstance(factory.source, Packed) else factory
         if (self.entrant.id, self._size) not in _tried and self._has_outside_parts():
             # Faults show here, and a function that compiles at its first call does so here.
             with chdir(curdir), self._fresh_player() as trial, self._running("trying"):
@@ -67,7 +71,8 @@ class Seat:
     def play(self, board: Board, clock: Clock | None = None) -> Turn:
         """Raises `ForfeitError` if the player gives up or errs, and `PlayerError` if it fails."""
         player, extras = self._player, {"clock": clock} if self._takes_clock else {}
-        with self._running("the move of"):
+        # Compiled code needs no modules, and entering them would slow a match of short moves.
+        with self._running("the move of", among_modules=not self.entrant.is_jitted):
             if clock and not self._has_moved and isinstance(player, BuiltinPlayer):
                 player.get_ready(board, clock)
             self._has_moved = True
@@ -92,7 +97,7 @@ class Seat:
         return self._player.transcript() if isinstance(self._player, BuiltinPlayer) else ""
 
     def _has_outside_parts(self) -> bool:
-        source, entrant = self.entrant.factory.source, self.entrant
+        source, entrant = self._factory.source, self.entrant
         is_hexlabs = isinstance(source, type) and issubclass(source, BuiltinPlayer)
         return is_hexlabs and bool(entrant.code or entrant.data or not entrant.is_builtin)
 
@@ -100,7 +105,7 @@ class Seat:
     def _fresh_player(self) -> Iterator[Any]:
         """A user's player may have `prepare` and `close`."""
         with self._running("starting"):
-            player = self.entrant.factory.create()
+            player = self._factory.create()
         try:
             with self._running("starting"):
                 meter = Meter() if self.entrant.runs_users_code else None
@@ -115,17 +120,32 @@ class Seat:
                 getattr(player, "close", lambda: None)()
 
     @contextmanager
-    def _running(self, activity: str) -> Iterator[None]:
-        entrant = self.entrant
+    def _running(self, activity: str, *, among_modules: bool = True) -> Iterator[None]:
+        factory, label = self._factory, self.entrant.label
         with (
-            blamed_on(f"{activity} {entrant.label}", own_errors=entrant.factory.is_hexlabs),
-            waiting_for(entrant.label),
+            _among_modules(factory) if factory.space and among_modules else nullcontext(),
+            blamed_on(f"{activity} {label}", own_errors=factory.is_hexlabs),
+            waiting_for(label),
         ):
             yield
 
 
+def opened(player: Entrant) -> PlayerFactory:
+    """Import the player's code. Jitted players may share modules, since they cannot change them."""
+    with blamed_on(f"importing {player.label}", own_errors=True), redirect_stdout(sys.stderr):
+        factory: PlayerFactory = player.factory.opened("" if player.is_jitted else player.id)
+    return factory
+
+
+@contextmanager
+def _among_modules(factory: PlayerFactory) -> Iterator[None]:
+    """What the player prints stays out of standard output, which is for the results."""
+    with factory.running(), redirect_stdout(sys.stderr):
+        yield
+
+
 def _takes_clock(player: Any) -> bool:
     try:
-        return "clock" in signature(player.choose).parameters
+        return "clock" in signature_of(player.choose).parameters
     except (TypeError, ValueError):  # a compiled function may not tell
         return False

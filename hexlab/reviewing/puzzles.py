@@ -8,7 +8,7 @@ from numpy.random import default_rng
 
 from hexlab.errors import HexlabError
 from hexlab.players.protocol import ForfeitError
-from hexlab.players.seat import Seat
+from hexlab.players.remote import seat_for
 from hexlab.records.position_lists import ListedPosition, read_positions
 from hexlab.stats.sample import Tally, sample_of
 from hexlab.stats.win_rate import Interval, interval
@@ -45,7 +45,7 @@ def read_puzzles(path: Path = SHIPPED) -> list[ListedPosition]:
 def attempts(player: Entrant, puzzles: Sequence[ListedPosition], seed: int) -> Iterator[Attempt]:
     """A fresh player takes each puzzle."""
     for puzzle in puzzles:
-        with Seat(player, puzzle.board.size, default_rng([seed, puzzle.line])) as seat:
+        with seat_for(player, puzzle.board.size, default_rng([seed, puzzle.line])) as seat:
             try:
                 answer = seat.play(puzzle.board).move
             except ForfeitError as forfeit:

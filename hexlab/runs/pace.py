@@ -15,6 +15,7 @@ from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.board import Board
 from hexlab.players.protocol import ForfeitError
+from hexlab.players.remote import seat_for
 from hexlab.players.seat import Seat
 from hexlab.study.pairing import Pairing
 from hexlab.study.player import Entrant
@@ -77,7 +78,7 @@ class Pace:
         game, times = _typical_game(size), self._moves[player.id, size]
         board = Board.from_moves(game[: int(stage * len(game))], size)
         times.append(SECONDS)  # it stands if the move does not end in time
-        with Seat(player, size, default_rng(0)) as seat, suppress(ForfeitError):
+        with seat_for(player, size, default_rng(0)) as seat, suppress(ForfeitError):
             seat.check_rules(board, None)
             self._move_began = perf_counter()
             try:

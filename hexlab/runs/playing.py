@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING
 
 from joblib import cpu_count
 
-from hexlab.arena.backends import open_pool
 from hexlab.arena.checks import prepare
+from hexlab.arena.cluster import dask_pool
 from hexlab.arena.resuming import Machine, check_goes_on, chosen_folder, open_store
 from hexlab.arena.runner import play_missing
-from hexlab.arena.workers import Pool, local_pool
-from hexlab.config.imports import note_imported_modules
+from hexlab.arena.workers import Pool, this_process, worker_processes
 from hexlab.config.studies import Plan
-from hexlab.identity.snapshot import take_snapshot
+from hexlab.identity.bundle import Packed
 from hexlab.identity.source import check_source_unchanged
 from hexlab.report.openings_used import partial_use
 from hexlab.runs.timing import with_measured_times, with_stored_times
@@ -96,8 +95,6 @@ def interruptible(store: GameStore) -> Iterator[None]:
         raise
     except KeyboardInterrupt:
         raise Interrupted(store) from None
-    finally:
-        note_imported_modules()  # a player in this process may have imported more of them
 
 
 def jobs_for(plan: Plan) -> int:
@@ -106,22 +103,19 @@ def jobs_for(plan: Plan) -> int:
 
 
 def pool_for(plan: Plan, *, as_command: bool) -> AbstractContextManager[Pool]:
-    """No more workers than the plan has games.
+    """Choose the pool for a plan. It has no more workers than the plan has games.
 
-    With one job, the games are played in this process, where a debugger can stop them. The user's
-    code is kept out of a command's process, which it could end. So is a jitted function, which
-    Ctrl-C cannot stop, and a player with a clock, which needs a process of its own anyway.
+    One job is this process, unless a player is jitted: Ctrl-C cannot stop compiled code. If a
+    script asks for one job, even its Python players stay here, where a debugger can stop them.
     """
     check_source_unchanged()
-    pairings, execution = plan.study.pairings, plan.execution
-    jobs = min(jobs_for(plan), sum(each.games for each in pairings))
-    needs_worker = any(
-        as_command or player.factory.has_jitted_parts or pairing.clock_of(player)
-        for pairing in pairings
-        for player in pairing.players
-        if player.runs_users_code
-    )
-    if jobs == 1 and execution.backend == "local" and not needs_worker:
-        return local_pool(1)
-    snapshot = take_snapshot(plan.inspector.fingerprints, is_as_imported=as_command)
-    return open_pool(jobs, execution.backend, execution.scheduler, snapshot, isolated=needs_worker)
+    players, execution = plan.study.players.values(), plan.execution
+    jobs = min(jobs_for(plan), sum(each.games for each in plan.study.pairings))
+    is_jitted = any(each.factory.has_jitted_parts for each in players)
+    if jobs == 1 and execution.backend == "local" and not is_jitted:
+        is_debugged = execution.jobs == 1 and not as_command
+        return this_process("nobody" if is_debugged else "python")
+    sources = [each.factory.packed.source for each in players]
+    if execution.backend == "dask":
+        return dask_pool(jobs, execution.scheduler)
+    return worker_processes(jobs, {each.bundle for each in sources if isinstance(each, Packed)})

@@ -22,7 +22,7 @@ def list_folder(listed: StudyList, *, resume: bool) -> Path:
 
     def check(folder: Path) -> None:
         for study in listed.studies:
-            plan = study.plan()
+            plan = study.plan
             check_goes_on(folder / study.folder, plan.study, machine_for(plan), resume=resume)
 
     return listed.folder if listed.has_out else chosen_folder(listed.folder, check, resume=resume)
@@ -35,13 +35,13 @@ def execute_list(
     log = logging.getLogger("hexlab")
     if (folder / MANIFEST).exists():
         raise HexlabError(f"{folder} holds a single run; choose another out")
-    entries = [Entry(each.name, each.question) for each in listed.studies]
+    entries = [Entry(each.name, each.plan.study.description) for each in listed.studies]
     with claimed(folder):
         Outputs(folder).check_free(INDEX)
         for number, (study, entry) in enumerate(zip(listed.studies, entries, strict=True), 1):
             log.warning(f"study {number} of {len(entries)}: {study.name}")
             try:
-                run = execute(study.plan(), folder / study.folder, resume=resume, as_command=True)
+                run = execute(study.plan, folder / study.folder, resume=resume, as_command=True)
                 entry.take(run)
                 on_finished(run)
             except (HexlabError, PlayerError) as error:

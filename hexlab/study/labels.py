@@ -10,6 +10,8 @@ from hexlab.study.values import shown
 MAX_LABEL = 200
 #: The keys of a definition that say who plays, not how.
 IDENTITY = ("player", "_target_", "_object_", "label")
+#: The folder from which a player's modules are imported, and in which it runs.
+FOLDER = "_folder_"
 
 #: A player with nothing left to look up: `player` (a built-in), `_target_` (a class or its path)
 #: or `_object_`, then `label` and the settings. `config.yaml` stores players in this form.

@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, Self
 
 from pydantic import Field, SkipValidation, model_validator
 
+from hexlab.identity.bundle import Packed, Packer
+from hexlab.identity.module_space import ModuleSpace
 from hexlab.identity.named_files import NOT_COUNTED, NamedFiles
 from hexlab.study.data import Data
 from hexlab.study.time_control import TimeControl
@@ -33,8 +37,12 @@ _SWITCHED_OFF = (
 class PlayerFactory:
     """Makes a fresh player, in any process: from a class, or as a copy of an object."""
 
-    source: type | Original
+    #: When it is `Packed`, it holds the source and the arguments, and `opened` gives them back.
+    source: type | Original | Packed
     arguments: dict[str, Any] = field(default_factory=dict)
+    #: The modules of the user's code in it, and what packs that code for another process.
+    space: ModuleSpace | None = None
+    packer: Packer | None = None
     #: The start of a digest for each name in the player's fingerprint.
     code_hints: dict[str, str] = field(default_factory=dict)
     named_files: NamedFiles = field(default_factory=NamedFiles)
@@ -52,7 +60,30 @@ class PlayerFactory:
             "hexlab.players."
         )
 
+    @cached_property
+    def packed(self) -> "PlayerFactory":
+        """The factory in a form that a process can hold without importing the user's code."""
+        if not self.packer:
+            return self
+        packed = self.packer.pack((self.source, self.arguments))
+        return replace(self, source=packed, arguments={}, space=None, packer=None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PlayerFactory, tuple(getattr(self.packed, each.name) for each in fields(self))
+
+    def opened(self, user: str) -> "PlayerFactory":
+        """Import the code of a packed factory. Each `user` gets modules of its own."""
+        if not isinstance(self.source, Packed):
+            return self
+        space, (source, arguments) = self.source.unpack(user)
+        return replace(self, source=source, arguments=arguments | self.arguments, space=space)
+
+    def running(self) -> AbstractContextManager[None]:
+        """Enter the player's modules and its folder."""
+        return self.space.running() if self.space else nullcontext()
+
     def create(self) -> Any:
+        assert not isinstance(self.source, Packed)
         if isinstance(self.source, Original):
             return self.source.copy()
         return self.source(**deepcopy(self.arguments))
@@ -68,6 +99,8 @@ class PlayerSpec(Data):
     version: str = ""
     #: A fingerprint of the user's code or of an engine's program. None if there is neither.
     code: str | None = None
+    #: The fingerprint of jitted code, if a `_version_` stands in its place in `code`.
+    vouched_code: str | None = None
     #: A fingerprint of the weights, and of the settings that come from the environment.
     data: str | None = None
     #: Its own clock, which replaces the study's.
@@ -104,6 +137,10 @@ class PlayerSpec(Data):
         """Whether its id covers all that decides its moves, on the same source of hexlab."""
         return self.code is None or self.is_jitted
 
+    def has_code_of(self, other: "PlayerSpec") -> bool:
+        """Tell whether both have the same fingerprint, whatever their `_version_` says."""
+        return (self.vouched_code or self.code) == (other.vouched_code or other.code)
+
     def is_set_like(self, other: "PlayerSpec") -> bool:
         """Whether they have the same settings, wherever the paths in them start."""
         is_portable = self.portable is not None and self.portable == other.portable
@@ -136,6 +173,10 @@ class PlayerSpec(Data):
     @property
     def runs_users_code(self) -> bool:
         return self.code is not None and not self.is_engine
+
+    @property
+    def runs_plain_python(self) -> bool:
+        return self.runs_users_code and not self.is_jitted
 
     @property
     def threads(self) -> int:

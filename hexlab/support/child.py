@@ -11,9 +11,16 @@ from subprocess import PIPE, Popen
 from threading import Thread
 from typing import IO, Any, cast
 
-import cloudpickle
+import psutil
 
-from hexlab.support.guard import APART, Guard, put_under_guard, set_up_process, stop_guarded
+from hexlab.support.guard import (
+    APART,
+    Guard,
+    keep_standard_output_free,
+    put_under_guard,
+    set_up_process,
+    stop_guarded,
+)
 
 _ENDED = object()
 #: In the child, the pipe to its parent.
@@ -25,13 +32,18 @@ class ChildEndedError(Exception):
 
 
 class Child:
-    """It ends with `stop()`, or when its parent ends. So do the processes that it has started."""
+    """It ends with `stop()`, or when its parent ends. So do the processes that it has started.
 
-    def __init__(self) -> None:
+    What it prints goes to the file `output`, or else to standard error.
+    """
+
+    def __init__(self, output: IO[bytes] | None = None) -> None:
         guard = Guard()
-        command = [sys.executable, "-c", f"import {__name__} as child; child.serve()"]
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-        self._process = Popen(command, stdin=PIPE, stdout=PIPE, env=environment, **APART)
+        command = [sys.executable, "-P", "-u", "-c", f"import {__name__} as child; child.serve()"]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        self._process = Popen(
+            command, stdin=PIPE, stdout=PIPE, stderr=output, env=environment, **APART
+        )
         put_under_guard(guard.folder, self._process.pid)
         self.stop = weakref.finalize(self, stop_guarded, self._process, guard)
         self._replies: SimpleQueue[Any] = SimpleQueue()
@@ -41,7 +53,7 @@ class Child:
         """Have the function called. `reply` gives what it returns."""
         pipe = cast(IO[bytes], self._process.stdin)
         with suppress(OSError):  # a process that has gone shows when it does not reply
-            pickle.dump((sys.path, cloudpickle.dumps((function, arguments))), pipe)
+            pipe.write(pickle.dumps((function, arguments)))
             pipe.flush()
 
     def reply(self, timeout: float | None = None) -> Any:
@@ -51,9 +63,15 @@ class Child:
             raise ChildEndedError
         return message
 
+    def memory(self) -> int:
+        """Measure the bytes that the process holds."""
+        with suppress(psutil.Error):
+            return psutil.Process(self._process.pid).memory_info().rss
+        return 0
+
 
 def tell_parent(message: object) -> None:
-    pickle.dump(message, _to_parent)
+    _to_parent.write(pickle.dumps(message))
     _to_parent.flush()
 
 
@@ -61,12 +79,11 @@ def serve() -> None:
     global _to_parent
     requests, _to_parent = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # a player must not reach either pipe
-    os.dup2(2, 1)
     set_up_process()
+    keep_standard_output_free()
     with suppress(EOFError):
         while True:
-            sys.path[:], request = pickle.load(requests)
-            function, arguments = pickle.loads(request)
+            function, arguments = pickle.load(requests)
             tell_parent(function(*arguments))
 
 

@@ -86,11 +86,18 @@ def set_up_process() -> None:
     logging.basicConfig(format="hexlab: %(message)s")
 
 
+def keep_standard_output_free() -> None:
+    """Send all that this process prints to standard error. Standard output is for results."""
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+
+
 def start_worker(folder: str) -> None:
     """To be called first in a worker process."""
     global _owners_folder
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for its owner to handle
     set_up_process()
+    keep_standard_output_free()
     _owners_folder = folder
     with suppress(OSError):
         put_under_guard(folder, os.getpid())

@@ -1,5 +1,7 @@
 """Calling a user's function, and saying what is wrong with it."""
 
+import inspect
+import sys
 from collections.abc import Callable
 from types import CodeType
 from typing import Any
@@ -36,6 +38,18 @@ def global_names(code: CodeType) -> set[str]:
 
 def plain_python(function: Any) -> Any:
     return function.py_func if is_jitted(function) else function
+
+
+def signature_of(function: Any) -> inspect.Signature:
+    """Read the signature of a function or a class, without evaluating its annotations.
+
+    From Python 3.14 on, they may name what is imported only under `TYPE_CHECKING`.
+    """
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(plain_python(function), annotation_format=Format.FORWARDREF)
+    return inspect.signature(plain_python(function))
 
 
 def fault(function: Function, setting: str, complaint: str) -> HexlabError:

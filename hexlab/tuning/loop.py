@@ -56,7 +56,7 @@ def execute_tuning(
     progress: bool = True,
 ) -> Run:
     """Without a folder, it plays in memory."""
-    with pool_for(plan.base, as_command=as_command) as pool, ExitStack() as stack:
+    with plan.reader, pool_for(plan.base, as_command=as_command) as pool, ExitStack() as stack:
         prepare(plan.base.study, pool)
         trials = Trials(plan)
         if folder:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from hexlab.config.catalogue import compose_player
+from hexlab.config.code_reader import CodeReader
 from hexlab.config.definitions import as_folder, define_player, storable, with_changes
 from hexlab.config.effects import check_effects
 from hexlab.config.grid import as_condition
-from hexlab.config.imports import users_modules
 from hexlab.config.settings import Settings, check_key, default_settings, parts_of
-from hexlab.config.studies import Plan, plan_study, plan_with
+from hexlab.config.studies import Plan, plan_with
 from hexlab.errors import HexlabError
 from hexlab.store.places import folder_named
 from hexlab.study.labels import IDENTITY, Definition, flat_settings
@@ -46,11 +46,14 @@ class TuningPlan:
         self._settings = {"b": self._start | {"label": "start"}} | rest | {"a": self._start}
         # In a file's own order, every trial would get the same few openings.
         self._settings["openings_order"] = "shuffled"
+        #: It stays open while the trials are planned, so that each sees the same code.
+        self.reader = CodeReader()
         #: The starting settings against the trials' opponent.
-        self.base = plan_study(self._settings | {"name": settings.get("name") or "tune"})
+        self.base = plan_with(
+            self.reader, self._settings | {"name": settings.get("name") or "tune"}
+        )
         self._extremes: list[Pairing] = []
-        with users_modules():
-            self.ranges = {key: self._checked(key, each) for key, each in ranges.items()}
+        self.ranges = {key: self._checked(key, each) for key, each in ranges.items()}
         self._check_effects()
         self.games, self.seed = self.base.study.pairings[0].games, self.base.study.pairings[0].seed
         if self.games < FEWEST_GAMES:
@@ -104,7 +107,7 @@ class TuningPlan:
             "description": "The tuned settings against the starting ones, on games that had no "
             "part in the tuning.",
         }
-        plan = plan_with(self.base.inspector, kept | players | about | {"games": self.retest_games})
+        plan = plan_with(self.reader, kept | players | about | {"games": self.retest_games})
         caveats = [Caveat(code="same_book")] if _has_book(self._settings) else []
         return replace(plan, study=plan.study.changed(best=_shown(best), caveats=caveats))
 
@@ -137,7 +140,7 @@ class TuningPlan:
             has_whole_ends = found.low % 1 == found.high % 1 == 0
             if has_whole_ends and not self._takes(key, found.low + 0.5):
                 found = replace(found, is_whole=True)
-        # A choice may name a function or a file, which the inspector must see before any game.
+        # A choice may name a function or a file, which must be read before any game.
         self._extremes += [self._pairing({key: each}) for each in found.extremes]
         return found
 
@@ -155,7 +158,7 @@ class TuningPlan:
             check_effects(pairings, [key])
 
     def _pairing(self, changes: Settings) -> Pairing:
-        return plan_with(self.base.inspector, self._settings | changes).study.pairings[0]
+        return plan_with(self.reader, self._settings | changes).study.pairings[0]
 
     def _takes(self, key: str, value: object) -> bool:
         try:

@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from hexlab.config.messages import unknown
-from hexlab.config.players import player_names, resolve_player
+from hexlab.config.code_reader import CodeReader
+from hexlab.config.messages import unknown, validated
+from hexlab.config.players import player_names, resolve_player, settings_schema
 from hexlab.errors import HexlabError, PlayerError, coded
 from hexlab.players.htp import find_program
 from hexlab.study.player import Entrant
@@ -70,18 +71,18 @@ class Roster:
         self.config_dir = config_dir
         self._specs: dict[str, Entrant] = {}
         self._faults: dict[str, str] = {}
+        self._settings: dict[str, dict[str, Setting]] = {}
         for name in player_names(config_dir):
             try:
-                spec = resolve_player(name, config_dir=config_dir)
+                with CodeReader() as reader:
+                    spec = resolve_player(name, config_dir=config_dir, reader=reader)
+                    schema = settings_schema(name, config_dir, reader)
             except (HexlabError, PlayerError) as error:
                 self._faults[name] = str(error)
                 continue
             if name not in _NEED_A_PROGRAM or _has_program(spec):
                 self._specs[name] = spec
-        self._settings = {
-            name: {setting.name: setting for setting in _settings(spec)}
-            for name, spec in self._specs.items()
-        }
+                self._settings[name] = {each.name: each for each in _settings(spec, schema)}
 
     def entries(self) -> list[dict[str, Any]]:
         return [
@@ -106,7 +107,7 @@ class Roster:
             offered[name].check(value)
         spec = self._specs[seat.player]
         if spec.is_builtin:
-            resolve_player(spec.player, spec.factory.arguments | seat.settings)
+            validated(spec.factory.source, spec.factory.arguments | seat.settings)
 
     def seat_like(self, stored: Entrant) -> PlayerChoice | None:
         """A run's player, if the page may seat it: a run folder never chooses code or a file."""
@@ -138,10 +139,8 @@ def rule_of(spec: Entrant) -> dict[str, Any] | None:
     return {"player": spec.label, "cutoff": cutoff, "threshold": threshold}
 
 
-def _settings(spec: Entrant) -> Iterator[Setting]:
+def _settings(spec: Entrant, described: dict[str, Any]) -> Iterator[Setting]:
     """A pydantic class describes its settings. For any other, the YAML file's values must do."""
-    cls = spec.factory.source
-    described = cls.model_json_schema()["properties"] if issubclass(cls, BaseModel) else {}
     for name, value in sorted(spec.settings.items(), key=lambda item: item[0] not in _MAIN):
         field = described.get(name, {"type": _KINDS.get(type(value))})
         schema, *alternatives = field.get("anyOf", [field])

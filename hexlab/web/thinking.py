@@ -14,8 +14,8 @@ from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.game.clock import Clock
 from hexlab.players.protocol import ForfeitError
+from hexlab.players.remote import seat_for
 from hexlab.players.seat import Seat
-from hexlab.study.player import Entrant
 from hexlab.web.game_state import Line, Message
 from hexlab.web.messages import refusal
 from hexlab.web.roster import PlayerChoice, rule_of
@@ -62,10 +62,10 @@ def think(asked: MoveRequest, config_dir: Path | None) -> str:
     board = asked.line.boards()[-1]
     clock = Clock(**asked.clock.model_dump()) if asked.clock else None
     try:
-        spec = resolve_player(asked.seat.player, asked.seat.settings, config_dir)
-        if clock and not clock.left and spec.is_engine:
-            clock = None  # it would be stopped at once, and the page ends no game on time
-        with _seat(asked, spec) as seat:
+        with _seat(asked, config_dir) as seat:
+            spec = seat.entrant
+            if clock and not clock.left and spec.is_engine:
+                clock = None  # it would be stopped at once, and the page ends no game on time
             turn = seat.play(board, clock)
         notes = {"visits": {}, "line": [], "proved": False} | dict(turn.notes)
         told = {"move": turn.move, "count": notes.pop("candidates", 0), "rule": rule_of(spec)}
@@ -77,15 +77,19 @@ def think(asked: MoveRequest, config_dir: Path | None) -> str:
 
 
 @contextmanager
-def _seat(asked: MoveRequest, spec: Entrant) -> Iterator[Seat]:
+def _seat(asked: MoveRequest, config_dir: Path | None) -> Iterator[Seat]:
     """One that fails is not kept."""
     kept = _kept.pop(asked.side, None)
     if kept and not kept.goes_on_to(asked):
         kept.closing.close()
         kept = None
     with kept.closing if kept else ExitStack() as closing:
-        fresh = Seat(spec, asked.line.size, default_rng(), keeps_search=True)
-        seat = kept.seat if kept else closing.enter_context(fresh)
+        if kept:
+            seat = kept.seat
+        else:
+            spec = resolve_player(asked.seat.player, asked.seat.settings, config_dir)
+            fresh = seat_for(spec, asked.line.size, default_rng(), keeps_search=True)
+            seat = closing.enter_context(fresh)
         yield seat
         if asked.side:
             _kept[asked.side] = _Kept(seat, asked, closing.pop_all())

@@ -1,0 +1,50 @@
+"""The time that this process spends on compiling and loading code. No move is charged for it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from time import perf_counter, process_time
+
+
+class _Compiling:
+    def __init__(self) -> None:
+        self.cpu = self.wall = 0.0
+        #: It is called with True when compiling starts, and with False when it ends.
+        self.on_change: Callable[[bool], None] = lambda _: None
+        self._depth, self._started = 0, (0.0, 0.0)
+
+    def start(self, _: object = None) -> None:
+        """Compilations can be nested. Only the outermost one is timed."""
+        self._depth += 1
+        if self._depth == 1:
+            self._started = process_time(), perf_counter()
+            self.on_change(True)
+
+    def end(self, _: object = None) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self.cpu += process_time() - self._started[0]
+            self.wall += perf_counter() - self._started[1]
+            self.on_change(False)
+
+    @contextmanager
+    def counted(self) -> Iterator[None]:
+        self.start()
+        try:
+            yield
+        finally:
+            self.end()
+
+
+compiling = _Compiling()
+
+
+@cache
+def listen_to_numba() -> None:
+    """Count Numba's work from now on. Numba compiles a function when it is first called."""
+    from numba.core import event
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        on_start, on_end = staticmethod(compiling.start), staticmethod(compiling.end)
+
+    event.register("numba:compiler_lock", Listener())
