@@ -146,7 +146,8 @@ def _taken_for_the_same(runs: Sequence[Results]) -> list[str]:
     labels = []
     for (player, source), *others in found.values():
         is_one_source = source is not None and all(other == source for _, other in others)
-        if others and not (player.is_known and is_one_source):
+        is_one_code = all(player.has_code_of(other) for other, _ in others)
+        if others and not (player.is_known and is_one_source and is_one_code):
             labels.append(player.label)
     return list(dict.fromkeys(labels))
 

@@ -6,12 +6,14 @@ from functools import cached_property
 from math import fsum, nan
 from typing import TYPE_CHECKING
 
+from hexlab.game.cells import Colour
 from hexlab.stats import win_rate
 from hexlab.stats.ratings import Rating, elo_of
 from hexlab.stats.sample import Observation, Sample, Tally, sample_of, tally
 from hexlab.study.game import Crash, Game, pair_of
 from hexlab.study.pairing import Pairing
 from hexlab.study.player import Entrant
+from hexlab.study.symptoms import joined_wrong_borders, played_on_opening_stone
 
 if TYPE_CHECKING:
     from hexlab.stats.sprt import Sprt
@@ -30,6 +32,11 @@ class Side:
     forfeits: Counter[str] = field(default_factory=Counter)
     #: The first of its illegal answers, in alphabetical order.
     illegal_answer: str | None = None
+    #: Its forfeits by a move on a stone of the opening.
+    moves_on_opening: int = 0
+    #: For a user's player or an engine, by colour: its games, and those in which it joined the
+    #: "wrong" borders first or its "own".
+    borders: Counter[tuple[Colour, str]] = field(default_factory=Counter)
     crashes: int = 0
     #: Seconds by the wall clock and by the process's CPU clock, where the journal has them.
     elapsed: Counter[str] = field(default_factory=Counter)
@@ -85,6 +92,9 @@ class Side:
             self.forfeits[game.reason] += 1
             if game.reason == "illegal" and game.detail:
                 self.illegal_answer = min(self.illegal_answer or game.detail, game.detail)
+                self.moves_on_opening += played_on_opening_stone(game)
+        if self.spec.code:
+            self._note_borders(game, "black" if as_black else "white")
         self.elapsed.update((game.elapsed or {}).get("black" if as_black else "white"))
         if self.profile is not None:
             self.profile.update(
@@ -92,6 +102,13 @@ class Side:
                 for turn, notes in enumerate(own)
                 if notes is not None
             )
+
+    def _note_borders(self, game: Game, colour: Colour) -> None:
+        self.borders[colour, "games"] += 1
+        if joined_wrong_borders(game, colour):
+            self.borders[colour, "wrong"] += 1
+        elif game.reason == "connected" and game.winner == colour:
+            self.borders[colour, "own"] += 1
 
 
 def seconds_per_move(sides: list[Side]) -> float:

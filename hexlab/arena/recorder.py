@@ -14,6 +14,7 @@ from hexlab.store.games import GameStore
 from hexlab.study.game import key_of
 from hexlab.study.pairing import COLOURS, Fixture
 from hexlab.study.player import Entrant
+from hexlab.study.symptoms import played_on_opening_stone
 from hexlab.support.paths import short_path
 
 #: A player that crashes or plays illegally in so many games, before it has got through any, is
@@ -143,6 +144,11 @@ def _likely_cause(player: Entrant, fixture: Fixture, forfeits: list[_Result]) ->
     is_refused = any("refused 'play" in each for each in details)
     if not (is_refused or any(played.game.reason == "illegal" for _, played in forfeits)):
         return ""
+    if 2 * sum(played_on_opening_stone(played.game) for _, played in forfeits) > len(forfeits):
+        return (
+            "\nIt plays on the stones of the opening. Read all of board.moves, and not only the "
+            "last move, or give openings=none."
+        )
     if not player.is_engine:
         return '\nA move is a name from board.legal_moves, such as "a1".'
     if player.settings["columns"] == "go":

@@ -23,6 +23,8 @@ STONE: dict[Colour, int] = {"black": 1, "white": 2}
 
 MIN_SIZE, MAX_SIZE = 2, 19
 SWAP = "swap-pieces"
+#: Any of these answers of a player or an engine means the swap.
+SWAP_WORDS = (SWAP, "swap-sides", "swap")
 
 
 def opponent(colour: Colour) -> Colour:

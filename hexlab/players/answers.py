@@ -5,6 +5,7 @@ import reprlib
 
 from hexlab.errors import IllegalMoveError, InvalidMoveError
 from hexlab.game.board import Board
+from hexlab.game.cells import SWAP, SWAP_WORDS
 from hexlab.game.decision import Candidate, Decision, candidate_count
 from hexlab.players.protocol import ForfeitError
 from hexlab.study.game import MoveNotes
@@ -14,12 +15,13 @@ _LARGEST = 1e300  # JSON has no infinity
 
 def board_after(board: Board, move: str) -> Board:
     """Raises `ForfeitError` for a resignation or an illegal move."""
+    word = move.strip().lower() if isinstance(move, str) else None
     try:
-        return board.play(move)
+        return board.play(SWAP if word in SWAP_WORDS else move)
     except IllegalMoveError as error:
         raise ForfeitError("illegal", str(error)) from error
     except InvalidMoveError as error:
-        if isinstance(move, str) and move.strip().lower() == "resign":
+        if word == "resign":
             raise ForfeitError("resign", "the player resigned") from error
         raise ForfeitError("illegal", f"{reprlib.repr(move)} is not a move") from error
 

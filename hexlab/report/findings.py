@@ -1,5 +1,6 @@
 """What every view of a run shows: the terminal, the page, a notebook, and the index of studies."""
 
+import logging
 from dataclasses import dataclass
 
 from hexlab.analysis.comparison import own_comparison
@@ -8,6 +9,7 @@ from hexlab.report import caveats, verdicts
 from hexlab.report.commands import retest_command
 from hexlab.report.comparison_words import comparison_table, comparison_verdict
 from hexlab.report.language import speaking
+from hexlab.report.set_up_faults import set_up_faults
 from hexlab.report.table import Table
 from hexlab.report.tables import tables
 from hexlab.report.terminal import print_findings
@@ -36,6 +38,13 @@ def findings(run: Results) -> Findings:
         caveats.repetition_warnings(run.scores),
         [*map(comparison_table, comparisons), *tables(run)],
     )
+
+
+def log_notes(run: Results) -> None:
+    """Tell a script what the command line prints below its table, since a DataFrame does not."""
+    with speaking(run.study.language):
+        for note in (*set_up_faults(run), *caveats.caveats_of(run)):
+            logging.getLogger("hexlab").warning(note)
 
 
 def print_results(run: Results) -> None:

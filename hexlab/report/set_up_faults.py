@@ -1,16 +1,69 @@
 """What the games show of a player that is not set up as its user thinks. The verdict says it."""
 
+from collections import Counter, defaultdict
+from math import sqrt
+
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Side
-from hexlab.report.formatting import duration, listing
+from hexlab.game.cells import Colour
+from hexlab.report.formatting import counted, duration, listing
 from hexlab.report.language import tr
+from hexlab.study.pairing import COLOURS
 
 #: From this multiple of its `time` on, the verdict says that a player has taken too long.
 _OVERRUN = 1.25
+#: The wrong borders must be joined in more than this share of the games with each colour, and so
+#: many standard errors more often than the player's own.
+_WRONG_SHARE, _STANDARD_ERRORS = 0.25, 3
+_MOST_NAMED = 30
 
 
 def set_up_faults(run: Results) -> list[str]:
-    return list(filter(None, [_overruns(run)]))
+    return list(filter(None, [*connection_faults(run), _overruns(run)]))
+
+
+def connection_faults(run: Results) -> list[str]:
+    """Say which players misunderstand the game. More games would tell nothing about them."""
+    sides: dict[str, list[Side]] = defaultdict(list)
+    for side in (each for score in run.distinct_scores for each in (score.a, score.b)):
+        sides[side.label].append(side)
+    return [
+        fault
+        for symptom in (_wrong_borders, _unseen_openings)
+        for fault in list(filter(None, map(symptom, sides, sides.values())))[:_MOST_NAMED]
+    ]
+
+
+def _wrong_borders(player: str, sides: list[Side]) -> str | None:
+    """A weak player may fill a row by habit, but that is the wrong way with only one colour."""
+    counts = sum((side.borders for side in sides), Counter[tuple[Colour, str]]())
+    wrong, own, games = (sum(counts[c, key] for c in COLOURS) for key in ("wrong", "own", "games"))
+    is_common = all(counts[c, "wrong"] > _WRONG_SHARE * counts[c, "games"] for c in COLOURS)
+    # This is the sign test of `wrong` against `own`, in its normal approximation.
+    if not (is_common and wrong - own >= _STANDARD_ERRORS * sqrt(wrong + own)):
+        return None
+    return tr(
+        "{player} seems to aim at the wrong borders: its stones joined the opponent's pair in "
+        "{wrong} of {games} games. In hexlab, Black joins the top and bottom rows, and White joins "
+        "the left and right columns. If the player has it the other way round, transpose its board "
+        "and its moves.",
+        player=player,
+        wrong=f"{wrong:,}",
+        games=f"{games:,}",
+    )
+
+
+def _unseen_openings(player: str, sides: list[Side]) -> str | None:
+    on_opening = sum(side.moves_on_opening for side in sides)
+    if 2 * on_opening <= max(sum(side.forfeits["illegal"] for side in sides), 2):
+        return None
+    return tr(
+        "{player} forfeited {games} by playing on a stone of the opening. Games start from an "
+        "opening, so a player must read all of board.moves, and not only the last move. To start "
+        "from the empty board, give openings=none.",
+        player=player,
+        games=counted(on_opening, "game"),
+    )
 
 
 def _overruns(run: Results) -> str | None:

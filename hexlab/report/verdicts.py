@@ -15,7 +15,7 @@ from hexlab.report.budgets import shared_budgets
 from hexlab.report.formatting import about, both, commas, condition_name, counted, listing, percent
 from hexlab.report.language import tr
 from hexlab.report.scale_words import scale_verdicts
-from hexlab.report.set_up_faults import set_up_faults
+from hexlab.report.set_up_faults import connection_faults, set_up_faults
 from hexlab.stats.power import POWER, games_needed
 from hexlab.stats.win_rate import WIDE_MARGIN
 from hexlab.study.labels import flat_settings
@@ -92,7 +92,8 @@ def _of_matches(run: Results) -> list[str]:
         (score,) = played
         if score.has_same_moves:
             return [same_moves(score)]
-        more = _tuning(run, score), *map(_phases, (score.a, score.b)), _games_to_settle(score)
+        advice = None if connection_faults(run) else _games_to_settle(score)
+        more = _tuning(run, score), *map(_phases, (score.a, score.b)), advice
         return [_verdict(score) + _crashes(score), *(each for each in more if each)]
     first, *rest = _best_value(run, played)
     return [first, _tally(run, played), *rest] if len(played) > 1 else [first]

@@ -73,10 +73,10 @@ def execute(
         with opening as store, interruptible(store):
             play_missing(store, pool, progress=progress)
             pool.release()
-            return report(store)
+            return report(store, as_command=as_command)
 
 
-def report(store: GameStore) -> "Run":
+def report(store: GameStore, *, as_command: bool) -> "Run":
     from hexlab.runs.run import Run  # SciPy and Matplotlib are slow to import
 
     run = Run(store)
@@ -84,6 +84,10 @@ def report(store: GameStore) -> "Run":
         from hexlab.report.files import write_report
 
         write_report(run, store.path)
+    if not as_command:
+        from hexlab.report.findings import log_notes
+
+        log_notes(run)
     return run
 
 

@@ -74,7 +74,7 @@ def execute_tuning(
             play_missing(store, pool, progress=progress)
         if folder:
             _write_findings(plan, trials.tuner, best, folder)
-        return report(store)
+        return report(store, as_command=as_command)
 
 
 def _write_findings(plan: TuningPlan, tuner: Tuner, best: dict[str, Any], folder: Path) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hexlab.errors import HexlabError
 from hexlab.game.board import Board
-from hexlab.game.cells import SWAP, Colour
+from hexlab.game.cells import SWAP, SWAP_WORDS, Colour
 from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
 from hexlab.players.outside.dialect import Dialect
@@ -17,7 +17,6 @@ from hexlab.players.protocol import EngineCrashError, ForfeitError
 
 _QUIT_SECONDS = 1.0
 _LATE_REPLY_SECONDS = 1.0
-_SWAP_WORDS = (SWAP, "swap-sides", "swap")
 
 _Stone = tuple[Colour, str]
 
@@ -145,7 +144,7 @@ class Engine:
     def _judge(self, answer: str, board: Board) -> str:
         if answer in ("resign", "pass"):  # KataHex concedes by passing
             raise ForfeitError("resign", f"the engine {self._process.name} resigned")
-        move = SWAP if answer in _SWAP_WORDS else answer
+        move = SWAP if answer in SWAP_WORDS else answer
         try:
             board.play(move)
         except HexlabError as error:
