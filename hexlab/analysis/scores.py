@@ -34,9 +34,9 @@ class Side:
     illegal_answer: str | None = None
     #: Its forfeits by a move on a stone of the opening.
     moves_on_opening: int = 0
-    #: For a user's player or an engine, by colour: its games, and those in which it joined the
-    #: "wrong" borders first or its "own".
-    borders: Counter[tuple[Colour, str]] = field(default_factory=Counter)
+    #: For a user's player or an engine: its colour in each distinct game, and which borders it
+    #: joined first there: its "own", the "wrong" ones or "none".
+    borders: dict[int, tuple[Colour, str]] = field(default_factory=dict)
     crashes: int = 0
     #: Seconds by the wall clock and by the process's CPU clock, where the journal has them.
     elapsed: Counter[str] = field(default_factory=Counter)
@@ -104,11 +104,9 @@ class Side:
             )
 
     def _note_borders(self, game: Game, colour: Colour) -> None:
-        self.borders[colour, "games"] += 1
-        if joined_wrong_borders(game, colour):
-            self.borders[colour, "wrong"] += 1
-        elif game.reason == "connected" and game.winner == colour:
-            self.borders[colour, "own"] += 1
+        joined = "own" if game.reason == "connected" and game.winner == colour else "none"
+        joined = "wrong" if joined_wrong_borders(game, colour) else joined
+        self.borders[hash((colour, game.moves))] = colour, joined
 
 
 def seconds_per_move(sides: list[Side]) -> float:

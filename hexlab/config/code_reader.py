@@ -10,6 +10,7 @@ No two players get each other's modules:
 
 import ast
 import sys
+import warnings
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, chdir, redirect_stdout, suppress
 from functools import cache
@@ -27,13 +28,14 @@ from hexlab.identity.named_files import content_of
 from hexlab.identity.sources import Source
 from hexlab.study.labels import FOLDER, Definition
 from hexlab.support.child import Child, ChildEndedError
+from hexlab.support.digests import file_digest
 from hexlab.support.nested import values_in
 from hexlab.support.paths import absolute, short_path
 
 _MAX_PROCESSES = 4
 Result = TypeVar("Result")
-#: For each module that a script has imported: its spec, and its text when hexlab first saw it.
-_first_seen: dict[str, tuple[object, bytes]] = {}
+#: For each module that a script has imported: its spec, and its file's digest when hexlab first saw it.
+_first_seen: dict[str, tuple[object, str]] = {}
 
 
 class _Code(NamedTuple):
@@ -121,10 +123,10 @@ class CodeReader:
 
 
 def hand_to_script(space: ModuleSpace) -> None:
-    """Let the script keep the modules. Their text is noted, so that a later edit is seen."""
+    """Let the script keep the modules. Their files are noted, so that a later edit is seen."""
     space.hand_over()
     for name in space.sources.by_name.keys() & sys.modules.keys():
-        _is_current(name, space.sources.by_name[name])
+        _is_edited(name)
 
 
 def _space_for(code: _Code, hidden: Iterable[str] = ()) -> ModuleSpace:
@@ -150,30 +152,35 @@ def _code_of(definition: Definition, config_dir: Path | None) -> _Code:
 def _uses_scripts_modules(code: _Code, sources: dict[str, Source]) -> bool:
     """Tell whether the script has imported modules of the player, in which it may have set values.
 
-    That is not so if a module of the same name is another file, or has been edited since.
+    That is not so if the script's module of that name is another file, or has been edited since.
     """
-    named = {name for name in code.modules if not name.startswith("hexlab.")}
-    with_files = {name for name, source in sources.items() if source.file}
-    common = (named | with_files) & sys.modules.keys()
-    is_current = [_is_current(name, sources[name]) for name in common & with_files]
-    return bool(common) and all(is_current)
-
-
-def _is_current(name: str, source: Source) -> bool:
-    spec = sys.modules[name].__spec__
-    if not (
-        spec and spec.origin and Path(spec.origin).resolve() == Path(source.file or "").resolve()
-    ):
+    named = {name for name in code.modules if not name.startswith("hexlab.")} & sys.modules.keys()
+    files = {name: Path(source.file) for name, source in sources.items() if source.file}
+    common = files.keys() & sys.modules.keys()
+    if list(filter(_is_edited, common)):
         return False
-    if name not in _first_seen or _first_seen[name][0] is not spec:  # a reload makes a new spec
-        _first_seen[name] = spec, source.text
-    return _first_seen[name][1] == source.text
+    # A module that the script has imported has already chosen its own imports.
+    deciding = named or common
+    return bool(deciding) and all(_file_of(n) == files[n].resolve() for n in deciding & common)
+
+
+def _file_of(module: str) -> Path:
+    return Path(vars(sys.modules[module]).get("__file__") or "").resolve()
+
+
+def _is_edited(module: str) -> bool:
+    """Compare an imported module's file with what it was when hexlab first saw that module."""
+    spec, now = sys.modules[module].__spec__, file_digest(_file_of(module))
+    if module not in _first_seen or _first_seen[module][0] is not spec:  # as after a reload
+        _first_seen[module] = spec, now
+    return _first_seen[module][1] != now
 
 
 def _is_function(target: str, sources: dict[str, Source]) -> bool:
     module, _, name = target.rpartition(".")
     if module in sources:
-        with suppress(SyntaxError, ValueError):  # importing the module reports these
+        # Importing the module reports its errors and warnings.
+        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
             statements = ast.parse(sources[module].text).body
             return any(isinstance(e, ast.FunctionDef) and e.name == name for e in statements)
     return module.startswith("hexlab.")

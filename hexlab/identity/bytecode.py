@@ -6,6 +6,7 @@ from itertools import takewhile
 from types import CodeType
 from typing import NamedTuple
 
+from hexlab.identity.layout import without_line_breaks
 from hexlab.support.digests import digest
 
 
@@ -21,6 +22,10 @@ class Outline(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def outline(code: CodeType) -> Outline:
+    return outline_as_compiled(without_line_breaks(code))
+
+
+def outline_as_compiled(code: CodeType) -> Outline:
     steps = [each for each in dis.get_instructions(code) if each.opname != "EXTENDED_ARG"]
     facts: list[object] = [code.co_varnames, code.co_argcount, code.co_exceptiontable.hex()]
     names, imports = [], []
@@ -31,7 +36,7 @@ def outline(code: CodeType) -> Outline:
         else:
             argument = step.argval if step.opcode in dis.hasname else step.arg
         if isinstance(argument, CodeType):
-            inner = outline(argument)
+            inner = outline_as_compiled(argument)
             argument = inner.digest
             names += inner.globals
             imports += inner.imports

@@ -283,6 +283,8 @@ def place_of(value: Any) -> Place | None:
 
 def _is_own_member(name: str, member: object) -> bool:
     """Python and some libraries add their own entries to a class, such as caches."""
+    if name in ("__annotate__", "__annotate_func__"):  # from Python 3.14 on
+        return False
     return isinstance(member, FunctionType) or not (name.endswith("__") or name.startswith("_abc_"))
 
 

@@ -4,16 +4,18 @@ So an edit during a run changes no game, and a cluster's workers need no shared 
 """
 
 import sys
+import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib.abc import MetaPathFinder
-from importlib.machinery import ModuleSpec, SourceFileLoader
-from importlib.util import resolve_name
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import decode_source, resolve_name
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import NamedTuple
 
-from hexlab.identity.bytecode import outline
+from hexlab.identity.bytecode import outline_as_compiled
+from hexlab.identity.layout import imported_texts
 from hexlab.identity.modules import is_from_users_files, is_library_file
 
 
@@ -75,7 +77,8 @@ class Sources(MetaPathFinder):
             spec = sys.modules[name].__spec__ if is_from_users_files(name) else None
         elif parent:
             folders = self._find(parent) and self.by_name[parent].folders
-            spec = _found_by_python(name, folders) if folders else None
+            # Under the full name, Python would look for the parent in `sys.modules`.
+            spec = PathFinder.find_spec(name.rpartition(".")[2], folders) if folders else None
         elif name:
             spec = _found_by_python(name, None)
         return bool(spec and self._record(name, spec, was_imported=name in sys.modules))
@@ -103,7 +106,9 @@ class _Loader(SourceFileLoader):
         self._text = text
 
     def get_code(self, name: str) -> CodeType:
-        return self.source_to_code(self._text, self.path)
+        code = self.source_to_code(self._text, self.path)
+        imported_texts[self.path] = decode_source(self._text)
+        return code
 
 
 def _found_by_python(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
@@ -116,8 +121,10 @@ def _imports_of(name: str, source: Source) -> list[str]:
     parent = name.rpartition(".")[0]
     package = parent if source.folders is None else name
     names = [parent]
-    with suppress(SyntaxError, ValueError):  # importing the module reports these
-        for module in outline(compile(source.text, name, "exec", dont_inherit=True)).imports:
+    # Importing the module reports its errors and warnings.
+    with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+        code = compile(source.text, source.file or name, "exec", dont_inherit=True)
+        for module in outline_as_compiled(code).imports:
             with suppress(ImportError):  # a relative import outside a package
                 names.append(resolve_name(module, package))
     return names

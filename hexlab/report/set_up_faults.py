@@ -1,20 +1,19 @@
 """What the games show of a player that is not set up as its user thinks. The verdict says it."""
 
 from collections import Counter, defaultdict
-from math import sqrt
+
+from scipy.special import bdtrc as binomial_tail
 
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Side
-from hexlab.game.cells import Colour
 from hexlab.report.formatting import counted, duration, listing
 from hexlab.report.language import tr
 from hexlab.study.pairing import COLOURS
 
 #: From this multiple of its `time` on, the verdict says that a player has taken too long.
 _OVERRUN = 1.25
-#: The wrong borders must be joined in more than this share of the games with each colour, and so
-#: many standard errors more often than the player's own.
-_WRONG_SHARE, _STANDARD_ERRORS = 0.25, 3
+#: Correct players were seen to join the wrong borders in up to a fifth of their games.
+_CHANCE_OF_WRONG, _LEVEL = 1 / 3, 0.001
 _MOST_NAMED = 30
 
 
@@ -35,18 +34,20 @@ def connection_faults(run: Results) -> list[str]:
 
 
 def _wrong_borders(player: str, sides: list[Side]) -> str | None:
-    """A weak player may fill a row by habit, but that is the wrong way with only one colour."""
-    counts = sum((side.borders for side in sides), Counter[tuple[Colour, str]]())
-    wrong, own, games = (sum(counts[c, key] for c in COLOURS) for key in ("wrong", "own", "games"))
-    is_common = all(counts[c, "wrong"] > _WRONG_SHARE * counts[c, "games"] for c in COLOURS)
-    # This is the sign test of `wrong` against `own`, in its normal approximation.
-    if not (is_common and wrong - own >= _STANDARD_ERRORS * sqrt(wrong + own)):
+    """A correct player also joins the wrong borders at times, as when it runs along a wall."""
+    counts = Counter(each for side in sides for each in side.borders.values())
+    wrong, own = (sum(counts[colour, kind] for colour in COLOURS) for kind in ("wrong", "own"))
+    games = counts.total()
+    is_beyond_chance = wrong > 0 and binomial_tail(wrong - 1, games, _CHANCE_OF_WRONG) < _LEVEL
+    # A player that fills row after row goes the wrong way with only one colour.
+    with_each_colour = min(counts[colour, "wrong"] for colour in COLOURS) > wrong / 4
+    if not (is_beyond_chance and with_each_colour and wrong > 3 * own):
         return None
     return tr(
         "{player} seems to aim at the wrong borders: its stones joined the opponent's pair in "
-        "{wrong} of {games} games. In hexlab, Black joins the top and bottom rows, and White joins "
-        "the left and right columns. If the player has it the other way round, transpose its board "
-        "and its moves.",
+        "{wrong} of {games} distinct games. In hexlab, Black joins the top and bottom rows, and "
+        "White joins the left and right columns. If the player has it the other way round, "
+        "transpose its board and its moves.",
         player=player,
         wrong=f"{wrong:,}",
         games=f"{games:,}",

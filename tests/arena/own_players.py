@@ -4,6 +4,8 @@ import os
 import time
 from pathlib import Path
 
+import psutil
+
 
 class Nth:
     def __init__(self, index=0):
@@ -27,6 +29,9 @@ class Scripted:
                 time.sleep(0.01)
         if self.act == "die" and self.at in (self.ticket, -1):
             os._exit(1)
+        if self.act == "kill the worker" and self.at == self.ticket:
+            psutil.Process().parent().kill()
+            time.sleep(60)
         if self.act == "raise" and self.at in (self.ticket, -1):
             return {}["my own mistake"]
         return str(rng.choice(board.legal_moves))

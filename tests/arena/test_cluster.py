@@ -23,7 +23,7 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(mine, tickets,
     options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
     with distributed.LocalCluster(n_workers=2, **options) as cluster:
         (mine / "far_players.py").write_bytes((mine / "own_players.py").read_bytes())
-        player = {"_target_": "far_players.Scripted", "act": "die", "at": 6}
+        player = {"_target_": "far_players.Scripted", "act": "kill the worker", "at": 6}
         settings = SMALL | {"config_dir": mine, "backend": "dask"}
         run = hexlab.match(player, scheduler=cluster.scheduler_address, **settings)
         assert len({path.read_text() for path in tickets.iterdir()}) >= 2
@@ -44,7 +44,7 @@ def test_a_lone_worker_plays_the_games_and_dask_is_quiet(mine, tickets, capfd):
     assert list(there.games.moves) == list(hexlab.match("scripted", **settings).games.moves)
 
 
-def test_a_player_that_keeps_killing_its_worker_is_named(mine, tickets):
+def test_a_player_that_keeps_ending_its_process_is_named(mine, tickets):
     player = {"player": "scripted", "act": "die", "at": -1}
     with pytest.raises(HexlabError, match="scripted crashed in each of its first"):
         hexlab.match(player, config_dir=mine, backend="dask", jobs=1, **SMALL | {"games": 2})

@@ -105,6 +105,6 @@ def test_a_player_cannot_escape_a_loss_by_ending_its_process(mine):
 
 
 def test_a_workers_death_is_kept(mine, tickets):
-    player = {"player": "scripted", "act": "die", "at": 3}
+    player = {"player": "scripted", "act": "kill the worker", "at": 3}
     run = hexlab.match(player, config_dir=mine, **SMALL | {"jobs": 2})
     assert "a worker died 1 time" in " ".join(caveats(run.scores))

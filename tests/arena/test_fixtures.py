@@ -48,11 +48,11 @@ def played(monkeypatch):
 
     ids, play = Played(), batches.play
 
-    def counting(fixture, **options):
+    def counting(fixture, hosted):
         if len(ids) == ids.stop_at:
             raise KeyboardInterrupt
         ids.append(fixture.id)
-        return play(fixture, **options)
+        return play(fixture, hosted)
 
     monkeypatch.setattr(batches, "play", counting)
     return ids

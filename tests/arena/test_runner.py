@@ -6,7 +6,7 @@ import pytest
 from joblib import delayed
 
 import hexlab
-from hexlab.arena.workers import local_pool
+from hexlab.arena.workers import worker_processes
 
 pytestmark = pytest.mark.usefixtures("no_report")
 SMALL = {"size": 5, "openings": "random", "jobs": 1}
@@ -106,7 +106,8 @@ def test_a_move_that_cannot_be_played_forfeits(answer, reason):
 
 def test_a_dead_worker_costs_no_game(mine, tickets, caplog):
     settings = SMALL | {"config_dir": mine, "games": 20, "jobs": 2}
-    run = hexlab.match({"player": "scripted", "act": "die", "at": 6}, "random", **settings)
+    killer = {"player": "scripted", "act": "kill the worker", "at": 6}
+    run = hexlab.match(killer, "random", **settings)
     assert "a worker died" in caplog.text
     assert played(run) == played(hexlab.match("scripted", "random", **settings | {"jobs": 1}))
 
@@ -122,6 +123,6 @@ def hoard(_):
 def test_a_worker_that_has_grown_is_replaced_without_a_warning(monkeypatch, recwarn):
     monkeypatch.setenv("LOKY_MAX_MEMORY_LEAK_SIZE", "1e7")
     tasks = (delayed(hoard)(number) for number in range(8))
-    with local_pool(1, isolated=True) as pool, pool.stream(tasks) as results:
+    with worker_processes(1) as pool, pool.stream(tasks) as results:
         workers = list(results)
     assert len(workers) == 8 and len(set(workers)) > 1 and not recwarn.list

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from hexlab.arena import batches
-from hexlab.arena.workers import local_pool
+from hexlab.arena.workers import this_process
 
 
 @pytest.fixture(autouse=True)
@@ -41,11 +41,11 @@ def played(monkeypatch):
     ids, play = Played(), batches.play
     ids.before_game = {}
 
-    def counting(fixture, **options):
+    def counting(fixture, hosted):
         ids.before_game.pop(len(ids), lambda: None)()
         ids.append(fixture.id)
-        return play(fixture, **options)
+        return play(fixture, hosted)
 
     monkeypatch.setattr(batches, "play", counting)
-    monkeypatch.setattr("hexlab.runs.playing.open_pool", lambda *_, **__: local_pool(1))
+    monkeypatch.setattr("hexlab.runs.playing.worker_processes", lambda *_: this_process())
     return ids

@@ -36,7 +36,7 @@ SCRIPT = """
 import sys, hexlab
 {imports}
 import hexlab.runs.playing
-hexlab.runs.playing.report = hexlab.Run
+hexlab.runs.playing.report = lambda store, **_: hexlab.Run(store)
 NAMES = {{"a", "b", "c", "d"}}
 
 def helper(board):

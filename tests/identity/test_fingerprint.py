@@ -69,6 +69,8 @@ class Bot(Base):
         used = HERE, LOCK, RNG, NAMES, PATTERN, TABLE, Side, Node, choice, random.random()
         used = board.play, "x" in {"x", "y"}
         used = hidden(), self.held.HELD, OPTIONS.width, Counter()
+        used = board if rng and used else rng
+        used = max(board, rng)
         return cached() + jitted() + params.SIGN
 """
 FILES = {
@@ -164,3 +166,17 @@ def test_a_jitted_function_is_known_unless_it_leaves_for_python(body, is_all_jit
     scope = {"__name__": "ideas"}
     exec(f"{head}{helpers}@numba.njit\ndef part(cells):\n    {body}", scope)
     assert fingerprint(scope["part"]).is_all_jitted == is_all_jitted
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("@dataclasses.dataclass", "# a comment\n@dataclasses.dataclass"),
+        ("each + 16 for each in", "each\n + 16 for each\n in"),
+        ("cached() + jitted() + params.SIGN", "(cached() +\n jitted()\n + params.SIGN)"),
+        ("board if rng and used else rng", "(board if rng\n and used\n else rng)"),
+        ("max(board, rng)", "max(board,\n rng)"),
+    ],
+)
+def test_comments_and_line_breaks_do_not_count(old, new):
+    assert old in BOT and parts_after() == parts_after(old, new)

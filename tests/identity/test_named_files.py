@@ -1,6 +1,7 @@
 """A file or folder that a setting names is an input, unless it is under `_outputs_`."""
 
 import sys
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
@@ -9,7 +10,8 @@ import pytest
 import hexlab
 from hexlab import HexlabError
 from hexlab.cli.main import main
-from hexlab.identity import inspector, named_files
+from hexlab.config import code_reader
+from hexlab.identity import named_files
 
 SMALL = {"b": "random", "size": 3, "games": 2, "openings": "none", "jobs": 1, "out": "run"}
 READER = """
@@ -136,10 +138,11 @@ def test_many_conditions_read_a_folder_once_and_store_little(monkeypatch):
     for number in range(200):
         Path(f"net/{number}.txt").write_text(str(number))
     reads, read = [], named_files.content_of
-    monkeypatch.setattr(inspector, "content_of", lambda *a: reads.append(a) or read(*a))
-    player = {"_target_": "reader.Reader", "book": "net"}
+    monkeypatch.setattr(code_reader, "content_of", lambda *a: reads.append(a) or read(*a))
+    monkeypatch.syspath_prepend("mine")  # the class is then read in this process
+    player = {"player": import_module("reader").Reader, "book": "net"}
     hexlab.sweep({"a.step": range(40)}, a=player, config_dir="mine", **SMALL)
-    assert len(reads) == len(set(reads))
+    assert reads and len(reads) == len(set(reads))
     assert Path("run/run.json").stat().st_size < 40 * 2000
 
 
@@ -172,3 +175,13 @@ def test_a_file_counts_though_a_scripts_global_has_its_name(monkeypatch):
     Path("book").write_text("2")
     with pytest.raises(HexlabError, match="a's file book has changed"):
         hexlab.match(player, resume=True, **SMALL)
+
+
+def test_a_file_that_a_constructors_default_names_is_an_input():
+    child = "class Child(Reader):\n    def __init__(self, **settings):\n        pass\n"
+    Path("mine/reader.py").write_text(READER.replace("None", "'net/weights.txt'") + child)
+    terms = SMALL | {"config_dir": "mine", "resume": True}
+    hexlab.match("reader.Child", **terms)
+    Path("net/weights.txt").write_text("2")
+    with pytest.raises(HexlabError, match=r"a's file weights\.txt has changed"):
+        hexlab.match("reader.Child", **terms)

@@ -162,7 +162,6 @@ def test_a_timed_part_whose_constant_comes_from_the_environment_has_changed(caps
     monkeypatch.setenv("SIGN", "1")
     hexlab.match(player, jobs=1, **settings)
     monkeypatch.setenv("SIGN", "-1")
-    del sys.modules["ideas"]  # as in a new process
     with pytest.raises(HexlabError, match=r"ideas\.SIGN"):
         hexlab.match(player, jobs=1, **settings)
 
@@ -195,7 +194,7 @@ def test_after_an_edit_of_hexlab_itself_its_players_are_unknown(tmp_path):
     for name in "hexlab", "configs":
         shutil.copytree(root / name, tmp_path / "clone" / name)
     script = (
-        "import sys, hexlab, hexlab.runs.playing; hexlab.runs.playing.report = lambda _: None\n"
+        "import sys, hexlab, hexlab.runs.playing as p; p.report = lambda *_, **__: None\n"
         "hexlab.match('random', 'random', size=3, games=2, jobs=1, openings='none', out='run',"
         " resume='resume' in sys.argv)"
     )
@@ -270,3 +269,14 @@ def make(edit, number):
         Path("checkpoint").unlink()
     elif edit == "checkpoint":
         Path("checkpoint").touch()
+
+
+def test_a_version_is_no_knowledge_of_edited_code():
+    player = {"player": "greedy", "evaluation": "ideas.centre", "_version_": 1}
+    terms = {"b": "random", "size": 3, "games": 2, "config_dir": "mine", "out": "run"}
+    for _ in range(2):
+        hexlab.match(player, **terms)
+    Path("mine/ideas.py").write_text(PART.format(sign=-1))
+    with pytest.raises(HexlabError, match=r"(?s)though its _version_ has not.*--resume"):
+        hexlab.match(player, **terms)
+    assert len(hexlab.match(player, resume=True, **terms | {"games": 4}).games) == 4

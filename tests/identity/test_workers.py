@@ -145,3 +145,32 @@ for INDEX, player in (0, Mine), (1, Mine()), (2, Mine), (0, Mine()):
 """
     moves = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert moves.split() == ["a1", "b1", "c1", "a1"]
+
+
+ANNOTATED = """
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hexlab import Board
+
+class Base(ABC):
+    @abstractmethod
+    def choose(self, board, rng): ...
+
+class Nth(Base):
+    index: int = 1
+
+    def __init__(self, start: Board | None = None):
+        pass
+
+    def choose(self, board: Board, rng) -> str:
+        return board.legal_moves[self.index % len(board.legal_moves)]
+"""
+
+
+def test_annotations_are_not_evaluated_or_sent(bot):
+    postponed = "from __future__ import annotations" if sys.version_info < (3, 14) else ""
+    Path("mine/annotated.py").write_text(postponed + ANNOTATED)
+    assert first_move("annotated.Nth", jobs=1) == "b1"
+    assert first_move(import_module("annotated").Nth(), jobs=2) == "b1"

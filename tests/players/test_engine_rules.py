@@ -268,7 +268,7 @@ def test_the_log_has_limits(monkeypatch, caplog):
 @pytest.mark.parametrize(
     ("a", "settings", "message"),
     [
-        ("uct", {"log_engines": True, "out": "run"}, "no player is an outside engine"),
+        ("uct", {"log_engines": True, "out": "run"}, "no player is an engine"),
         (None, {"log_engines": True}, "needs a run folder"),
         (None, {"a.working_dir": "nowhere"}, "there is no folder .*nowhere"),
     ],

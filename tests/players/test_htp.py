@@ -148,7 +148,7 @@ def test_a_refused_setup_line_is_the_users_mistake(fake):
 
 
 def test_an_idle_engine_is_told_to_quit(fake, monkeypatch):
-    monkeypatch.setattr(pool, "IDLE_SECONDS", 0.01)
+    monkeypatch.setattr(pool._idle, "_seconds", 0.01)
     fake.move()
     assert fake.all_end()
     assert fake.heard()[-1] == "quit"
