@@ -12,7 +12,7 @@ from pathlib import Path
 import matplotlib
 import pytest
 
-from hexlab.arena.workers import local_pool
+from hexlab.arena.workers import this_process
 from hexlab.cli.main import main
 from hexlab.cli.run_settings import MEANINGS
 from hexlab.config import studies
@@ -63,7 +63,7 @@ def small(monkeypatch, tmp_path):
         )
 
     monkeypatch.setattr(Limit, "__init__", shorter)
-    monkeypatch.setattr("hexlab.runs.playing.open_pool", lambda *_, **__: local_pool(1))
+    monkeypatch.setattr("hexlab.runs.playing.worker_processes", lambda *_: this_process())
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
     matplotlib.use("agg")

@@ -34,7 +34,7 @@ from hexlab.support.paths import absolute, short_path
 
 _MAX_PROCESSES = 4
 Result = TypeVar("Result")
-#: For each module that a script has imported: its spec, and its file's digest when hexlab first saw it.
+#: For each module of a script's: its spec, and the digest of its file when hexlab first saw it.
 _first_seen: dict[str, tuple[object, str]] = {}
 
 
@@ -99,7 +99,8 @@ class CodeReader:
             preview.sources.follow_imports(code.modules)
         sources = preview.sources.by_name
         if code.is_in_memory or (not code.folder and _uses_scripts_modules(code, sources)):
-            return Inspector(_space_for(code), self._content_of, is_as_imported=False)
+            shared = _space_for(code, is_shared=True)
+            return Inspector(shared, self._content_of, is_as_imported=False)
         if self._starts_processes and code.target and not _is_function(code.target, sources):
             if self._call_in_process(code, _is_class, {"_target_": code.target}):
                 return None
@@ -129,9 +130,12 @@ def hand_to_script(space: ModuleSpace) -> None:
         _is_edited(name)
 
 
-def _space_for(code: _Code, hidden: Iterable[str] = ()) -> ModuleSpace:
-    folders = (each for each in (code.folder, code.config_dir, *sys.path) if each is not None)
-    return ModuleSpace((str(absolute(each)) for each in folders), code.folder, hidden=hidden)
+def _space_for(code: _Code, hidden: Iterable[str] = (), *, is_shared: bool = False) -> ModuleSpace:
+    """The player's folders come first on the path, unless a script has already placed them."""
+    path = [str(absolute(each)) for each in sys.path]
+    folders = [str(each) for each in (code.folder, code.config_dir) if each]
+    first = [each for each in folders if not (is_shared and each in path)]
+    return ModuleSpace([*first, *path], code.folder, hidden=hidden)
 
 
 def _code_of(definition: Definition, config_dir: Path | None) -> _Code:

@@ -58,6 +58,7 @@ import utils
 
 @numba.njit
 def search(cells, mover, search):
+    search.goes_on()
     return utils.NUMBER if cells[0, utils.NUMBER] == 0 else np.argmin(cells)
 
 @numba.njit
