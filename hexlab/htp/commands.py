@@ -18,7 +18,7 @@ from hexlab.htp import analyses
 from hexlab.htp.clocks import Clocks
 from hexlab.htp.position import SWAP_SIDES, Position
 from hexlab.players.protocol import ForfeitError
-from hexlab.players.remote import seat_for
+from hexlab.players.remote import seat_for, stop_idle_hosts
 from hexlab.study.player import Entrant
 
 _COLOURS: dict[str, Colour] = {"b": "black", "black": "black", "w": "white", "white": "white"}
@@ -76,6 +76,7 @@ class Commands:
 
     def close(self) -> None:
         self._open_player.close()
+        stop_idle_hosts()
 
     @property
     def _position(self) -> Position:
@@ -86,7 +87,7 @@ class Commands:
         return self._position.board(to_move, swap=self._allow_swap)
 
     def _new_game(self, size: int) -> None:
-        self.close()
+        self._open_player.close()
         seat = seat_for(self._spec, size, self._rng.spawn(1)[0])
         self._seat = self._open_player.enter_context(seat)
         self._clocks.reset()

@@ -52,7 +52,7 @@ class _Host(Child):
             self._output.truncate()
 
 
-_idle = IdleProcesses[_Host](lambda host: host.stop(), seconds=600.0)
+_idle = IdleProcesses[_Host](_Host.finish, seconds=600.0)
 stop_idle_hosts = _idle.dismiss_all
 
 

@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from subprocess import PIPE, Popen
+from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Thread
 from typing import IO, Any, cast
 
@@ -23,6 +23,7 @@ from hexlab.support.guard import (
 )
 
 _ENDED = object()
+_SECONDS_TO_FINISH = 2.0
 #: In the child, the pipe to its parent.
 _to_parent: IO[bytes]
 
@@ -62,6 +63,13 @@ class Child:
             self.stop()
             raise ChildEndedError
         return message
+
+    def finish(self) -> None:
+        """End a process that is waiting. It gets a moment to close its files."""
+        with suppress(OSError, TimeoutExpired):
+            cast(IO[bytes], self._process.stdin).close()
+            self._process.wait(_SECONDS_TO_FINISH)
+        self.stop()
 
     def memory(self) -> int:
         """Measure the bytes that the process holds."""

@@ -61,10 +61,10 @@ def test_a_fault_in_one_thread_stops_the_others():
 
 
 def test_the_default_jobs_allow_for_threads(monkeypatch):
-    asked, open_pool = [], hexlab.runs.playing.open_pool
+    asked = []
     monkeypatch.setattr("hexlab.runs.playing.cpu_count", lambda: 7)
     monkeypatch.setattr(
-        "hexlab.runs.playing.open_pool", lambda n, *a, **k: asked.append(n) or open_pool(1, *a, **k)
+        "hexlab.runs.playing.worker_processes", lambda n, _: asked.append(n) or this_process()
     )
     hexlab.match({"player": "rave", "threads": 3, "playouts": 9}, "random", size=3, games=8)
     assert asked == [2]
