@@ -3,6 +3,7 @@ from numpy.random import default_rng
 
 import hexlab.runs.api
 from hexlab import Board
+from hexlab.arena.workers import this_process
 from hexlab.config.players import resolve_player
 from hexlab.game.cells import cell_index
 from hexlab.search.limit import Limit
