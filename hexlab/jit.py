@@ -12,12 +12,12 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from hexlab.compiler.search.empty_cells import EmptyCells
+from hexlab.compiler.search.search import Search
+from hexlab.compiler.search.tree import Tree
 from hexlab.kernels.distances import FAR, PATHS, SHORTEST, TWO_DISTANCE, find_distances, point_at
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, WHITE, Stones, signed
 from hexlab.kernels.neighbours import neighbours
-from hexlab.kernels.own_search.empty_cells import EmptyCells
-from hexlab.kernels.own_search.search import Search
-from hexlab.kernels.own_search.tree import Tree
 from hexlab.kernels.playouts.on_cells import BUFFER, black_has_won, copy_in, copy_out, fill, has_won
 from hexlab.kernels.pointers import on_stack
 

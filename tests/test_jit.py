@@ -9,8 +9,8 @@ from scipy.stats import binomtest
 
 import hexlab
 from hexlab import Board, jit
+from hexlab.compiler.bounds import with_bounds_checks
 from hexlab.game.cells import STONE
-from hexlab.kernels.bounds import with_bounds_checks
 from tests.kernels.test_uct import exact_chance_for_black
 from tests.positions import random_game, random_position
 

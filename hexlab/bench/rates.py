@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from hexlab.bench import own_functions
+from hexlab.bench import user_functions
 from hexlab.bench.network import network_rates
 from hexlab.bench.parts import parts_rates
 from hexlab.bench.timing import calls_a_second
@@ -22,7 +22,7 @@ from hexlab.kernels.circuit.candidates import Circuits
 from hexlab.kernels.playouts.uniform import count_black_wins
 from hexlab.players.base import BuiltinPlayer
 from hexlab.players.protocol import Player
-from hexlab.search.alphabeta import AlphaBetaSearch
+from hexlab.search.alphabeta_search import AlphaBetaSearch
 from hexlab.search.limit import Limit
 
 #: Each ratio, as (hexlab's rate, the peer's).
@@ -66,7 +66,7 @@ def measure_position(board: Board, effort: float, rng: np.random.Generator) -> d
         "uct_1m": simulations(load_player("uct", playouts=long), long),
         "uct_10k": simulations(load_player("uct", playouts=short), short),
         "uct_jitted": simulations(
-            load_player("uct", playouts=short, playout=own_functions.jitted_playout), short
+            load_player("uct", playouts=short, playout=user_functions.jitted_playout), short
         ),
     }
     rates["fixed_share"] = (
@@ -82,8 +82,8 @@ def measure_position(board: Board, effort: float, rng: np.random.Generator) -> d
         "evaluate_moves": calls_a_second(partial(evaluate_moves, board), 0.1 * effort),
         "scipy": _scipy_rate(board, 0.1 * effort),
         **_alphabeta(board, seconds=effort),
-        "jitted_call": own_functions.added_microseconds(board, 0.3 * effort, jitted=True),
-        "python_call": own_functions.added_microseconds(board, 0.3 * effort, jitted=False),
+        "jitted_call": user_functions.added_microseconds(board, 0.3 * effort, jitted=True),
+        "python_call": user_functions.added_microseconds(board, 0.3 * effort, jitted=False),
         **network_rates(board, 0.5 * effort, rng),
         "rave_threads": _threads_gain("rave", board, 0.5 * effort, rng),
         "zero_threads": _threads_gain("zero", board, 0.5 * effort, rng),

@@ -13,7 +13,7 @@ from hexlab.config.catalogue import compose_player
 from hexlab.config.studies import plan_study
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE
-from hexlab.kernels.trees.uct import UctTree
+from hexlab.kernels.trees.ucb1_tree import UctTree
 from hexlab.store.games import GameStore
 
 

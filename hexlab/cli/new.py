@@ -39,8 +39,8 @@ def register(commands: Commands) -> None:
 
 def _new(arguments: Namespace) -> None:
     from hexlab.config.catalogue import recipe_files
-    from hexlab.config.messages import unknown
     from hexlab.store.places import safe_name
+    from hexlab.study.messages import unknown
     from hexlab.support.files import writing
     from hexlab.support.shell import quoted
     from hexlab.support.user_functions import RECIPES

@@ -7,9 +7,9 @@ from typing import Any
 
 from hexlab.config.composition import compose
 from hexlab.config.interpolation import resolved
-from hexlab.config.messages import unknown
 from hexlab.config.paths import with_absolute_paths
 from hexlab.errors import HexlabError
+from hexlab.study.messages import unknown
 from hexlab.support.yaml_files import read_yaml
 
 # A wheel has these folders inside the package; a clone has them beside it.

@@ -3,14 +3,14 @@
 import logging
 from pathlib import Path
 
-from hexlab.config.clocks import as_clock
-from hexlab.config.code_reader import CodeReader
 from hexlab.config.definitions import define_player, with_changes
 from hexlab.config.grid import names_later
 from hexlab.config.interpolation import is_interpolation, resolved
 from hexlab.config.players import accepts
 from hexlab.config.settings import SIDES, Settings, parts_of
 from hexlab.errors import HexlabError
+from hexlab.loading.clocks import as_clock
+from hexlab.loading.code_reader import CodeReader
 from hexlab.study.labels import Definition
 
 MAX_PLAYERS = 100

@@ -11,14 +11,14 @@ from omegaconf.errors import OmegaConfBaseException
 from pydantic import BaseModel
 
 from hexlab.config.catalogue import builtin_classes, compose_player, player_files
-from hexlab.config.clocks import as_clock
-from hexlab.config.interpolation import first_line, unresolved
-from hexlab.config.messages import unknown
+from hexlab.config.interpolation import first_line
 from hexlab.config.paths import with_absolute_paths, with_found_paths
 from hexlab.errors import HexlabError
+from hexlab.loading.clocks import as_clock
 from hexlab.parts.part import KINDS
 from hexlab.study.labels import FOLDER, IDENTITY, Definition
-from hexlab.study.values import by_name
+from hexlab.study.messages import unknown
+from hexlab.study.values import by_name, unresolved
 from hexlab.support.nested import map_values
 from hexlab.support.paths import absolute
 from hexlab.support.user_functions import name_of

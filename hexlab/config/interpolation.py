@@ -9,7 +9,7 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from hexlab.errors import HexlabError
-from hexlab.study.values import Resolved, without_secrets
+from hexlab.study.values import Resolved, escaped, unresolved
 from hexlab.support.nested import map_text, map_values, texts_in
 
 # In these, text that only looks like an interpolation, such as a shell's ${HOME}, stays text.
@@ -43,15 +43,6 @@ def resolved(settings: Settings, only: Iterable[str] | None = None) -> Settings:
     return dict(_resolve(wanted, config, (), secrets))
 
 
-def unresolved(value: Any) -> Any:
-    """Write the value as a file must hold it, with `${oc.env:NAME}` for the environment's text."""
-
-    def source(text: str) -> str:
-        return without_secrets(_escaped(text), text.secrets) if isinstance(text, Resolved) else text
-
-    return map_text(value, source)
-
-
 def parseable(value: Any) -> Any:
     """Escape text with a broken `${`, for which OmegaConf would refuse the whole config."""
 
@@ -60,7 +51,7 @@ def parseable(value: Any) -> Any:
             if "${" in text:
                 OmegaConf.create([text])
         except OmegaConfBaseException:
-            return _escaped(text)
+            return escaped(text)
         return text
 
     return map_text(value, checked)
@@ -95,10 +86,6 @@ def _value_of(text: str, node: Any, path: tuple[Any, ...], secrets: dict[str, st
     if isinstance(found, str) and len(found) > _MAX_LENGTH:
         raise HexlabError(f"{name} resolves to more than {_MAX_LENGTH:,} characters")
     return map_values(map_text(found, lambda each: Resolved(each, secrets)), _released)
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"(\\*)\$\{", r"\1\1\\${", text)
 
 
 def _held(value: object) -> object:

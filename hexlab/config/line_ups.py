@@ -4,14 +4,14 @@ from collections.abc import Collection
 from itertools import combinations, count
 from pathlib import Path
 
-from hexlab.config.code_reader import CodeReader
 from hexlab.config.definitions import with_changes
 from hexlab.config.effects import unused_settings
-from hexlab.config.messages import unknown
 from hexlab.config.players import check_player
 from hexlab.config.settings import SIDES, Settings
 from hexlab.errors import HexlabError
+from hexlab.loading.code_reader import CodeReader
 from hexlab.study.labels import Definition, distinct_labels, flat_settings
+from hexlab.study.messages import unknown
 from hexlab.study.player import Entrant, with_twins_numbered
 
 

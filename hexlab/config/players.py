@@ -9,7 +9,11 @@ from typing import Any
 import numpy as np
 
 from hexlab.config.catalogue import compose_player, player_files, recipe_files
-from hexlab.config.classes import (
+from hexlab.config.definitions import as_folder, define_player, plain, with_changes
+from hexlab.config.paths import with_absolute_paths
+from hexlab.errors import HexlabError
+from hexlab.identity.inspector import Inspector
+from hexlab.loading.classes import (
     check_names,
     entrant_of_class,
     parameters_of,
@@ -17,18 +21,14 @@ from hexlab.config.classes import (
     settings_and_clock,
     target_of,
 )
-from hexlab.config.code_reader import CodeReader, hand_to_script
-from hexlab.config.definitions import as_folder, define_player, plain, with_changes
-from hexlab.config.identity import ABOUT, Makeup, entrant_from, own_settings
-from hexlab.config.imports import with_functions
-from hexlab.config.messages import unknown, validated
-from hexlab.config.paths import with_absolute_paths
-from hexlab.errors import HexlabError
-from hexlab.identity.inspector import Inspector
+from hexlab.loading.code_reader import CodeReader, hand_to_script
+from hexlab.loading.imports import with_functions
+from hexlab.loading.makeup import ABOUT, Makeup, entrant_from, own_settings
 from hexlab.parts.part import read_part
-from hexlab.players.own_search import BUDGET, SearchFunction
 from hexlab.players.protocol import Player
+from hexlab.players.search_function import BUDGET, SearchFunction
 from hexlab.study.labels import MAX_LABEL, Definition
+from hexlab.study.messages import unknown, validated
 from hexlab.study.player import Entrant, PlayerFactory
 from hexlab.study.values import Resolved, by_name
 from hexlab.support.copies import Original

@@ -7,16 +7,16 @@ from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from hexlab.config.code_reader import CodeReader
 from hexlab.config.effects import unused_settings
 from hexlab.config.line_ups import entrants
-from hexlab.config.messages import validated
 from hexlab.config.players import accepts, check_player
 from hexlab.config.settings import SIDES, Settings
 from hexlab.errors import HexlabError
+from hexlab.loading.code_reader import CodeReader
 from hexlab.players.settings import Playouts
 from hexlab.study.labels import Definition
 from hexlab.study.ladders import Units, design
+from hexlab.study.messages import validated
 from hexlab.study.player import Entrant, with_twins_numbered
 from hexlab.study.scale import Rung, Scale, Unit
 

@@ -8,13 +8,13 @@ from typing import Any, Literal, cast, get_args
 from pydantic import BaseModel, ConfigDict, Field
 
 from hexlab.config.catalogue import CONFIGS
-from hexlab.config.clocks import checked_clock
 from hexlab.config.definitions import plain
-from hexlab.config.messages import unknown, validated
 from hexlab.config.overrides import Sweep, parse_value
 from hexlab.errors import HexlabError
 from hexlab.game.cells import MAX_SIZE, MIN_SIZE
+from hexlab.loading.clocks import checked_clock
 from hexlab.study.labels import IDENTITY
+from hexlab.study.messages import unknown, validated
 from hexlab.study.pairing import (
     BUILT_IN_OPENINGS,
     Keep,

@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from hexlab.arena.openings import describe_openings
 from hexlab.config.catalogue import compose_player
-from hexlab.config.code_reader import CodeReader
 from hexlab.config.conditions import as_tree, defined_players
 from hexlab.config.definitions import as_folder, storable
 from hexlab.config.effects import check_effects
@@ -20,9 +19,8 @@ from hexlab.config.grid import (
     names_later,
     with_players_defined,
 )
-from hexlab.config.interpolation import is_interpolation, resolved, unresolved
+from hexlab.config.interpolation import is_interpolation, resolved
 from hexlab.config.line_ups import entrants, meetings
-from hexlab.config.messages import unknown
 from hexlab.config.paths import with_absolute_paths, with_found_paths
 from hexlab.config.scales import ScaledPlayers, scaled_players
 from hexlab.config.settings import (
@@ -38,11 +36,13 @@ from hexlab.config.settings import (
     keys_set_by,
 )
 from hexlab.errors import HexlabError
+from hexlab.loading.code_reader import CodeReader
+from hexlab.study.messages import unknown
 from hexlab.study.pairing import Condition, Pairing
 from hexlab.study.player import Entrant
 from hexlab.study.scale import Scale
 from hexlab.study.study import Study
-from hexlab.study.values import by_name
+from hexlab.study.values import by_name, unresolved
 
 MAX_PAIRINGS = 5_000
 Kind = Literal["match", "sweep", "tournament", "scale"]

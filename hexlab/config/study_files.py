@@ -6,10 +6,10 @@ from typing import Any
 
 from hexlab.config.catalogue import study_files
 from hexlab.config.composition import compose
-from hexlab.config.messages import unknown
 from hexlab.config.paths import with_absolute_paths
 from hexlab.config.settings import SIDES, Settings, overridden
 from hexlab.errors import HexlabError
+from hexlab.study.messages import unknown
 from hexlab.support.paths import absolute
 from hexlab.support.yaml_files import read_yaml
 

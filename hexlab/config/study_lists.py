@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hexlab.config.code_reader import CodeReader
 from hexlab.config.settings import Settings, checked_language, overridden
 from hexlab.config.studies import Plan, plan_with
 from hexlab.config.study_files import find_study, read_study, read_with_defaults, study_path
 from hexlab.errors import HexlabError
+from hexlab.loading.code_reader import CodeReader
 from hexlab.store.places import default_folder, folder_named, safe_name
 from hexlab.study.study import Language
 

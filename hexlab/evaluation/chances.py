@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator, default_rng
 from numpy.typing import NDArray
 
-from hexlab.evaluation.candidates import new_evaluation
+from hexlab.evaluation.choice import new_evaluation
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, cell_names, opponent
 from hexlab.kernels.evaluations import Evaluation

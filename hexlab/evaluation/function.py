@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.kernels import own_evaluation
+from hexlab.compiler.evaluation_step import STEP
+from hexlab.compiler.hooks import Hook
+from hexlab.kernels import evaluation_batch
 from hexlab.kernels.compilation import compile_kernels, new_struct
-from hexlab.kernels.hooks import Hook
 from hexlab.parts.part import Part
 
 
@@ -13,15 +14,15 @@ class EvaluationFunction:
     """Takes many positions at a time, so that compiled code can call a jitted function."""
 
     def __init__(self, part: Part) -> None:
-        compile_kernels(own_evaluation.__name__)
-        self._batch = batch = new_struct(own_evaluation.BATCH)
-        self._hook = Hook(part, own_evaluation.STEP, batch["hook"], batch)
+        compile_kernels(evaluation_batch.__name__)
+        self._batch = batch = new_struct(evaluation_batch.BATCH)
+        self._hook = Hook(part, STEP, batch["hook"], batch)
 
     def __call__(
         self, positions: NDArray[np.int8], mover: int, values: NDArray[np.float64]
     ) -> None:
         self._hook.data, cells = positions, positions.reshape(-1)
-        if not own_evaluation.evaluate(self._batch, cells, positions.shape[1], mover, values):
+        if not evaluation_batch.evaluate(self._batch, cells, positions.shape[1], mover, values):
             if self._hook.has_failed:
                 self._hook.raise_error()
             raise self._hook.part.fault("must return a number, not nan")

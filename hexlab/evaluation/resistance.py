@@ -3,7 +3,7 @@
 import math
 import threading
 
-from hexlab.evaluation.candidates import named_candidates
+from hexlab.evaluation.choice import named_candidates
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, Colour, cell_names
 from hexlab.game.decision import Candidate

@@ -82,3 +82,17 @@ def struct_at(kind: Any) -> Any:
         return builder.inttoptr(arguments[0], context.get_value_type(kind))
 
     return instruction(lambda _, address: (kind(types.int64), emit))
+
+
+@instruction
+def square(_: Any, cells: Any, size: Any, is_writable: Any) -> Any:
+    """The start of a flat array of cells, as a square array."""
+    result = types.Array(types.int8, 2, "C", readonly=not is_writable.literal_value)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(cells)(context, builder, arguments[0]).data
+        array, one = context.make_array(result)(context, builder), arguments[1].type(1)
+        populate_array(array, data, [arguments[1]] * 2, [arguments[1], one], one, None)
+        return array._getvalue()
+
+    return result(cells, types.intp, is_writable), emit

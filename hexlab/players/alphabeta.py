@@ -5,13 +5,13 @@ from typing import Annotated
 from numpy.random import Generator
 from pydantic import Field
 
-from hexlab.evaluation.candidates import new_evaluation
+from hexlab.evaluation.choice import new_evaluation
 from hexlab.game.board import Board
 from hexlab.game.decision import Decision
 from hexlab.players.base import PlayerSettings, Unused
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import Cutoff, Depth, EvaluationChoice, MaxCandidates, Seconds
-from hexlab.search.alphabeta import AlphaBetaSearch
+from hexlab.search.alphabeta_search import AlphaBetaSearch
 from hexlab.search.limit import Limit
 
 

@@ -4,7 +4,7 @@ from math import inf
 
 from numpy.random import Generator
 
-from hexlab.evaluation.candidates import deferred_candidates, new_evaluation
+from hexlab.evaluation.choice import deferred_candidates, new_evaluation
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE, cell_names
 from hexlab.game.decision import Decision

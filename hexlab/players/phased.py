@@ -15,11 +15,11 @@ from hexlab.players.base import Unused
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import PhaseRuleChoice, Threshold
 from hexlab.players.uct import UctSettings
-from hexlab.search.alphabeta import AlphaBetaSearch
+from hexlab.search.alphabeta_search import AlphaBetaSearch
 from hexlab.search.limit import Limit
 from hexlab.search.parts_tree import TREE_PARTS
 from hexlab.search.phase_rules import CountRule, PhaseRule, new_phase_rule
-from hexlab.search.uct import MixAt, MixedUctSearch
+from hexlab.search.uct_search import MixAt, MixedUctSearch
 
 _Searches = tuple[PhaseRule, AlphaBetaSearch, MixedUctSearch]
 

@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from hexlab.evaluation.candidates import deferred_candidates
+from hexlab.evaluation.choice import deferred_candidates
 from hexlab.game.board import Board
 from hexlab.game.decision import Decision, revised
 from hexlab.players.alphabeta import AlphaBetaSettings
@@ -10,7 +10,7 @@ from hexlab.players.base import Unused
 from hexlab.players.rave import RaveSettings
 from hexlab.players.searching import SearchingPlayer
 from hexlab.players.settings import PhaseRuleChoice, Threshold
-from hexlab.search.alphabeta import AlphaBetaSearch
+from hexlab.search.alphabeta_search import AlphaBetaSearch
 from hexlab.search.limit import Limit
 from hexlab.search.phase_rules import CountRule, PhaseRule, new_phase_rule
 from hexlab.search.rave import RaveSearch

@@ -5,16 +5,16 @@ from typing import Annotated, Any
 from numpy.random import default_rng
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 
-from hexlab.evaluation.candidates import new_evaluation
+from hexlab.evaluation.choice import new_evaluation
 from hexlab.evaluation.onnx_data import with_external_data
 from hexlab.game.board import Board
 from hexlab.game.cells import STONE
 from hexlab.parts.part import KINDS, read_part
-from hexlab.search.alphabeta import LONGEST_GAME
+from hexlab.search.alphabeta_search import LONGEST_GAME
 from hexlab.search.limit import Limit
 from hexlab.search.parts_tree import TREE_PARTS
 from hexlab.search.phase_rules import CountRule, new_phase_rule
-from hexlab.search.uct import UctSearch
+from hexlab.search.uct_search import UctSearch
 from hexlab.study.values import by_name
 from hexlab.support.files import LoadedFile
 from hexlab.support.nested import values_in

@@ -20,7 +20,7 @@ from hexlab.players.settings import (
 )
 from hexlab.search.limit import Limit
 from hexlab.search.parts_tree import TREE_PARTS, Widening
-from hexlab.search.uct import UctSearch
+from hexlab.search.uct_search import UctSearch
 
 
 class UctSettings(PlayerSettings):

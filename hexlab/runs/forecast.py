@@ -5,12 +5,12 @@ from pathlib import Path
 
 from joblib import cpu_count
 
-from hexlab.arena.resuming import taken_over
 from hexlab.arena.schedule import Schedule
 from hexlab.arena.workers import local_pool
 from hexlab.config.studies import Plan
 from hexlab.runs.pace import Pace
 from hexlab.runs.playing import jobs_for, machine_for
+from hexlab.runs.resuming import load_and_check_folder
 from hexlab.runs.timing import with_stored_times
 from hexlab.stats.power import detectable_rate
 from hexlab.store.games import GameStore
@@ -39,7 +39,9 @@ def forecast(plan: Plan, folder: Path | None, *, resume: bool = False) -> Foreca
     """What `execute` would do with the same arguments. Nothing is written."""
     plan = with_stored_times(plan, folder)
     study, machine = _with_guessed_times(plan).study, machine_for(plan)
-    store = taken_over(folder, study, machine, resume=resume) if folder else GameStore(study)
+    store = (
+        load_and_check_folder(folder, study, machine, resume=resume) if folder else GameStore(study)
+    )
     schedule = Schedule(store)
     missing = schedule.missing_games()
     wanted = list({each.key: each for each in store.study.pairings if missing[each.key]}.values())

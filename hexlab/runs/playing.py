@@ -11,13 +11,13 @@ from joblib import cpu_count
 
 from hexlab.arena.checks import prepare
 from hexlab.arena.cluster import dask_pool
-from hexlab.arena.resuming import Machine, check_goes_on, chosen_folder, open_store
 from hexlab.arena.runner import play_missing
 from hexlab.arena.workers import Pool, this_process, worker_processes
 from hexlab.config.studies import Plan
 from hexlab.identity.bundle import Packed
 from hexlab.identity.source import check_source_unchanged
 from hexlab.report.openings_used import partial_use
+from hexlab.runs.resuming import Machine, check_resumable, chosen_folder, open_store
 from hexlab.runs.timing import with_measured_times, with_stored_times
 from hexlab.store.games import GameStore
 from hexlab.store.places import default_folder
@@ -42,7 +42,7 @@ class Interrupted(KeyboardInterrupt):
 
 def folder_for(plan: Plan, *, resume: bool) -> Path:
     """Where a command plays: in `out`, or else in a folder under `results`."""
-    check = partial(check_goes_on, study=plan.study, machine=machine_for(plan), resume=resume)
+    check = partial(check_resumable, study=plan.study, machine=machine_for(plan), resume=resume)
     return plan.execution.out_folder or chosen_folder(
         default_folder(plan.study), check, resume=resume
     )

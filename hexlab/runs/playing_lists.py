@@ -4,11 +4,11 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
-from hexlab.arena.resuming import check_goes_on, chosen_folder
 from hexlab.config.study_lists import StudyList
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.report.index import INDEX, Entry, write_index
 from hexlab.runs.playing import execute, machine_for
+from hexlab.runs.resuming import check_resumable, chosen_folder
 from hexlab.runs.run import Run
 from hexlab.store.folder import MANIFEST
 from hexlab.store.places import claimed
@@ -23,7 +23,7 @@ def list_folder(listed: StudyList, *, resume: bool) -> Path:
     def check(folder: Path) -> None:
         for study in listed.studies:
             plan = study.plan
-            check_goes_on(folder / study.folder, plan.study, machine_for(plan), resume=resume)
+            check_resumable(folder / study.folder, plan.study, machine_for(plan), resume=resume)
 
     return listed.folder if listed.has_out else chosen_folder(listed.folder, check, resume=resume)
 

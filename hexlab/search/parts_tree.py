@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-from hexlab.evaluation.candidates import new_evaluation
+from hexlab.compiler.hooks import Hook
+from hexlab.compiler.tree_steps import ROW_OF, STEPS, scores_of, selection_step, statistics_of
+from hexlab.evaluation.choice import new_evaluation
 from hexlab.game.cells import cell_names
 from hexlab.kernels.compilation import compile_kernels, new_struct, new_structs
-from hexlab.kernels.hooks import Hook
 from hexlab.kernels.layout import CELLS, Stones, Struct
 from hexlab.kernels.trees import parts_tree as kernels
 from hexlab.kernels.trees.parts_tree import AMAF_MEAN, AMAF_VISITS, EDGE_INDEX, MEAN, PRIOR, VISITS
 from hexlab.kernels.trees.root import ROOT_MOVE, RootValues
-from hexlab.kernels.trees.tree_steps import ROW_OF, STEPS, scores_of, selection_step, statistics_of
 from hexlab.parts.part import Part
 
 #: The kinds of parts, in the order of their faults.

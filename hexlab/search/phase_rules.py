@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from hexlab.evaluation.candidates import named_candidates
+from hexlab.evaluation.choice import named_candidates
 from hexlab.game.board import Board
 from hexlab.kernels.layout import Struct
 from hexlab.parts.part import Part, read_part
@@ -29,7 +29,7 @@ class CountRule:
 
 
 @dataclass(frozen=True)
-class OwnRule:
+class CustomRule:
     """A user's function. A jitted one runs as plain Python, since a `Board` is not a Numba type."""
 
     part: Part
@@ -45,4 +45,4 @@ class OwnRule:
 
 def new_phase_rule(setting: Any, count: CountRule) -> PhaseRule:
     part = read_part("phase_rule", setting)
-    return OwnRule(part) if part.function else count
+    return CustomRule(part) if part.function else count

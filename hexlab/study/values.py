@@ -42,6 +42,20 @@ def _written_forms(secret: str) -> set[str]:
     return forms
 
 
+def unresolved(value: Any) -> Any:
+    """Write the value as a file must hold it, with `${oc.env:NAME}` for the environment's text."""
+
+    def source(text: str) -> str:
+        return without_secrets(escaped(text), text.secrets) if isinstance(text, Resolved) else text
+
+    return map_text(value, source)
+
+
+def escaped(text: str) -> str:
+    """Keep OmegaConf from reading `${` as the start of an interpolation."""
+    return re.sub(r"(\\*)\$\{", r"\1\1\\${", text)
+
+
 def as_typed(value: object) -> str:
     """A value as it is typed on the command line."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

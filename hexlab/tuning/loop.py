@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from hexlab.arena.checks import prepare
-from hexlab.arena.resuming import chosen_folder, open_folder, open_store
 from hexlab.arena.runner import play_missing
 from hexlab.config.definitions import plain
 from hexlab.config.settings import overridden
 from hexlab.runs.playing import interruptible, machine_for, pool_for, report
+from hexlab.runs.resuming import chosen_folder, open_folder, open_store
 from hexlab.runs.run import Run
 from hexlab.store.games import GameStore
 from hexlab.support.nested import map_text

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from hexlab.config.catalogue import compose_player
-from hexlab.config.code_reader import CodeReader
 from hexlab.config.definitions import as_folder, define_player, storable, with_changes
 from hexlab.config.effects import check_effects
 from hexlab.config.grid import as_condition
 from hexlab.config.settings import Settings, check_key, default_settings, parts_of
 from hexlab.config.studies import Plan, plan_with
 from hexlab.errors import HexlabError
+from hexlab.loading.code_reader import CodeReader
 from hexlab.store.places import folder_named
 from hexlab.study.labels import IDENTITY, Definition, flat_settings
 from hexlab.study.pairing import BUILT_IN_OPENINGS, Condition, Pairing

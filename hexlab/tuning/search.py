@@ -12,7 +12,7 @@ from hexlab.tuning.surface import Floats, Surface
 
 Values = dict[str, Any]
 
-# `python -m hexlab.tuning.simulation` compares these with other choices.
+# `python -m hexlab.maintenance.tuning_simulation` compares these with other choices.
 GAMES_A_TRIAL = 16
 MOST_TRIALS = 400
 TRIALS_A_ROUND = 8  # are played together. It does not depend on `jobs`, so neither does the result

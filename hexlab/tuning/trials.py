@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from hexlab.arena.resuming import Machine, check_extensible, open_folder, taken_over
 from hexlab.arena.runner import play_missing
 from hexlab.arena.workers import Pool
 from hexlab.errors import HexlabError
 from hexlab.runs.playing import interruptible
+from hexlab.runs.resuming import Machine, check_extensible, load_and_check_folder, open_folder
 from hexlab.store.folder import MANIFEST, RunFolder
 from hexlab.store.games import GameStore
 from hexlab.store.places import claimed
@@ -42,7 +42,9 @@ class Trials:
     def stored_in(self, folder: Path, machine: Machine, *, resume: bool) -> RunFolder:
         """The trials that the tuning's folder holds. Refuse if this tuning cannot go on there."""
         self._check_facts(folder)
-        return taken_over(folder / TRIALS, self._store.study, machine, resume=resume, is_part=True)
+        return load_and_check_folder(
+            folder / TRIALS, self._store.study, machine, resume=resume, is_part=True
+        )
 
     @contextmanager
     def kept_in(self, folder: Path, pool: Pool, *, resume: bool) -> Iterator[None]:

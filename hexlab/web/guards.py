@@ -8,8 +8,8 @@ from flask import Flask, Response, abort, render_template, request
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from hexlab.config.messages import invalid
 from hexlab.errors import HexlabError
+from hexlab.study.messages import invalid
 from hexlab.web.messages import refusal
 
 MAX_UPLOAD_BYTES = 20_000_000

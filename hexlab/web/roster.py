@@ -8,11 +8,11 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from hexlab.config.code_reader import CodeReader
-from hexlab.config.messages import unknown, validated
 from hexlab.config.players import player_names, resolve_player, settings_schema
 from hexlab.errors import HexlabError, PlayerError, coded
+from hexlab.loading.code_reader import CodeReader
 from hexlab.players.htp import find_program
+from hexlab.study.messages import unknown, validated
 from hexlab.study.player import Entrant
 from hexlab.web.game_state import Message
 

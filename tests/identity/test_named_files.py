@@ -10,8 +10,8 @@ import pytest
 import hexlab
 from hexlab import HexlabError
 from hexlab.cli.main import main
-from hexlab.config import code_reader
 from hexlab.identity import named_files
+from hexlab.loading import code_reader
 
 SMALL = {"b": "random", "size": 3, "games": 2, "openings": "none", "jobs": 1, "out": "run"}
 READER = """

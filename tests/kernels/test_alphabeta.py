@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 import hexlab
 from hexlab import Board
-from hexlab.evaluation.candidates import new_evaluation
+from hexlab.evaluation.choice import new_evaluation
 from hexlab.game.cells import STONE, cell_index, opponent
-from hexlab.kernels.trees.alphabeta import WIN
-from hexlab.search.alphabeta import AlphaBetaSearch
+from hexlab.kernels.trees.alphabeta_kernel import WIN
+from hexlab.search.alphabeta_search import AlphaBetaSearch
 from hexlab.search.limit import Limit
 from tests.positions import board_of, random_position
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import hexlab
 from hexlab import Board, load_player
-from hexlab.evaluation.candidates import new_evaluation
+from hexlab.evaluation.choice import new_evaluation
 from hexlab.game.cells import STONE, cell_index
-from hexlab.search.alphabeta import AlphaBetaSearch
+from hexlab.search.alphabeta_search import AlphaBetaSearch
 from hexlab.search.limit import Limit
 from tests.positions import random_position
 

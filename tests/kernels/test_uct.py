@@ -9,7 +9,7 @@ from hexlab.game.cells import STONE
 from hexlab.kernels.compilation import compile_kernels
 from hexlab.kernels.playouts.uniform import count_black_wins
 from hexlab.kernels.trees.root import NOT_SEARCHED, most_visited
-from hexlab.kernels.trees.uct import UctTree
+from hexlab.kernels.trees.ucb1_tree import UctTree
 from tests.positions import random_game
 
 

@@ -7,7 +7,7 @@ from numba.extending import register_jitable
 
 import hexlab
 from hexlab import Board, HexlabError, load_player
-from hexlab.kernels import hooks
+from hexlab.compiler import hooks
 
 
 @numba.njit

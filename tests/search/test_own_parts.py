@@ -10,10 +10,10 @@ import pytest
 import hexlab
 from hexlab import Board, Candidate, HexlabError, PlayerError, load_player
 from hexlab.cli.main import main
+from hexlab.compiler import hooks
 from hexlab.config.players import resolve_player
 from hexlab.evaluation.chances import measured_slope
 from hexlab.identity.compiled import code_key
-from hexlab.kernels import hooks
 from hexlab.parts.part import read_part
 from tests.positions import board_of, random_game
 

@@ -14,7 +14,8 @@ import pytest
 import hexlab
 from hexlab import Board, Clock, HexlabError, load_player
 from hexlab.cli.main import main
-from hexlab.kernels.own_search import entry, nodes
+from hexlab.compiler.search import entry
+from hexlab.kernels.custom_search import nodes
 from hexlab.parts.part import read_part
 from hexlab.search.limit import Limit
 from tests.search import own_searches as own

@@ -13,7 +13,7 @@ from hexlab import Board, load_player
 from hexlab.game.cells import STONE
 from hexlab.parts import replies, selection
 from hexlab.search.limit import Limit
-from hexlab.search.uct import UctSearch
+from hexlab.search.uct_search import UctSearch
 from tests.kernels.test_uct import best_cell, exact_chance_for_black, only
 from tests.positions import random_position
 

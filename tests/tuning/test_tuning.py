@@ -8,10 +8,10 @@ from threadpoolctl import threadpool_limits
 import hexlab
 from hexlab.cli.main import main
 from hexlab.config.settings import overridden
+from hexlab.maintenance.tuning_simulation import elo_lost
 from hexlab.store.games import GameStore
 from hexlab.tuning.plan import TuningPlan
 from hexlab.tuning.ranges import Choices, Numbers
-from hexlab.tuning.simulation import elo_lost
 
 SMALL = {"size": 4, "jobs": 1, "progress": False}
 

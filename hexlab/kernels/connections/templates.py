@@ -1,7 +1,7 @@
 """Edge templates: the empty cells that connect a stone to its border, whatever the opponent does.
 
 `templates.txt` draws them, with the border at the top.
-`python -m hexlab.training.templates` derives them with the solver.
+`python -m hexlab.maintenance.templates` derives them with the solver.
 """
 
 from collections.abc import Iterator

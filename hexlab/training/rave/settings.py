@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
-from hexlab.config.messages import validated
+from hexlab.study.messages import validated
 from hexlab.support.digests import digest
 
 

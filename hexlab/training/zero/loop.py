@@ -14,7 +14,6 @@ from joblib import cpu_count, delayed
 
 from hexlab.analysis.results import Results
 from hexlab.arena.backends import open_pool
-from hexlab.arena.resuming import check_goes_on, chosen_folder, open_store
 from hexlab.arena.runner import play_missing
 from hexlab.arena.workers import Pool
 from hexlab.config.studies import plan_study
@@ -25,6 +24,7 @@ from hexlab.kernels.planes import planes_of
 from hexlab.kernels.trees.descents import descend
 from hexlab.kernels.trees.gumbel import GumbelGames
 from hexlab.kernels.trees.rave import RaveTree
+from hexlab.runs.resuming import check_resumable, chosen_folder, open_store
 from hexlab.store.places import claimed
 from hexlab.support.files import LoadedFile, replace_file, writing
 from hexlab.training.zero.folder import TrainingFolder
@@ -270,7 +270,7 @@ class _Training:
         }
         with _timing(generation):
             plan = plan_study(terms | gauntlet)
-            check = partial(check_goes_on, study=plan.study, machine=None, resume=False)
+            check = partial(check_resumable, study=plan.study, machine=None, resume=False)
             path = chosen_folder(self._folder.ratings(number), check, resume=False)
             with open_store(plan.study, plan.config, path, pool) as store:
                 play_missing(store, pool, progress=False)

@@ -9,7 +9,6 @@ from pydantic import Field
 
 from hexlab.config.catalogue import CONFIGS
 from hexlab.config.interpolation import resolved
-from hexlab.config.messages import unknown, validated
 from hexlab.config.overrides import Sweep
 from hexlab.config.settings import Execution, checked_execution
 from hexlab.errors import HexlabError
@@ -17,6 +16,7 @@ from hexlab.game.cells import MAX_SIZE, MIN_SIZE
 from hexlab.kernels.planes import PLANES, PLANES_WITHOUT_CIRCUIT
 from hexlab.kernels.trees.descents import NODE
 from hexlab.kernels.trees.gumbel import nodes_a_game
+from hexlab.study.messages import unknown, validated
 from hexlab.support.digests import digest
 from hexlab.support.nested import map_text
 from hexlab.support.yaml_files import read_yaml

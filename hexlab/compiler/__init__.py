@@ -1,0 +1,1 @@
+"""Compiles and checks users' jitted functions, and connects them to the kernels."""

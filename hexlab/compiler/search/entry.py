@@ -1,0 +1,73 @@
+"""Compiling a user's search into a function that Python can call."""
+
+import random
+from functools import partial
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import types
+
+from hexlab.compiler.bounds import users_code_in
+from hexlab.compiler.calls import NUMBERS_TYPE, Call, as_tuple, call_part, copy_with
+from hexlab.compiler.errors import why_not_compiled
+from hexlab.compiler.hooks import CELLS_TYPE
+from hexlab.compiler.search.search import SEARCH_TYPE, search_at
+from hexlab.errors import HexlabError
+from hexlab.kernels.compilation import SQUARE, compile_part
+from hexlab.kernels.custom_search.state import SEARCH, start_move
+from hexlab.kernels.layout import Stones, Struct
+from hexlab.kernels.pointers import address_of, square
+from hexlab.parts.part import Part
+from hexlab.support.user_functions import global_names
+
+
+class Compiled(NamedTuple):
+    #: `run(state, stones, mover, last_move, seed)` gives the move.
+    run: Any
+    #: The global names and the attributes that the search's code uses.
+    names: set[str]
+
+
+_compiled: dict[object, Compiled] = {}
+
+
+def _run(state: Struct, stones: Stones, mover: int, last_move: int, seed: int) -> int:
+    start_move(state, stones, mover, last_move, seed)
+    search = search_at(address_of(state.cells))  # the struct starts with its cells
+    np.random.seed(np.uint32(state.seed))  # these are Numba's own generators, not Python's
+    random.seed(int(state.seed) >> 32)
+    cells = square(state.shown, state.size, True)
+    return call_part(as_tuple(state.hook.numbers), cells, state.mover, search) | 0  # type: ignore[no-any-return]
+
+
+def compiled_search(part: Part) -> Compiled:
+    call, codes = Call.of(part), users_code_in(part.function)
+    # The compiled code names its lines in an error, so they belong to its key.
+    lines = [(code.co_filename, [line for *_, line in code.co_lines()]) for code in codes]
+    key = call.key(repr(sorted(lines, key=repr)))
+    known = key or (part.function, call.context)
+    if known not in _compiled:
+        run = _compile(part, call.jitted(key)[1], key)
+        names = set().union(*map(global_names, codes))
+        if "goes_on" not in names:
+            raise part.fault("never asks search.goes_on(), so no budget would hold for it")
+        _compiled[known] = Compiled(run, names)
+    return _compiled[known]
+
+
+def _compile(part: Part, caller: Any, key: str | None) -> Any:
+    signature = types.int64(numba.from_dtype(SEARCH), SQUARE, *[types.int64] * 3)
+    decorator = partial(numba.njit, signature, nogil=True, no_cfunc_wrapper=True)
+    try:
+        return compile_part(decorator, copy_with(_run, key, call_part=caller), key)
+    except HexlabError:
+        raise
+    except Exception:  # not all of Numba's errors have a common base
+        pass
+    try:
+        caller.compile((NUMBERS_TYPE, CELLS_TYPE, types.int64, SEARCH_TYPE))
+    except Exception as error:
+        raise part.fault(f"does not compile: {why_not_compiled(error, part.function)}") from None
+    returned = caller.nopython_signatures[0].return_type
+    raise part.fault(f"must return the whole number row * size + column, not {returned}")

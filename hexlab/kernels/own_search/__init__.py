@@ -1,1 +1,0 @@
-"""What a user's whole search works with: its budget, its random numbers and a tree."""

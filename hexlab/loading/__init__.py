@@ -1,0 +1,1 @@
+"""Imports a user's player apart from the others, checks it, and gives it its identity."""

@@ -1,0 +1,1 @@
+"""Scripts that derive hexlab's own data and constants. Only a maintainer runs them."""
