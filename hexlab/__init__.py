@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 import hexlab.identity.source  # noqa: F401 (it notes the source that this process runs)
-from hexlab.support.compiling import compiling
+from hexlab.support.uncharged import uncharged
 
 __version__ = "0.4.0"
 
@@ -55,7 +55,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'hexlab' has no attribute {name!r}")
     home = _HOMES.get(name, f"hexlab.{name}")
     # A player's move may be the first use, and it does not pay for the import.
-    with nullcontext() if home in sys.modules else compiling.counted():
+    with nullcontext() if home in sys.modules else uncharged.counted():
         module = import_module(home)
     return getattr(module, name) if name in _HOMES else module
 

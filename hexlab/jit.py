@@ -19,7 +19,10 @@ from hexlab.kernels.distances import FAR, PATHS, SHORTEST, TWO_DISTANCE, find_di
 from hexlab.kernels.layout import BLACK, CELLS, EMPTY, RING, WHITE, Stones, signed
 from hexlab.kernels.neighbours import neighbours
 from hexlab.kernels.playouts.on_cells import BUFFER, black_has_won, copy_in, copy_out, fill, has_won
+from hexlab.kernels.playouts.weighted import DRAWS, fill_by_weights
+from hexlab.kernels.playouts.winning_cell import REACH, first_winning_cell
 from hexlab.kernels.pointers import on_stack
+from hexlab.kernels.zobrist import key_after, key_of
 
 __all__ = [
     "BLACK",
@@ -35,7 +38,11 @@ __all__ = [
     "opponent",
     "random_playout",
     "resistance",
+    "weighted_playout",
     "winner",
+    "winning_move",
+    "zobrist",
+    "zobrist_after",
 ]
 
 #: For annotations: a position, and any other array.
@@ -53,7 +60,7 @@ def opponent(colour: int) -> int:
 
 @_jit
 def winner(cells: Stones) -> int:
-    """1 if Black has joined its borders, 2 if White has, and else 0."""
+    """Return 1 if Black has joined its borders, 2 if White has, and otherwise 0."""
     buffer = on_stack(BUFFER)
     copy_in(buffer, cells)
     for colour in range(BLACK, WHITE + 1):
@@ -71,6 +78,49 @@ def random_playout(cells: Stones, mover: int, seed: int) -> int:
     fill(buffer, signed(mover))
     copy_out(buffer, cells)
     return int(black_has_won(buffer))
+
+
+@_jit
+def weighted_playout(cells: Stones, mover: int, seed: int, weights: Table) -> int:
+    """Fill `cells` as `random_playout` does, but draw each move in proportion to its weight.
+
+    `weights[colour, move]` is 0 or more, and has the shape (3, size * size) or a wider one.
+    """
+    buffer = on_stack(BUFFER)
+    buffer.seed = seed
+    copy_in(buffer, cells)
+    if len(weights) != 3 or weights.shape[1] < cells.size or not BLACK <= mover <= WHITE:
+        raise ValueError("weighted_playout needs weights[colour, move], and the mover as 1 or 2")
+    if not fill_by_weights(buffer, on_stack(DRAWS), signed(mover), weights):
+        raise ValueError("each weight of weighted_playout must be a finite number of 0 or more")
+    copy_out(buffer, cells)
+    return int(black_has_won(buffer))
+
+
+@_jit
+def winning_move(cells: Stones, colour: int) -> int:
+    """Return the first move with which the colour wins at once, or -1. Nobody must have won yet."""
+    buffer = on_stack(BUFFER)
+    copy_in(buffer, cells)
+    return first_winning_cell(buffer, on_stack(REACH), signed(colour))
+
+
+@_jit
+def zobrist(cells: Stones, mover: int) -> int:
+    """Return the position's 64-bit Zobrist key. The built-in alpha-beta uses the same keys."""
+    if cells.size > CELLS or len(cells) != cells.shape[1] or not BLACK <= mover <= WHITE:
+        raise ValueError("zobrist needs a board of at most 19x19, and the mover as 1 or 2")
+    if cells.min() < EMPTY or cells.max() > WHITE:
+        raise ValueError("zobrist needs cells that are 0, 1 or 2")
+    return key_of(cells, mover)
+
+
+@_jit
+def zobrist_after(key: int, move: int, colour: int) -> int:
+    """Return the key after the colour has played the move, when the other colour is to move."""
+    if not (0 <= move < CELLS and BLACK <= colour <= WHITE):
+        raise ValueError("zobrist_after needs a move on the board, and the colour as 1 or 2")
+    return key_after(signed(key), move, colour)
 
 
 @_jit

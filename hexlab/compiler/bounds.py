@@ -91,6 +91,7 @@ def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> A
     scope.update(
         {name: _copy(scope[name], used_names, copies, suffix) for name in used_names & scope.keys()}
     )
+    twin.__defaults__ = tuple(_copy(each, used_names, copies, suffix) for each in defaults) or None
     for cell, original in zip(cells, plain.__closure__ or (), strict=True):
         cell.cell_contents = _copy(original.cell_contents, used_names, copies, suffix)
     if is_helper and (signatures := declared_types(value)):

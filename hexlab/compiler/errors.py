@@ -16,7 +16,9 @@ _PLACE = re.compile(r'File "(.*)", line (\d+)')
 #: Numba starts with these lines before it comes to the cause.
 _PREAMBLE = "Failed in ", "- Resolution failure"
 #: If a function of hexlab's refuses its arguments, the cause follows further down.
-_HEXLABS = re.compile(r"Function\(<(intrinsic |function (Tree|Search|EmptyCells)\.)")
+_HEXLABS = re.compile(
+    r"Function\(<(intrinsic |function ((Tree|Search|EmptyCells)\.|best_of|choose_))"
+)
 
 
 def with_users_line(error: Exception, part: Part) -> Exception:

@@ -1,8 +1,8 @@
-"""The compiler of users' functions. It differs from Numba's own in four ways.
+"""The compiler of users' functions. It differs from Numba's own in five ways.
 
 It checks the indices of `array.flat`, which `boundscheck` skips. A function that fails notes its
-file and line, since compiled code leaves no traceback. A `while` loop hears Ctrl-C. And a loop
-over neighbours can be unrolled.
+file and line, since compiled code leaves no traceback. A `while` loop hears Ctrl-C. A loop over
+neighbours can be unrolled. And a recursive function can be kept on disk.
 """
 
 import ctypes
@@ -76,6 +76,15 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             return super().lower_expr(result, expression)
         finally:
             builder.next_turn = None
+
+    def _lower_call_RecursiveCall(self, function: Any, call: Any, signature: Any) -> Any:  # noqa: N802
+        """Link the version for other argument types, which Numba would leave unresolved."""
+        compiled = function.dispatcher_type.dispatcher.overloads.get(tuple(signature.args))
+        if compiled is None:
+            return super()._lower_call_RecursiveCall(function, call, signature)
+        values = self.fold_call_args(function, signature, call.args, call.vararg, call.kws)
+        self.context.add_linking_libs([compiled.library])
+        return self.context.call_internal(self.builder, compiled.fndesc, signature, values)
 
     def _note_place(self, block: Any, place: Any) -> None:
         builder, module = ir.IRBuilder(block), self.builder.module

@@ -70,7 +70,7 @@ def define_player(choice: object, folder: Path | None) -> Definition:
     else:
         raise HexlabError(
             f"{choice!r} is not a player: expected a name, settings with `player: NAME`, "
-            "a jitted search, or an object with choose(board, rng)"
+            "a search function, or an object with choose(board, rng)"
         )
     definition = base | {str(key): value for key, value in given.items()}
     if "_object_" in definition:

@@ -43,7 +43,7 @@ def with_absolute_paths(value: Any, folders: Sequence[Path], setting: str = "") 
         return [with_absolute_paths(each, folders, setting) for each in value]
     if _is_typed(value) and value.endswith(".npy"):  # a table
         return _found([value], folders) or value
-    if not _is_typed(value) or setting not in (*_PATHS, "weights"):
+    if not _is_typed(value) or setting not in (*_PATHS, "weights", "network"):
         return value
     if value in _PATHS.get(setting, ()):
         return value

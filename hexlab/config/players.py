@@ -33,7 +33,7 @@ from hexlab.study.player import Entrant, PlayerFactory
 from hexlab.study.values import Resolved, by_name
 from hexlab.support.copies import Original
 from hexlab.support.nested import map_text, texts_in, values_in
-from hexlab.support.user_functions import RECIPES, fault, is_jitted, name_of, signature_of
+from hexlab.support.user_functions import RECIPES, fault, name_of, signature_of
 from hexlab.support.yaml_scalars import with_values
 
 ConfigDir = str | PathLike[str] | None
@@ -134,21 +134,23 @@ def _of_builtin(
 
 
 def _of_search(function: Any, definition: Definition, data_folder: Path, prefix: str) -> Makeup:
-    if not is_jitted(function):
-        raise fault(function, "search", "must have the decorator @numba.njit")
+    """A parameter `playouts` gives the search another default budget, and is told the budget."""
     given, label = with_values(own_settings(definition)), definition["label"]
-    clock, parameters = given.pop("clock", None), list(signature_of(function).parameters)[3:]
-    if taken := {*BUDGET, "label", "clock", "player"} & set(parameters):
+    clock, parameters = given.pop("clock", None), signature_of(function).parameters
+    own_names = list(parameters)[3:]
+    if taken := {"time", "label", "clock", "player"} & set(own_names):
         complaint = f"cannot have a parameter {min(taken)}: that setting is hexlab's"
         raise fault(function, "search", complaint)
-    names = [*BUDGET, *parameters]
+    names = [*BUDGET, "network", *own_names]
     if key := min(given.keys() - names, default=None):
         raise unknown(f"{prefix}{key}: {label} has no such setting", key, [*names, "label"])
-    own = map_text(with_absolute_paths(given, [data_folder]), str)
-    budget = {key: own.pop(key, default) for key, default in BUDGET.items()}
+    values = map_text(with_absolute_paths(given, [data_folder]), str)
+    own = {key: value for key, value in values.items() if key in own_names}
     part = read_part("search", {"_target_": function} | own)
+    budget = BUDGET | {key: value for key, value in values.items() if key not in own}
+    budget |= {key: value for key, value in part.settings.items() if key in BUDGET}
     player = validated(SearchFunction, budget | {"function": part.as_setting}, prefix)
-    settings = player.model_dump(mode="json", exclude={"function"})
+    settings = player.model_dump(mode="json", exclude={"function"}, exclude_unset=True)
     settings |= by_name(part.settings)
     settings |= {key: value for key, value in given.items() if _has_secret(value)}
     factory = PlayerFactory(SearchFunction, dict(player))

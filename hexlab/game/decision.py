@@ -1,11 +1,13 @@
 """A player's move, with what its search saw."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 #: The phase of a move that needed no search, because it was the only one worth playing.
 FORCED = "forced"
+#: hexlab adds this name to a move's `stats` if the tree of a user's search has stopped growing.
+TREE_FULL = "tree_full"
 
 Item = TypeVar("Item")
 
@@ -78,6 +80,8 @@ class Decision:
     line: _TupleField[str] = _TupleField()
     #: CPU seconds of other threads, which the referee adds to its own measurement.
     helper_seconds: float = 0.0
+    #: The player's own numbers for this move, by name. Each becomes a column of the results.
+    stats: Mapping[str, float] = field(default_factory=dict, hash=False)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"candidates": self.candidates, "line": self.line}

@@ -30,6 +30,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 #: The type of a position as an argument of an entry point: a square array of stones.
 SQUARE = numba.types.int8[:, ::1]
+#: Functions that call each other leave this mark in their code. LLVM would abort on loading it.
+_UNRESOLVED = b"numba.unresolved"
 _KERNELS = Path(__file__).parent
 _entry_points: dict[str, list[tuple[Any, tuple[Any, ...]]]] = defaultdict(list)
 
@@ -152,7 +154,8 @@ def _once(folder: Path, load: Callable[[], Any], before_compiling: Callable[[], 
             for stale in [complete, *folder.glob("*/*")]:
                 stale.unlink(missing_ok=True)
             loaded = load()
-            complete.touch()
+            if not any(_UNRESOLVED in each.read_bytes() for each in folder.glob("*/*")):
+                complete.touch()
             return loaded
     except OSError as error:
         raise _cannot_keep(_cache_folder().parent, error) from error

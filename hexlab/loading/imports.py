@@ -5,14 +5,14 @@ import gc
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from hexlab.errors import HexlabError
 from hexlab.parts.part import KINDS
 from hexlab.players.blame import blamed_on
 from hexlab.study.messages import unknown
-from hexlab.support.user_functions import RECIPES, Function, is_jitted
+from hexlab.support.user_functions import RECIPES, Function, plain_python
 
 
 def full_name(target: str, folder: Path | None) -> str:
@@ -33,8 +33,8 @@ def find_player(target: str, folder: Path | None) -> Any:
 
 
 def _looks_like_a_player(value: Any) -> bool:
-    if is_jitted(value):
-        return "search" in value.py_func.__code__.co_varnames[2:3]
+    if isinstance(function := plain_python(value), FunctionType):
+        return "search" in function.__code__.co_varnames[2:3]
     return isinstance(value, type) and hasattr(value, "choose")
 
 

@@ -8,9 +8,9 @@ from time import monotonic
 
 import psutil
 
-from hexlab.support.compiling import compiling, listen_to_numba
 from hexlab.support.guard import guarded_processes
 from hexlab.support.timing import Stopwatch
+from hexlab.support.uncharged import listen_to_numba, uncharged
 
 #: Numba is slow to import, so a host loads it only if its player does.
 _NUMBA_COMPILER = "numba.core.compiler_lock"
@@ -44,15 +44,15 @@ class Meter:
     """Starts when it is made."""
 
     def __init__(self) -> None:
-        self._compiled = compiling.cpu, compiling.wall
+        self._uncharged = uncharged.cpu, uncharged.wall
         self._ended_children = _ended_children()
         self._started = _watch_this_process()[0]
         self._watch = Stopwatch(all_threads=True)
 
     def read(self) -> tuple[float, float]:
         """The CPU seconds and the wall seconds."""
-        cpu = self._watch.seconds - (compiling.cpu - self._compiled[0])
-        wall = self._watch.wall_seconds - (compiling.wall - self._compiled[1])
+        cpu = self._watch.seconds - (uncharged.cpu - self._uncharged[0])
+        wall = self._watch.wall_seconds - (uncharged.wall - self._uncharged[1])
         children = _ended_children() - self._ended_children
         if wall - cpu > _WAIT_SECONDS or (_children and monotonic() > _next_look):
             children += _running_children()

@@ -24,9 +24,9 @@ from hexlab.players.seat import Seat, Turn, opened
 from hexlab.study.game import MoveNotes
 from hexlab.study.player import Entrant
 from hexlab.support.child import Child, ChildEndedError, tell_parent
-from hexlab.support.compiling import compiling
 from hexlab.support.idle import IdleProcesses
 from hexlab.support.silence import waiting_for
+from hexlab.support.uncharged import uncharged
 
 #: In each worker, so many hosts may wait for their next game.
 MAX_IDLE_HOSTS = 6
@@ -174,7 +174,7 @@ def _result_or_error(function: Callable[..., object], *arguments: object) -> obj
 def _adopt(player: Entrant) -> None:
     """Import the player, and stay among its modules and in its folder from now on."""
     global _player
-    compiling.on_change = tell_parent
+    uncharged.on_change = tell_parent
     factory = opened(player)
     _process.enter_context(factory.running())
     _player = player.changed(factory=replace(factory, space=None))

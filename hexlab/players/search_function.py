@@ -1,4 +1,4 @@
-"""A jitted function as a whole player."""
+"""A user's search function as a whole player."""
 
 from typing import Annotated, Any
 
@@ -6,14 +6,16 @@ from numpy.random import Generator, default_rng
 from pydantic import PlainSerializer, PlainValidator
 
 from hexlab.game.board import Board
+from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
 from hexlab.parts.part import read_part
 from hexlab.players.base import Unused
 from hexlab.players.searching import SearchingPlayer
-from hexlab.players.settings import Playouts, Seconds
+from hexlab.players.settings import Playouts, Seconds, WeightsFile
 from hexlab.search.custom import CustomSearch
 from hexlab.search.limit import Limit
 from hexlab.study.values import by_name
+from hexlab.support.uncharged import uncharged
 
 #: Its settings beside the function's own. The budget is that of `uct`.
 BUDGET = {"playouts": 10_000, "time": None}
@@ -27,6 +29,7 @@ class SearchFunction(SearchingPlayer[CustomSearch]):
 
     playouts: Playouts
     time: Seconds
+    network: WeightsFile = None
     #: `{_target_: function}` with the function's own settings.
     function: Annotated[
         Any,
@@ -35,7 +38,16 @@ class SearchFunction(SearchingPlayer[CustomSearch]):
     ]
 
     def build(self) -> CustomSearch:
-        return CustomSearch(read_part("search", self.function))
+        return CustomSearch(read_part("search", self.function), self.network)
+
+    def prepare_for(self, size: int) -> None:
+        self.searches.prepare_for(size)
+
+    def decide(self, board: Board, rng: Generator, clock: Clock | None) -> Decision:
+        trees = self.searches.trees
+        with uncharged.counted():  # a tree writes each node anew when it adds it, and pays for that
+            trees.tidy()
+        return super().decide(board, rng, clock)
 
     def limit(self) -> Limit:
         return Limit(playouts=self.playouts, seconds=self.time)

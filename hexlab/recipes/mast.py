@@ -22,35 +22,19 @@ def ucb1(wins: float, visits: float, parent_visits: float, exploration: float) -
 
 
 @numba.njit
-def play_out(board: jit.Cells, colour: int, weights: jit.Table, search: jit.Search) -> None:
-    """IDEA: the chance of each empty cell is in proportion to its weight for the mover."""
-    empty = search.empty_cells(board)
-    while empty.count():
-        total = 0.0
-        for move in empty.moves():
-            total += weights[colour, move]
-        rest = search.uniform() * total
-        for move in empty.moves():
-            rest -= weights[colour, move]
-            if rest < 0:
-                break
-        board.flat[empty.take(move)] = colour
-        colour = jit.opponent(colour)
-
-
-@numba.njit
 def mast(
     cells: jit.Cells,
     mover: int,
     search: jit.Search,
     exploration: float = 0.35,
     temperature: float = 0.1,
+    refresh: int = 16,  # The weights are computed anew after so many playouts.
     won: jit.Table = WON,
     played: jit.Table = PLAYED,
 ) -> int:
     tree = search.tree()
     wins, visits = tree.wins, tree.visits
-    weights = np.exp(won / played / temperature)
+    playable, weights = np.flatnonzero(cells == jit.EMPTY), np.zeros((3, cells.size))
     while search.goes_on():
         # 1. Select.
         board, node = search.position(), 0
@@ -60,17 +44,21 @@ def mast(
             if visits[node] == 0:
                 break
 
-        # 2. Play out.
-        play_out(board, jit.opponent(tree.colour[node]), weights, search)
-        winner = jit.winner(board)
+        # 2. Play out. IDEA: draw each move in proportion to exp(its mean / temperature).
+        if visits[0] % refresh == 0:
+            for colour in jit.BLACK, jit.WHITE:
+                for move in range(cells.size):
+                    mean = won[colour, move] / played[colour, move]
+                    weights[colour, move] = math.exp((mean - 1) / temperature)
+        colour = jit.opponent(tree.colour[node])
+        black_won = jit.weighted_playout(board, colour, search.seed(), weights)
+        winner = jit.BLACK if black_won else jit.WHITE
 
         # 3. Back up. IDEA: each move of the playout counts, wherever it was played.
-        for move in range(cells.size):
-            if cells.flat[move] == jit.EMPTY:
-                at = board.flat[move], move
-                won[at] += board.flat[move] == winner
-                played[at] += 1
-                weights[at] = math.exp(won[at] / played[at] / temperature)
+        for cell in playable:
+            owner = board.flat[cell]
+            won[owner, cell] += owner == winner
+            played[owner, cell] += 1
         while node >= 0:
             visits[node] += 1
             wins[node] += tree.colour[node] == winner

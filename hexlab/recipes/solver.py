@@ -33,13 +33,9 @@ def proof_of(tree: jit.Tree, proof: jit.Table, node: int) -> int:
 
 
 @numba.njit
-def final_choice(proof: float, visits: float) -> float:
-    """Choose a proved win, else the most visited open move, else the most visited lost move."""
-    if proof == WON:
-        return math.inf
-    if proof == OPEN:
-        return visits
-    return -1 / (1 + visits)
+def secure_child(proof: float, wins: float, visits: float) -> float:
+    """IDEA: play a proved win, or else the open move whose mean has the highest lower bound."""
+    return 10 * proof + (wins / visits - 0.5 / math.sqrt(visits) if visits else -1)
 
 
 @numba.njit
@@ -47,18 +43,21 @@ def solver(cells: jit.Cells, mover: int, search: jit.Search, exploration: float 
     tree = search.tree()
     wins, visits, proof = tree.wins, tree.visits, tree.statistic(OPEN)
     while proof[0] == OPEN and search.goes_on():
-        # 1. Select. IDEA: a move that ends the game is a proved win.
+        # 1. Select. IDEA: a new node is proved lost if the opponent can win at once.
         board, node = search.position(), 0
         while tree.expand(node, board):
             node = tree.best_child(node, ucb1, proof, wins, visits, visits[node], exploration)
             board.flat[tree.move[node]] = tree.colour[node]
             if visits[node] == 0:
                 break
-        if jit.winner(board):
-            proof[node] = WON
+        colour = jit.opponent(tree.colour[node])
+        winning_move = jit.winning_move(board, colour)
+        if winning_move >= 0:
+            proof[node] = LOST
+            board.flat[winning_move] = colour
 
         # 2. Play out.
-        black_won = jit.random_playout(board, jit.opponent(tree.colour[node]), search.seed())
+        black_won = jit.random_playout(board, colour, search.seed())
         winner = jit.BLACK if black_won else jit.WHITE
 
         # 3. Back up. IDEA: a new proof may prove the parent too.
@@ -73,4 +72,4 @@ def solver(cells: jit.Cells, mover: int, search: jit.Search, exploration: float 
     for child in tree.children(0):
         if proof[child] != OPEN:
             search.report(tree.move[child], value=1.0 if proof[child] == WON else 0.0, proved=True)
-    return tree.move[tree.best_child(0, final_choice, proof, visits)]
+    return tree.move[tree.best_child(0, secure_child, proof, wins, visits)]

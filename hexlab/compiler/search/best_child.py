@@ -1,7 +1,7 @@
 """The best of some nodes by a user's rule, which runs on a vector of them at a time."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numba
@@ -10,8 +10,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.errors import TypingError
+from numba.extending import overload
 
-from hexlab.kernels.compilation import inlined
+from hexlab.compiler.search.handles import giving
+from hexlab.compiler.search.rules import HUGE_OFFSET, has_huge_offset
 from hexlab.kernels.custom_search.nodes import LANES, LENGTH
 from hexlab.kernels.simd import (
     Lanes,
@@ -24,30 +26,77 @@ from hexlab.kernels.simd import (
     repeat,
     where_greater,
 )
+from hexlab.support.user_functions import is_jitted, plain_python
 
-_NUMBER, _FLOAT = ir.IntType(64), ir.FloatType()
-_LANE = np.arange(LANES, dtype=np.float32)
+_NUMBER, _FLOAT = ir.IntType(64), ir.DoubleType()
+_LANE = np.arange(LANES, dtype=np.float64)
 _OPTIONS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+_IS_NAN = "the rule of best_child returned NaN, as 0 / 0 does"
+_NOT_BY_NODE = "best_child takes only the tree's arrays; see tree.statistic and tree.by_move"
 
 
-@inlined
-def best_of(first: int, count: int, rule: Any, arguments: Any) -> int:
-    """The first of the `count` nodes from `first` on that has the highest score."""
-    lane, nothing = load(_LANE, 0, LANES), np.float32(-math.inf)
-    best, best_start = repeat(nothing, LANES), repeat(np.float32(0), LANES)
+def best_of(first: int, count: int, visits: Any, rule: Any, arguments: Any) -> int:
+    """Find the best of the `count` nodes from `first` on. Compiled code gets `_best_by_vectors`."""
+    if has_huge_offset(plain_python(rule)):
+        raise ValueError(HUGE_OFFSET)
+    nodes = slice(first, first + count)
+    columns = [_column(each, nodes) for each in arguments]
+    rows = list(zip(*columns, strict=True)) if columns else [()] * count
+    rule, untried = _for_python(rule), np.flatnonzero(visits[nodes] == 0)
+    with np.errstate(all="ignore"):
+        if len(untried) and rule(*rows[untried[0]]) == math.inf:
+            return int(first + untried[0])
+        scores = np.array([rule(*row) for row in rows], np.float64)
+    if math.isnan(scores[best := scores.argmax()]):
+        raise ValueError(_IS_NAN)
+    return int(first + best)
+
+
+def _column(argument: Any, nodes: slice) -> Any:
+    if isinstance(argument, tuple):  # from `tree.by_move`
+        values, moves = argument
+        return values[moves[nodes]].astype(np.float64)
+    if not isinstance(argument, np.ndarray):
+        return np.full(nodes.stop - nodes.start, argument, np.float64)
+    if argument.shape != (LENGTH,):
+        raise ValueError(_NOT_BY_NODE)
+    return argument[nodes].astype(np.float64)
+
+
+@lru_cache(maxsize=256)
+def _for_python(rule: Any) -> Any:
+    """A jitted rule divides by zero here as it does in a vector."""
+    if not is_jitted(rule):
+        return rule
+    return numba.jit(rule.py_func, **rule.targetoptions | {"error_model": "numpy"})
+
+
+def _best_by_vectors(first: int, count: int, visits: Any, rule: Any, arguments: Any) -> int:
+    # Most rules give an untried move an infinite score, and then no other needs to be computed.
+    for start in range(0, count, 16):
+        unvisited = bits_where(load(visits, first + start, 16), 0)
+        if unvisited:
+            child = start + lowest_bit(unvisited)
+            if child < count and score_of(first + child, rule, arguments) == math.inf:
+                return first + child  # type: ignore[no-any-return]
+            break
+    lane, nothing = load(_LANE, 0, LANES), -math.inf
+    best, best_start = repeat(nothing, LANES), repeat(0.0, LANES)
     for start in range(0, count, LANES):
         scores = scores_from(first + start, rule, arguments)
         scores = where_greater(lane, count - start - 1, nothing, scores)
-        # Nothing beats an infinite score, which most rules give to an untried move.
         unusual = bits_not_below(scores, math.inf)
         if unusual:
             if unusual != bits_where(scores, math.inf):
-                raise ValueError("the rule of best_child returned NaN, as 0 / 0 does")
+                raise ValueError(_IS_NAN)
             return first + start + lowest_bit(unusual)  # type: ignore[no-any-return]
         best_start = where_greater(scores, best, start, best_start)
         best = where_greater(scores, best, scores, best)
     places = where_greater(repeat(lane_max(best), LANES), best, nothing, 0.0 - best_start - lane)
     return first - int(lane_max(places))
+
+
+overload(best_of, jit_options={"forceinline": True})(giving(_best_by_vectors))
 
 
 @cache
@@ -58,10 +107,40 @@ def _for_vectors(rule: Any) -> Any:
 
 
 @instruction
+def score_of(typing: Any, node: Any, rule: Any, arguments: Any) -> Any:
+    score = _scorer(typing, rule, arguments)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return score(context, builder, values[2])(values[0])
+
+    return types.float64(types.int64, rule, arguments), emit
+
+
+@instruction
 def scores_from(typing: Any, start: Any, rule: Any, arguments: Any) -> Any:
-    """The rule's results for the 16 nodes from `start` on. An array gives each node its entry."""
+    """Give the rule's results for a vector of nodes, from `start` on."""
+    score = _scorer(typing, rule, arguments)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        score_at = score(context, builder, values[2])
+        vector = cgutils.alloca_once(builder, ir.VectorType(_FLOAT, LANES))
+        scores = builder.bitcast(vector, _FLOAT.as_pointer())
+        with cgutils.for_range(builder, _NUMBER(LANES)) as loop:
+            result = score_at(builder.add(values[0], loop.index))
+            builder.store(result, builder.gep(scores, [loop.index]))
+            last = builder.block
+        last.terminator.set_metadata("llvm.loop", _as_one_vector(builder.module))
+        return builder.load(vector)
+
+    return Lanes(types.float64, LANES)(types.int64, rule, arguments), emit
+
+
+def _scorer(typing: Any, rule: Any, arguments: Any) -> Any:
+    """Check the types. The result emits the checks of the arrays, and gives what scores a node."""
     if not isinstance(rule, types.Dispatcher):
         raise TypingError("the rule of best_child must be a function with @numba.njit")
+    if has_huge_offset(rule.dispatcher.py_func):
+        raise TypingError(HUGE_OFFSET)
     for each in arguments:
         is_by_move = (
             isinstance(each, types.BaseTuple) and len(each) == 2 and all(map(_is_row, each))
@@ -69,27 +148,23 @@ def scores_from(typing: Any, start: Any, rule: Any, arguments: Any) -> Any:
         if not (_is_row(each) or is_by_move or isinstance(each, types.Number | types.Boolean)):
             raise TypingError(f"best_child passes statistics and numbers to its rule, not {each}")
     callee = types.Dispatcher(_for_vectors(rule.dispatcher))
-    call = typing.resolve_function_type(callee, (types.float32,) * len(arguments), {})
+    call = typing.resolve_function_type(callee, (types.float64,) * len(arguments), {})
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def prepare(context: Any, builder: Any, values: Any) -> Any:
         compiled = callee.dispatcher.overloads[call.args]
         context.add_linking_libs([compiled.library])
-        given = list(zip(arguments, cgutils.unpack_tuple(builder, values[2]), strict=True))
+        given = list(zip(arguments, cgutils.unpack_tuple(builder, values), strict=True))
         for kind, value in given:
             _check_length(context, builder, kind, value)
-        vector = cgutils.alloca_once(builder, ir.VectorType(_FLOAT, LANES))
-        scores = builder.bitcast(vector, _FLOAT.as_pointer())
-        with cgutils.for_range(builder, _NUMBER(LANES)) as loop:
-            node = builder.add(values[0], loop.index)
+
+        def score_at(node: Any) -> Any:
             passed = [_entry(context, builder, kind, value, node) for kind, value in given]
             score = context.call_internal(builder, compiled.fndesc, call, passed)
-            score = context.cast(builder, score, call.return_type, types.float32)
-            builder.store(score, builder.gep(scores, [loop.index]))
-            last = builder.block
-        last.terminator.set_metadata("llvm.loop", _as_one_vector(builder.module))
-        return builder.load(vector)
+            return context.cast(builder, score, call.return_type, types.float64)
 
-    return Lanes(types.float32, LANES)(types.int64, rule, arguments), emit
+        return score_at
+
+    return prepare
 
 
 def _is_row(kind: Any) -> bool:
@@ -101,8 +176,7 @@ def _check_length(context: Any, builder: Any, kind: Any, value: Any) -> None:
     if isinstance(kind, types.Array):
         length = context.make_array(kind)(context, builder, value).nitems
         with cgutils.if_unlikely(builder, builder.icmp_signed("!=", length, _NUMBER(LENGTH))):
-            message = "best_child takes only the tree's arrays; see tree.statistic and tree.by_move"
-            context.call_conv.return_user_exc(builder, ValueError, (message,))
+            context.call_conv.return_user_exc(builder, ValueError, (_NOT_BY_NODE,))
 
 
 def _entry(context: Any, builder: Any, kind: Any, value: Any, node: Any) -> Any:
@@ -111,7 +185,7 @@ def _entry(context: Any, builder: Any, kind: Any, value: Any, node: Any) -> Any:
         node = builder.sext(_item(context, builder, moves_kind, moves, node), _NUMBER)
     if isinstance(kind, types.Array):
         kind, value = kind.dtype, _item(context, builder, kind, value, node)
-    return context.cast(builder, value, kind, types.float32)
+    return context.cast(builder, value, kind, types.float64)
 
 
 def _item(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:

@@ -3,25 +3,24 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hexlab.compiler.search.handles import handle_type
+from hexlab.compiler.search.handles import Handle, HandleType
 from hexlab.kernels.custom_search.state import EMPTY_CELLS, NOWHERE
-from hexlab.kernels.layout import Struct, signed, unsigned
+from hexlab.kernels.layout import signed, unsigned
 from hexlab.kernels.pointers import struct_at
 from hexlab.kernels.rng import below, random_bits
 
 
-class EmptyCells:
+class EmptyCells(Handle):
     """The empty cells of a playout that is played move by move."""
 
     _moves: NDArray[np.uint16]
-    _state: Struct
 
     def count(self) -> int:
-        """How many are left."""
+        """Count the cells that are left."""
         return signed(self._state.count)
 
     def moves(self) -> NDArray[np.uint16]:
-        """Those that are left, in any order.
+        """Return the cells that are left, in any order.
 
         The array changes with each `take` and each reset. Copy it to keep it.
         """
@@ -44,4 +43,8 @@ class EmptyCells:
         return taken
 
 
-empty_cells_at = struct_at(handle_type(EmptyCells, EMPTY_CELLS, {"_moves": False}))
+class EmptyCellsType(HandleType):
+    pass
+
+
+empty_cells_at = struct_at(EmptyCells.register(EmptyCellsType, EMPTY_CELLS, {"_moves": False}))

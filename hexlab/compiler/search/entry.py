@@ -1,7 +1,9 @@
 """Compiling a user's search into a function that Python can call."""
 
 import random
+import reprlib
 from functools import partial
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numba
@@ -12,28 +14,28 @@ from hexlab.compiler.bounds import users_code_in
 from hexlab.compiler.calls import NUMBERS_TYPE, Call, as_tuple, call_part, copy_with
 from hexlab.compiler.errors import why_not_compiled
 from hexlab.compiler.hooks import CELLS_TYPE
-from hexlab.compiler.search.search import SEARCH_TYPE, search_at
+from hexlab.compiler.search.search import SEARCH_TYPE, Search, search_at
 from hexlab.errors import HexlabError
-from hexlab.kernels.compilation import SQUARE, compile_part
-from hexlab.kernels.custom_search.state import SEARCH, start_move
-from hexlab.kernels.layout import Stones, Struct
+from hexlab.kernels.compilation import compile_part
+from hexlab.kernels.custom_search.state import SEARCH
+from hexlab.kernels.layout import Struct
 from hexlab.kernels.pointers import address_of, square
 from hexlab.parts.part import Part
-from hexlab.support.user_functions import global_names
+from hexlab.support.user_functions import global_names, is_jitted
 
 
 class Compiled(NamedTuple):
-    #: `run(state, stones, mover, last_move, seed)` gives the move.
+    #: `run(state)` gives the move, once `start_move` has filled in the state.
     run: Any
     #: The global names and the attributes that the search's code uses.
     names: set[str]
 
 
+_NO_MOVE = "must return the whole number row * size + column"
 _compiled: dict[object, Compiled] = {}
 
 
-def _run(state: Struct, stones: Stones, mover: int, last_move: int, seed: int) -> int:
-    start_move(state, stones, mover, last_move, seed)
+def _run(state: Struct) -> int:
     search = search_at(address_of(state.cells))  # the struct starts with its cells
     np.random.seed(np.uint32(state.seed))  # these are Numba's own generators, not Python's
     random.seed(int(state.seed) >> 32)
@@ -41,7 +43,37 @@ def _run(state: Struct, stones: Stones, mover: int, last_move: int, seed: int) -
     return call_part(as_tuple(state.hook.numbers), cells, state.mover, search) | 0  # type: ignore[no-any-return]
 
 
-def compiled_search(part: Part) -> Compiled:
+def _run_in_python(part: Part, address: int, state: Struct) -> int:
+    """NumPy's and Python's generators give the same numbers here as Numba's do in `_run`."""
+    assert part.function is not None
+    size, seed, earlier = (
+        state["size"],
+        int(state["seed"]),
+        (np.random.get_state(), random.getstate()),
+    )
+    np.random.seed(seed >> 32)
+    random.setstate((3, (*np.random.get_state()[1].tolist(), 624), None))  # type: ignore[index]
+    np.random.seed(seed % 2**32)
+    cells = state["shown"][: size * size].reshape(size, size).copy()
+    try:
+        move = part.function(cells, int(state["mover"]), Search(address), **part.keywords)
+    finally:
+        np.random.set_state(earlier[0])
+        random.setstate(earlier[1])
+    if not isinstance(move, Integral):
+        raise part.fault(f"{_NO_MOVE}, not {reprlib.repr(move)}")
+    return int(move)
+
+
+def prepared_search(part: Part, address: int) -> Compiled:
+    """Make the search ready to run on the state at that address. A plain one is not compiled."""
+    if is_jitted(part.function):
+        return _compiled_search(part)
+    code = getattr(part.function, "__code__", None)
+    return Compiled(partial(_run_in_python, part, address), global_names(code) if code else set())
+
+
+def _compiled_search(part: Part) -> Compiled:
     call, codes = Call.of(part), users_code_in(part.function)
     # The compiled code names its lines in an error, so they belong to its key.
     lines = [(code.co_filename, [line for *_, line in code.co_lines()]) for code in codes]
@@ -57,7 +89,7 @@ def compiled_search(part: Part) -> Compiled:
 
 
 def _compile(part: Part, caller: Any, key: str | None) -> Any:
-    signature = types.int64(numba.from_dtype(SEARCH), SQUARE, *[types.int64] * 3)
+    signature = types.int64(numba.from_dtype(SEARCH))
     decorator = partial(numba.njit, signature, nogil=True, no_cfunc_wrapper=True)
     try:
         return compile_part(decorator, copy_with(_run, key, call_part=caller), key)
@@ -70,4 +102,4 @@ def _compile(part: Part, caller: Any, key: str | None) -> Any:
     except Exception as error:
         raise part.fault(f"does not compile: {why_not_compiled(error, part.function)}") from None
     returned = caller.nopython_signatures[0].return_type
-    raise part.fault(f"must return the whole number row * size + column, not {returned}")
+    raise part.fault(f"{_NO_MOVE}, not {returned}")

@@ -23,7 +23,7 @@ from hexlab.kernels.planes import fill_planes, wins_at_once
 
 WIDTH = 64
 ANY_MOVE = -1
-_ROUNDING = 1e-5  # ONNX Runtime's sigmoid can give 1.0000001
+ROUNDING = 1e-5  # ONNX Runtime's sigmoid can give 1.0000001
 LOST, OPEN, WON = -1, 0, 1  # what is proved about a node, for its mover
 
 USED = -1  # a table has a power of two of places for nodes, and then their count
@@ -233,7 +233,7 @@ def expand(search: Struct, nodes: Struct, table: Struct, logits: Struct, value: 
             if not math.isfinite(logits[seen]):
                 return False
             highest = max(highest, logits[seen])
-    if not -_ROUNDING <= value <= 1 + _ROUNDING:
+    if not -ROUNDING <= value <= 1 + ROUNDING:
         return False
     value = min(max(value, 0.0), 1.0)
     node, count = nodes[_add_node(search, nodes, table, value)], 0

@@ -1,4 +1,4 @@
-"""The time that this process spends on compiling and loading code. No move is charged for it."""
+"""The time that this process spends on hexlab's own work, such as compiling. No move pays it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,15 +6,15 @@ from functools import cache
 from time import perf_counter, process_time
 
 
-class _Compiling:
+class _Uncharged:
     def __init__(self) -> None:
         self.cpu = self.wall = 0.0
-        #: It is called with True when compiling starts, and with False when it ends.
+        #: It is called with True when such work starts, and with False when it ends.
         self.on_change: Callable[[bool], None] = lambda _: None
         self._depth, self._started = 0, (0.0, 0.0)
 
     def start(self, _: object = None) -> None:
-        """Compilations can be nested. Only the outermost one is timed."""
+        """Such work can be nested. Only the outermost is timed."""
         self._depth += 1
         if self._depth == 1:
             self._started = process_time(), perf_counter()
@@ -36,7 +36,7 @@ class _Compiling:
             self.end()
 
 
-compiling = _Compiling()
+uncharged = _Uncharged()
 
 
 @cache
@@ -45,6 +45,6 @@ def listen_to_numba() -> None:
     from numba.core import event
 
     class Listener(event.Listener):  # type: ignore[misc]
-        on_start, on_end = staticmethod(compiling.start), staticmethod(compiling.end)
+        on_start, on_end = staticmethod(uncharged.start), staticmethod(uncharged.end)
 
     event.register("numba:compiler_lock", Listener())
