@@ -15,7 +15,7 @@ from hexlab import jit
 def ucb1(wins: float, visits: float, parent_visits: float, exploration: float) -> float:
     if visits == 0:
         return math.inf
-    return wins / visits + exploration * math.sqrt(math.log(parent_visits) / visits)
+    return (wins + exploration * math.sqrt(math.log(parent_visits) * visits)) / visits
 
 
 @numba.njit

@@ -18,7 +18,7 @@ WON, PLAYED = np.full((3, 19 * 19), 1.0), np.full((3, 19 * 19), 2.0)
 def ucb1(wins: float, visits: float, parent_visits: float, exploration: float) -> float:
     if visits == 0:
         return math.inf
-    return wins / visits + exploration * math.sqrt(math.log(parent_visits) / visits)
+    return (wins + exploration * math.sqrt(math.log(parent_visits) * visits)) / visits
 
 
 @numba.njit

@@ -15,7 +15,8 @@ def ucb1(wins: float, visits: float, parent_visits: float, exploration: float) -
     """Try every move once. Then prefer moves that win often or were tried seldom."""
     if visits == 0:
         return math.inf
-    return wins / visits + exploration * math.sqrt(math.log(parent_visits) / visits)
+    # This is mean + exploration * sqrt(ln(parent_visits) / visits), with one division less.
+    return (wins + exploration * math.sqrt(math.log(parent_visits) * visits)) / visits
 
 
 @numba.njit

@@ -20,7 +20,7 @@ def ucb1(proof: float, wins: float, visits: float, parent_visits: float, c: floa
         return -math.inf
     if visits == 0:
         return math.inf
-    return wins / visits + c * math.sqrt(math.log(parent_visits) / visits)
+    return (wins + c * math.sqrt(math.log(parent_visits) * visits)) / visits
 
 
 @numba.njit

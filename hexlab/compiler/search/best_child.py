@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.errors import TypingError
-from numba.extending import overload
+from numba.extending import overload, register_jitable
 
 from hexlab.compiler.search.handles import giving
 from hexlab.compiler.search.rules import HUGE_OFFSET, has_huge_offset
@@ -35,17 +35,20 @@ _IS_NAN = "the rule of best_child returned NaN, as 0 / 0 does"
 _NOT_BY_NODE = "best_child takes only the tree's arrays; see tree.statistic and tree.by_move"
 
 
-def best_of(first: int, count: int, visits: Any, rule: Any, arguments: Any) -> int:
-    """Find the best of the `count` nodes from `first` on. Compiled code gets `_best_by_vectors`."""
+def best_of(node: int, first: int, count: int, visits: Any, rule: Any, arguments: Any) -> int:
+    """Find the best of the node's `count` children, which start at `first`.
+
+    This is the version for plain Python. Compiled code gets `_best_by_vectors`.
+    """
     if has_huge_offset(plain_python(rule)):
         raise ValueError(HUGE_OFFSET)
     nodes = slice(first, first + count)
     columns = [_column(each, nodes) for each in arguments]
     rows = list(zip(*columns, strict=True)) if columns else [()] * count
-    rule, untried = _for_python(rule), np.flatnonzero(visits[nodes] == 0)
+    rule, next_child = _for_python(rule), _next_to_try(first, count, visits, node)
     with np.errstate(all="ignore"):
-        if len(untried) and rule(*rows[untried[0]]) == math.inf:
-            return int(first + untried[0])
+        if next_child and rule(*rows[next_child - first]) == math.inf:
+            return int(next_child)
         scores = np.array([rule(*row) for row in rows], np.float64)
     if math.isnan(scores[best := scores.argmax()]):
         raise ValueError(_IS_NAN)
@@ -71,29 +74,35 @@ def _for_python(rule: Any) -> Any:
     return numba.jit(rule.py_func, **rule.targetoptions | {"error_model": "numpy"})
 
 
-def _best_by_vectors(first: int, count: int, visits: Any, rule: Any, arguments: Any) -> int:
-    # Most rules give an untried move an infinite score, and then no other needs to be computed.
-    for start in range(0, count, 16):
-        unvisited = bits_where(load(visits, first + start, 16), 0)
-        if unvisited:
-            child = start + lowest_bit(unvisited)
-            if child < count and score_of(first + child, rule, arguments) == math.inf:
-                return first + child  # type: ignore[no-any-return]
-            break
-    lane, nothing = load(_LANE, 0, LANES), -math.inf
-    best, best_start = repeat(nothing, LANES), repeat(0.0, LANES)
+def _best_by_vectors(
+    node: int, first: int, count: int, visits: Any, rule: Any, arguments: Any
+) -> int:
+    next_child = _next_to_try(first, count, visits, node)
+    if next_child and score_of(next_child, rule, arguments) == math.inf:
+        return next_child  # type: ignore[no-any-return]
+    places, nothing, last = load(_LANE, 0, LANES), -math.inf, repeat(float(count - 1), LANES)
+    best, best_places = repeat(nothing, LANES), places
     for start in range(0, count, LANES):
-        scores = scores_from(first + start, rule, arguments)
-        scores = where_greater(lane, count - start - 1, nothing, scores)
+        scores = where_greater(places, last, nothing, scores_from(first + start, rule, arguments))
         unusual = bits_not_below(scores, math.inf)
         if unusual:
             if unusual != bits_where(scores, math.inf):
                 raise ValueError(_IS_NAN)
             return first + start + lowest_bit(unusual)  # type: ignore[no-any-return]
-        best_start = where_greater(scores, best, start, best_start)
-        best = where_greater(scores, best, scores, best)
-    places = where_greater(repeat(lane_max(best), LANES), best, nothing, 0.0 - best_start - lane)
-    return first - int(lane_max(places))
+        best_places = where_greater(scores, best, places, best_places)
+        best, places = where_greater(scores, best, scores, best), places + LANES
+    negated = where_greater(repeat(lane_max(best), LANES), best, nothing, 0.0 - best_places)
+    return first - int(lane_max(negated))
+
+
+@register_jitable(forceinline=True)  # type: ignore[untyped-decorator]
+def _next_to_try(first: int, count: int, visits: Any, node: int) -> int:
+    """Guess the first unvisited child, as if each child were tried once in turn. 0 is no guess.
+
+    Most rules give that child an infinite score, and then no other score is needed.
+    """
+    tried = visits[node] - 1
+    return first + int(tried) if 0 <= tried < count and visits[first + int(tried)] == 0 else 0
 
 
 overload(best_of, jit_options={"forceinline": True})(giving(_best_by_vectors))
@@ -111,7 +120,7 @@ def score_of(typing: Any, node: Any, rule: Any, arguments: Any) -> Any:
     score = _scorer(typing, rule, arguments)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return score(context, builder, values[2])(values[0])
+        return score(context, builder, values[2], values[0], 1)(_NUMBER(0))
 
     return types.float64(types.int64, rule, arguments), emit
 
@@ -122,11 +131,11 @@ def scores_from(typing: Any, start: Any, rule: Any, arguments: Any) -> Any:
     score = _scorer(typing, rule, arguments)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        score_at = score(context, builder, values[2])
+        score_at = score(context, builder, values[2], values[0], LANES)
         vector = cgutils.alloca_once(builder, ir.VectorType(_FLOAT, LANES))
         scores = builder.bitcast(vector, _FLOAT.as_pointer())
         with cgutils.for_range(builder, _NUMBER(LANES)) as loop:
-            result = score_at(builder.add(values[0], loop.index))
+            result = score_at(loop.index)
             builder.store(result, builder.gep(scores, [loop.index]))
             last = builder.block
         last.terminator.set_metadata("llvm.loop", _as_one_vector(builder.module))
@@ -136,7 +145,7 @@ def scores_from(typing: Any, start: Any, rule: Any, arguments: Any) -> Any:
 
 
 def _scorer(typing: Any, rule: Any, arguments: Any) -> Any:
-    """Check the types. The result emits the checks of the arrays, and gives what scores a node."""
+    """Check the types. The result emits the reading of some nodes, and gives what scores one."""
     if not isinstance(rule, types.Dispatcher):
         raise TypingError("the rule of best_child must be a function with @numba.njit")
     if has_huge_offset(rule.dispatcher.py_func):
@@ -150,15 +159,14 @@ def _scorer(typing: Any, rule: Any, arguments: Any) -> Any:
     callee = types.Dispatcher(_for_vectors(rule.dispatcher))
     call = typing.resolve_function_type(callee, (types.float64,) * len(arguments), {})
 
-    def prepare(context: Any, builder: Any, values: Any) -> Any:
+    def prepare(context: Any, builder: Any, values: Any, start: Any, count: int) -> Any:
         compiled = callee.dispatcher.overloads[call.args]
         context.add_linking_libs([compiled.library])
         given = list(zip(arguments, cgutils.unpack_tuple(builder, values), strict=True))
-        for kind, value in given:
-            _check_length(context, builder, kind, value)
+        readers = [_reader(context, builder, *each, start, count) for each in given]
 
-        def score_at(node: Any) -> Any:
-            passed = [_entry(context, builder, kind, value, node) for kind, value in given]
+        def score_at(lane: Any) -> Any:
+            passed = [read(lane) for read in readers]
             score = context.call_internal(builder, compiled.fndesc, call, passed)
             return context.cast(builder, score, call.return_type, types.float64)
 
@@ -173,24 +181,42 @@ def _is_row(kind: Any) -> bool:
 
 def _check_length(context: Any, builder: Any, kind: Any, value: Any) -> None:
     """Only the tree's arrays are by node. Another one, read by node, would give wrong values."""
-    if isinstance(kind, types.Array):
-        length = context.make_array(kind)(context, builder, value).nitems
-        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", length, _NUMBER(LENGTH))):
-            context.call_conv.return_user_exc(builder, ValueError, (_NOT_BY_NODE,))
+    length = context.make_array(kind)(context, builder, value).nitems
+    with cgutils.if_unlikely(builder, builder.icmp_signed("!=", length, _NUMBER(LENGTH))):
+        context.call_conv.return_user_exc(builder, ValueError, (_NOT_BY_NODE,))
 
 
-def _entry(context: Any, builder: Any, kind: Any, value: Any, node: Any) -> Any:
+def _reader(context: Any, builder: Any, kind: Any, value: Any, start: Any, count: int) -> Any:
+    """Give a function from a lane to the argument's value for the node `start + lane`."""
     if isinstance(kind, types.BaseTuple):  # from `tree.by_move`
-        (kind, moves_kind), (value, moves) = kind, cgutils.unpack_tuple(builder, value)
-        node = builder.sext(_item(context, builder, moves_kind, moves, node), _NUMBER)
-    if isinstance(kind, types.Array):
-        kind, value = kind.dtype, _item(context, builder, kind, value, node)
-    return context.cast(builder, value, kind, types.float64)
+        data, kind = _gathered(context, builder, kind, value, start, count), kind[0].dtype
+    elif isinstance(kind, types.Array):
+        _check_length(context, builder, kind, value)
+        data, kind = builder.gep(_data(context, builder, kind, value), [start]), kind.dtype
+    else:
+        return lambda _: context.cast(builder, value, kind, types.float64)
+
+    def read(lane: Any) -> Any:
+        item = context.unpack_value(builder, kind, builder.gep(data, [lane]))
+        return context.cast(builder, item, kind, types.float64)
+
+    return read
 
 
-def _item(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
-    data = context.make_array(kind)(context, builder, array).data
-    return context.unpack_value(builder, kind.dtype, builder.gep(data, [index]))
+def _gathered(context: Any, builder: Any, kind: Any, value: Any, start: Any, count: int) -> Any:
+    """Load the values one by one. LLVM would use a gather instruction, which is far slower."""
+    arrays = zip(kind, cgutils.unpack_tuple(builder, value), strict=True)
+    values, moves = (_data(context, builder, *each) for each in arrays)
+    vector = ir.Constant(ir.VectorType(values.type.pointee, count), ir.Undefined)
+    for lane in map(_NUMBER, range(count)):
+        move = builder.load(builder.gep(moves, [builder.add(start, lane)]))
+        item = builder.load(builder.gep(values, [builder.zext(move, _NUMBER)]))
+        vector = builder.insert_element(vector, item, lane)
+    return builder.bitcast(cgutils.alloca_once_value(builder, vector), values.type)
+
+
+def _data(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    return context.make_array(kind)(context, builder, array).data
 
 
 def _as_one_vector(module: Any) -> Any:

@@ -95,14 +95,14 @@ class Tree(Handle):
         """Return the child for which `rule(*arguments)` is highest.
 
         An argument is a number, or an array of the tree, of which the rule gets the child's entry.
-        The rule gets them all as floats. Among equal scores the first child wins, but among
-        infinite scores an unvisited child comes first. In a jitted search the rule must be jitted.
+        The rule gets them all as floats. Among equal scores the first child wins, but an
+        unvisited child with an infinite score may come first. A jitted search needs a jitted rule.
         """
         tree = self._state
         if not 0 <= node < tree.nodes or tree.child_count[unsigned(node)] <= 0:
             raise ValueError(_NO_CHILDREN)
         first, count = tree.first_child[unsigned(node)], tree.child_count[unsigned(node)]
-        return best_of(signed(first), signed(count), self.visits, rule, arguments)
+        return best_of(signed(node), signed(first), signed(count), self.visits, rule, arguments)
 
     @runs_in_python
     def by_move(self, values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int16]]:
