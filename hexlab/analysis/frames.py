@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hexlab.analysis.player_stats import column_name
 from hexlab.analysis.scaling import Scaling
 from hexlab.analysis.scores import Score
 from hexlab.analysis.standings import rank
@@ -49,8 +50,10 @@ def _games_and_places(study: Study, games: Iterable[Game]) -> tuple[pd.DataFrame
     return frame, places
 
 
-def moves_frame(study: Study, read_games: Callable[[], Iterable[Game]]) -> pd.DataFrame:
-    """Return a row for each move.
+def moves_frame(
+    study: Study, read_games: Callable[[], Iterable[Game]], stat_names: list[str]
+) -> pd.DataFrame:
+    """Return a row for each move, with a column for each of those names in its `stats`.
 
     The games are read twice, so that they need not all be in memory. The first reading finds the
     row at which each game starts, and the second fills in its moves.
@@ -65,6 +68,7 @@ def moves_frame(study: Study, read_games: Callable[[], Iterable[Game]]) -> pd.Da
     phases: dict[str | None, int] = {None: -1, "alphabeta": 0, "uct": 1}
     kept = ("line", "visits") if any(each.keep == "search" for each in study.pairings) else ()
     searches = {name: np.full(len(packed), None) for name in kept}
+    stats = {name: np.full(len(packed), np.nan) for name in stat_names}
     for game in read_games():
         start = start_of[game.place]
         decisions: list[Any] = [notes or {} for notes in game.decisions]
@@ -80,6 +84,9 @@ def moves_frame(study: Study, read_games: Callable[[], Iterable[Game]]) -> pd.Da
         for name, column in searches.items():
             for row, notes in enumerate(decisions, start):
                 column[row] = notes.get(name)
+        for name, values in stats.items():
+            for row, notes in enumerate(decisions, start):
+                values[row] = notes.get("stats", {}).get(name, np.nan)
 
     game_row = np.repeat(np.arange(len(games), dtype=np.int32), lengths)  # for each move
     number = (np.arange(len(packed)) - starts[game_row] + 1).astype(np.int32)
@@ -97,7 +104,8 @@ def moves_frame(study: Study, read_games: Callable[[], Iterable[Game]]) -> pd.Da
         "phase": pd.Categorical.from_codes(packed["phase"], pd.Index(list(phases)[1:])),
     }
     columns |= {name: packed[name] for name in (*_MEASURES, "proved")}
-    return pd.DataFrame(columns | searches, copy=False)
+    own = {column_name(name, study.swept): values for name, values in stats.items()}
+    return pd.DataFrame(columns | searches | own, copy=False)
 
 
 def ratings_frame(study: Study, scores: list[Score]) -> pd.DataFrame:

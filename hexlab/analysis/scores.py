@@ -43,6 +43,9 @@ class Side:
     #: For `playouts` and `depth`: the sum over the moves that report it, and their number.
     work: Counter[str] = field(default_factory=Counter)
     reports: Counter[str] = field(default_factory=Counter)
+    #: The same two for each name in its `Decision.stats`.
+    stat_sums: Counter[str] = field(default_factory=Counter)
+    stat_counts: Counter[str] = field(default_factory=Counter)
     #: The moves that it searched to a depth, and without playouts.
     moves_by_depth: int = 0
     #: How often each (move number, phase, number of candidates) came. A run of one row keeps it.
@@ -88,6 +91,9 @@ class Side:
                 if count is not None:
                     self.work[measure] += count
                     self.reports[measure] += 1
+            if stats := notes.get("stats"):
+                self.stat_sums.update(stats)
+                self.stat_counts.update(stats.keys())
         if game.reason != "connected" and as_black != (game.winner == "black"):
             self.forfeits[game.reason] += 1
             if game.reason == "illegal" and game.detail:

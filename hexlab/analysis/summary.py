@@ -7,6 +7,7 @@ from math import isnan
 from typing import Any
 
 from hexlab.analysis.phases import PAPER_PHASES, phases_of
+from hexlab.analysis.player_stats import column_name, mean_stat, stat_names
 from hexlab.analysis.scaling import Scaling
 from hexlab.analysis.scores import Score
 from hexlab.study.values import as_typed
@@ -18,12 +19,17 @@ _MOST_PHASES = 50
 
 
 def summary_rows(scores: list[Score]) -> list[dict[str, Any]]:
-    """After the fixed columns comes a share for each other phase that a player reports."""
+    """After the fixed columns comes a share for each other phase, and at the end the stats."""
     own_phases = [
         (side, phase)
         for side in "ab"
         for phase in phases_of((getattr(score, side) for score in scores), _MOST_PHASES)
         if phase not in PAPER_PHASES
+    ]
+    stats = [
+        (side, name, f"{side}_{column_name(name, scores[0].pairing.condition)}")
+        for side in "ab"
+        for name in stat_names(getattr(score, side) for score in scores)
     ]
     return [
         _row(score)
@@ -33,6 +39,7 @@ def summary_rows(scores: list[Score]) -> list[dict[str, Any]]:
         | {"stopped_early": score.decided_by_sprt}
         | dict(zip(("elo", "elo_low", "elo_high"), score.elo, strict=True))
         | {"same_moves": score.has_same_moves}
+        | {column: mean_stat([getattr(score, side)], name) for side, name, column in stats}
         for score in scores
     ]
 

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from uuid import uuid4
 
 import numba
@@ -19,6 +19,8 @@ from hexlab.config.catalogue import recipe_files
 from hexlab.config.players import load_player
 from hexlab.game.board import Board
 from hexlab.kernels.layout import RING, Stones
+from hexlab.players.base import BuiltinPlayer
+from hexlab.support.timing import Stopwatch
 
 DOWN, RIGHT = tuple(step[0] for step in RING), tuple(step[1] for step in RING)
 
@@ -81,10 +83,9 @@ def parts_rates(board: Board, effort: float, rng: np.random.Generator) -> dict[s
     amaf = {"selection": "amaf", "exploration": 0}
     search = partial(moves, "alphabeta", transpositions=False)  # or each move would be known
     return {
+        **_recipe_rates(board, effort, rng),
         "uct_own_rule": short * moves("uct", playouts=short, selection=_ucb),
         "uct_own_playout": short * moves("uct", playouts=short, playout=_same_playout),
-        "mcts": short * moves("recipes.mcts", playouts=short),
-        "last_good_reply": short * moves("recipes.last_good_reply", playouts=short),
         "reply_neighbours": short * moves("uct", playouts=short, reply=_crowded),
         "reply_offsets": short * moves("uct", playouts=short, reply=_crowded_by_offsets),
         "amaf": short * moves("uct", playouts=short, **amaf),
@@ -93,6 +94,37 @@ def parts_rates(board: Board, effort: float, rng: np.random.Generator) -> dict[s
         "alphabeta_resistances": search(evaluation={"cell_resistance": _ones}),
         "alphabeta_bridge": search(evaluation={"bridge": 2.0}),
     }
+
+
+def _recipe_rates(board: Board, effort: float, rng: np.random.Generator) -> dict[str, float]:
+    """Measure playouts per second, and for the two phased players moves per second."""
+
+    def moves(name: str, **settings: Any) -> float:
+        player = load_player(name, **settings)
+        player.choose(board, rng)  # its first move loads kernels and touches fresh memory
+        return calls_a_second(partial(player.choose, board, rng), 0.2 * effort)
+
+    def evaluations(name: str, **settings: Any) -> float:
+        """Each move has a new player, or `zero` would find all positions in its tree."""
+        count, seconds = 0, 0.0
+        for _ in range(math.ceil(10 * effort)):
+            player = cast(BuiltinPlayer, load_player(name, **settings))
+            player.prepare_for(board.size)
+            player.try_out(board.size)
+            watch = Stopwatch()
+            count += player.choose(board, rng).playouts or 1
+            seconds += watch.seconds
+        return count / seconds
+
+    short = round(10_000 * effort)
+    trees = "mcts", "last_good_reply", "grave", "mast"
+    rates = {name: short * moves(f"recipes.{name}", playouts=short) for name in trees}
+    for phase, threshold in ("uct", 0), ("alphabeta", board.size**2 + 1):
+        terms = {"playouts": short, "threshold": threshold}
+        rates[f"phased_{phase}"] = moves("phased", transpositions=False, **terms)
+        rates[f"recipe_{phase}"] = moves("recipes.phased", **terms)
+    rates["puct"] = evaluations("recipes.puct")
+    return rates | {"plain_zero": evaluations("zero", must_play=False)}
 
 
 _NEW_PART = """

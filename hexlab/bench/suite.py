@@ -1,6 +1,5 @@
 """The whole benchmark, as plain data."""
 
-import platform
 from collections.abc import Callable, Sequence
 from statistics import median
 from typing import Any
@@ -13,6 +12,7 @@ from hexlab.bench.parts import seconds_to_compile
 from hexlab.bench.rates import RATIOS, measure_position, positions
 from hexlab.bench.resources import games_a_minute, peak_megabytes
 from hexlab.game.board import Board
+from hexlab.store.provenance import machine_name, this_machine
 
 
 def run_benchmark(
@@ -30,7 +30,7 @@ def run_benchmark(
     announce("games a minute")
     return {
         "hexlab": __version__,
-        "machine": f"{platform.machine()}, {joblib.cpu_count()} cores, {platform.system()}",
+        "machine": machine_name(this_machine()),
         "effort": effort,
         "positions": rows,
         "compile_seconds": _spread([each["part"] for each in compiling]),

@@ -11,28 +11,42 @@ _STUDY = """\
 name: {name}
 description: What is the idea worth against recipes.{recipe}, and what does it cost?
 config_dir: .
-a: idea.{recipe}  # the file idea.py, and the function in it
+a: idea  # This is the player in player/idea.yaml.
 b: recipes.{recipe}
+{design}"""
+_SCALE = """\
 size: 7  # On a small board the tree is several plies deep, so an idea about the tree can show.
 scale:
-  playouts: {playouts}
+  playouts: {}
 games: 50
 """
-_PLAYOUTS = [3000, 6000, 12_000, 24_000]
-#: One playout of these recipes is a whole evaluation, so their studies get fewer.
-_OTHER_PLAYOUTS = {"negamax": [100, 200, 400, 800]}
+_DESIGNS = {
+    # One playout of these three recipes is a whole evaluation, so their studies get fewer.
+    "negamax": _SCALE.format([100, 200, 400, 800]),
+    "puct": _SCALE.format([25, 50, 100, 200]),
+    "gumbel": _SCALE.format([25, 50, 100, 200]),
+    # More playouts would not deepen its alpha-beta, but more time does.
+    "phased": "scale:\n  time: [0.002, 0.004, 0.008]\ngames: 50\n",
+}
+_USUAL_DESIGN = _SCALE.format([3000, 6000, 12_000, 24_000])
+_PLAYER = """\
+# The function {recipe} in idea.py. Any of its parameters can be given here as a setting.
+_target_: idea.{recipe}
+"""
 
 
 def register(commands: Commands) -> None:
-    summary = "start an idea: a copy of a recipe, and a study that tests it"
+    summary = "copy a search to edit, with a study that tests the copy"
     command = commands.add_parser("new", help=summary, description=f"{summary.capitalize()}.")
-    command.add_argument("folder", metavar="DIR", help="it gets idea.py and study.yaml")
+    command.add_argument(
+        "folder", metavar="DIR", help="the folder for idea.py, player/idea.yaml and study.yaml"
+    )
     command.add_argument(
         "--from",
         dest="recipe",
         default="mcts",
         metavar="RECIPE",
-        help="one of those in `hexlab list` (default: %(default)s)",
+        help="the search to copy, such as phased; `hexlab list` has all (default: %(default)s)",
     )
     command.set_defaults(handler=_new)
 
@@ -49,17 +63,17 @@ def _new(arguments: Namespace) -> None:
     if recipe not in recipes:
         raise unknown(f"unknown recipe {recipe!r}", recipe, recipes)
     folder = Path(arguments.folder).expanduser()
-    idea, study = folder / "idea.py", folder / "study.yaml"
+    idea, study, player = folder / "idea.py", folder / "study.yaml", folder / "player/idea.yaml"
+    name = json.dumps(safe_name(folder.resolve().name), ensure_ascii=False)
+    design = _DESIGNS.get(recipe, _USUAL_DESIGN)
     with writing(folder):
-        for file in idea, study:
+        for file in idea, study, player:
             if file.exists() or file.is_symlink():
                 raise HexlabError(f"{file} exists already; choose another folder")
-        folder.mkdir(parents=True, exist_ok=True)
+        player.parent.mkdir(parents=True, exist_ok=True)
         idea.write_bytes(recipes[recipe].read_bytes())
-        playouts = _OTHER_PLAYOUTS.get(recipe, _PLAYOUTS)
-        name = json.dumps(safe_name(folder.resolve().name), ensure_ascii=False)
-        study.write_text(
-            _STUDY.format(name=name, recipe=recipe, playouts=playouts), encoding="utf-8"
-        )
-    print(f"Edit {idea}. Then play it against the unchanged recipe:\n")
+        study.write_text(_STUDY.format(name=name, recipe=recipe, design=design), encoding="utf-8")
+        player.write_text(_PLAYER.format(recipe=recipe), encoding="utf-8")
+    print(f"Edit {idea}. Then test it against the unchanged recipe, or play it at the board:\n")
     print(f"  hexlab run {quoted(study.as_posix())}")
+    print(f"  hexlab play --config-dir {quoted(folder.as_posix())}")

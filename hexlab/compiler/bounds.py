@@ -26,7 +26,7 @@ def with_bounds_checks(function: Any, suffix: str, **options: Any) -> Any:
     The `suffix` keeps their compiled names apart from those of other versions of the same code.
     `options` are Numba's, for the function itself.
     """
-    copy = _copy(function, set(), {}, suffix)
+    copy = _copy(function, set(), {}, suffix, is_helper=False)
     copy.targetoptions.update(options)
     return copy
 
@@ -34,7 +34,7 @@ def with_bounds_checks(function: Any, suffix: str, **options: Any) -> Any:
 def users_code_in(function: Any) -> list[CodeType]:
     """The code of the function, and of each function of the user's that it can reach."""
     copies: dict[int, Any] = {}
-    _copy(function, set(), copies, "")
+    _copy(function, set(), copies, "", is_helper=False)
     return [each.py_func.__code__ for each in copies.values()]
 
 
@@ -51,7 +51,9 @@ def _is_checked(function: Any) -> bool:
     return _gets_checks(str(function.__module__), function.__code__.co_filename)
 
 
-def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> Any:
+def _copy(
+    value: Any, names: set[str], copies: dict[int, Any], suffix: str, *, is_helper: bool = True
+) -> Any:
     """`names` are those that the calling code uses. Of a module, only they are looked at."""
     if id(value) in copies:
         return copies[id(value)]
@@ -66,13 +68,14 @@ def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> A
     key = id(value)
     if _is_jitable(value):
         value = numba.njit(value)
-    if not is_jitted(value) or (copies and not _is_checked(value.py_func)):
+    if not is_jitted(value) or (is_helper and not _is_checked(value.py_func)):
         return value
 
-    is_helper = bool(copies)
     plain, used_names = value.py_func, global_names(value.py_func.__code__)
     scope, cells = dict(plain.__globals__), tuple(CellType() for _ in plain.__closure__ or ())
-    defaults = tuple(map(_read_only, plain.__defaults__ or ()))
+    defaults = tuple(
+        _copy(_read_only(each), used_names, copies, suffix) for each in plain.__defaults__ or ()
+    )
     twin = FunctionType(plain.__code__, scope, plain.__name__, defaults, cells)
     twin.__kwdefaults__, twin.__module__ = plain.__kwdefaults__, plain.__module__
     twin.__qualname__ = f"{plain.__name__}_{suffix}"
@@ -91,7 +94,6 @@ def _copy(value: Any, names: set[str], copies: dict[int, Any], suffix: str) -> A
     scope.update(
         {name: _copy(scope[name], used_names, copies, suffix) for name in used_names & scope.keys()}
     )
-    twin.__defaults__ = tuple(_copy(each, used_names, copies, suffix) for each in defaults) or None
     for cell, original in zip(cells, plain.__closure__ or (), strict=True):
         cell.cell_contents = _copy(original.cell_contents, used_names, copies, suffix)
     if is_helper and (signatures := declared_types(value)):

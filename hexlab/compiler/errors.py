@@ -25,7 +25,8 @@ def with_users_line(error: Exception, part: Part) -> Exception:
     """Name the function and its line in an error, since compiled code leaves no traceback."""
     line = _users_line(take_place_of_failure() or "")
     if isinstance(error, IndexError) and is_jitted(part.function):
-        return part.fault(f"used an index past the end of an array{line}")
+        hint = ". The root, node 0, has no move" if ".move[" in line else ""
+        return part.fault(f"used an index past the end of an array{hint}{line}")
     if part.kind == "search":
         return part.fault(f"raised {type(error).__name__}: {error}{line}")
     error.add_note(f"This was raised in the {part.kind} {name_of(part.function)}.{line}")

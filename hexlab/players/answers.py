@@ -2,6 +2,10 @@
 
 import math
 import reprlib
+from collections.abc import Mapping
+from numbers import Real
+
+import numpy as np
 
 from hexlab.errors import IllegalMoveError, InvalidMoveError
 from hexlab.game.board import Board
@@ -11,6 +15,7 @@ from hexlab.players.protocol import ForfeitError
 from hexlab.study.game import MoveNotes
 
 _LARGEST = 1e300  # JSON has no infinity
+_MOST_STATS, _LONGEST_NAME = 50, 40
 
 
 def board_after(board: Board, move: str) -> Board:
@@ -50,7 +55,21 @@ def move_notes(decision: Decision, measured_seconds: float) -> MoveNotes:
         notes["score"] = min(max(score, -_LARGEST), _LARGEST)
     if decision.proved:
         notes["proved"] = True
+    if decision.stats:
+        notes["stats"] = _checked_stats(decision.stats)
     return notes
+
+
+def _checked_stats(stats: Mapping[str, float]) -> dict[str, float]:
+    """NaN stands for a number that was not measured in this move."""
+    if not isinstance(stats, Mapping) or len(stats) > _MOST_STATS:
+        raise ValueError(f"Decision.stats must be a dict of at most {_MOST_STATS} numbers")
+    for name, value in stats.items():
+        if not (isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME):
+            raise ValueError(f"a name in stats must be text of 1 to {_LONGEST_NAME} characters")
+        if not isinstance(value, Real | np.bool_) or math.isinf(value):
+            raise ValueError(f"{name} in stats must be a finite number, not {reprlib.repr(value)}")
+    return {name: float(value) for name, value in stats.items() if not math.isnan(value)}
 
 
 def search_notes(decision: Decision, board: Board) -> MoveNotes:

@@ -9,6 +9,7 @@ import math
 import numba
 
 from hexlab import jit
+from hexlab.jit import Cells, Search, Table
 
 WIN = 1000.0  # This is more than any score of a game that is not over.
 TIE = 1e-9  # Two scores that differ by less than this are equal.
@@ -16,9 +17,9 @@ TIE = 1e-9  # Two scores that differ by less than this are equal.
 
 @numba.njit
 def phased(
-    cells: jit.Cells,
+    cells: Cells,
     mover: int,
-    search: jit.Search,
+    search: Search,
     threshold: int = 30,
     cutoff: float = 0.25,
     depth: int = 3,
@@ -33,65 +34,51 @@ def phased(
     # §2: alpha-beta chooses among few candidates, and UCT chooses among many.
     if len(moves) < threshold:
         search.report_phase("alphabeta")
-        return alphabeta(cells, mover, search, moves, cutoff, depth)
+        return deepen(cells, mover, search, cutoff, depth)
     search.report_phase("uct")
     return uct(search, moves, scores, mix, exploration)
 
 
 @numba.njit
-def alphabeta(
-    board: jit.Cells, mover: int, search: jit.Search, moves: jit.Table, cutoff: float, depth: int
-) -> int:
-    """§2: search `depth` plies. With a time limit, search ever deeper until the time is up."""
-    choice = moves[0]
-    for plies in range(2, board.size) if search.is_timed() else range(max(depth, 2), depth + 1):
-        best, best_move = -math.inf, -1
-        for move in moves:
-            board.flat[move] = mover
-            beta = 2 * TIE - best  # With this margin, a move that ties gets its exact value.
-            value = -negamax(board, jit.opponent(mover), search, cutoff, plies - 1, -math.inf, beta)
-            board.flat[move] = jit.EMPTY
-            if math.isnan(value):
-                return choice
-            if value > best + TIE or (value >= best - TIE and move < best_move):
-                best, best_move = value, move
-        choice = best_move
+def deepen(board: Cells, mover: int, search: Search, cutoff: float, depth: int) -> int:
+    """Search `depth` plies. With a time limit, search ever deeper until the time is up."""
+    for plies in range(1, board.size) if search.is_timed() else range(depth, depth + 1):
+        value, move = alphabeta(board, mover, search, cutoff, plies, -math.inf, math.inf)
+        if math.isnan(value):
+            break
+        choice = move
         search.report_depth(plies)
-        if abs(best) >= WIN:
+        if abs(value) >= WIN:
             break
     return choice
 
 
 @numba.njit
-def negamax(
-    board: jit.Cells,
-    mover: int,
-    search: jit.Search,
-    cutoff: float,
-    depth: int,
-    alpha: float,
-    beta: float,
-) -> float:
-    """Return the position's value for the mover, or NaN if the time is up."""
+def alphabeta(
+    board: Cells, mover: int, search: Search, cutoff: float, depth: int, alpha: float, beta: float
+) -> tuple[float, int]:
+    """§2: return the mover's value if it is above `alpha`, and the move. NaN means out of time."""
     if search.is_timed() and not search.goes_on():
-        return math.nan
+        return math.nan, -1
     moves, scores = search.candidates(board, mover, cutoff)
-    if depth == 1 or scores[0] == math.inf:
-        return min(scores[0], WIN + depth)  # A nearer win is worth more.
+    if depth <= 1 or scores[0] == math.inf:
+        return min(scores[0], WIN + depth), moves[0]  # A nearer win is worth more.
+    choice, opponent = -1, jit.opponent(mover)
     for move, score in zip(moves, scores):
-        if alpha >= beta or (depth == 2 and score <= alpha):  # A reply only lowers the score.
+        if alpha >= beta or (depth == 2 and score < alpha - TIE):  # A reply only lowers the score.
             break
         board.flat[move] = mover
-        value = -negamax(board, jit.opponent(mover), search, cutoff, depth - 1, -beta, -alpha)
+        value = -alphabeta(board, opponent, search, cutoff, depth - 1, -beta, 2 * TIE - alpha)[0]
         board.flat[move] = jit.EMPTY
         if math.isnan(value):
-            return math.nan
-        alpha = max(alpha, value)
-    return alpha
+            return math.nan, -1
+        if value > alpha + TIE or (value >= alpha - TIE and move < choice):  # Ties go by row order.
+            alpha, choice = value, move
+    return alpha, choice
 
 
 @numba.njit
-def uct(search: jit.Search, moves: jit.Table, scores: jit.Table, mix: float, c: float) -> int:
+def uct(search: Search, moves: Table, scores: Table, mix: float, c: float) -> int:
     """§2: UCT with random playouts. The root has only the candidates."""
     tree = search.tree(moves=moves)
     wins, visits, chance, slope = tree.wins, tree.visits, tree.statistic(), search.slope()
@@ -117,10 +104,8 @@ def uct(search: jit.Search, moves: jit.Table, scores: jit.Table, mix: float, c: 
 
 
 @numba.njit
-def mixed_ucb1(
-    wins: float, visits: float, total: float, chance: float, mix: float, c: float
-) -> float:
-    """§1.2: mix the playouts' mean with the evaluation, which is given as a chance to win."""
+def mixed_ucb1(wins: float, visits: float, total: float, h: float, mix: float, c: float) -> float:
+    """§1.2: mix the playouts' mean with h, which is the evaluation as a chance to win."""
     if visits == 0:
         return math.inf
-    return (1 - mix) * wins / visits + mix * chance + c * math.sqrt(math.log(total) / visits)
+    return (1 - mix) * wins / visits + mix * h + c * math.sqrt(math.log(total) / visits)

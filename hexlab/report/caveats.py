@@ -1,10 +1,11 @@
 """What a reader must know before trusting the figures."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side, seconds_per_move
+from hexlab.game.decision import TREE_FULL
 from hexlab.report.formatting import (
     about,
     both,
@@ -46,7 +47,22 @@ def unfinished(scores: list[Score]) -> str | None:
 
 def caveats_of(run: Results) -> list[str]:
     of_scale = scale_caveats(run.merit) if run.merit else []
-    return [*map(_in_words, run.study.caveats), *of_scale, *caveats(run.scores), *_waiting(run)]
+    return [
+        *map(_in_words, run.study.caveats),
+        *of_scale,
+        *caveats(run.scores),
+        *_waiting(run),
+        *_full_trees(run),
+    ]
+
+
+def _full_trees(run: Results) -> list[str]:
+    moves: Counter[str] = Counter()
+    for side in (each for score in run.distinct_scores for each in (score.a, score.b)):
+        moves[side.label] += side.stat_counts[TREE_FULL]
+    told = [about(label, counted(count, "move")) for label, count in (+moves).items()]
+    words = "A search tree was full ({who}). The remaining playouts did not grow the tree."
+    return [tr(words, who=listing(told, 3))] if told else []
 
 
 def _in_words(caveat: Caveat) -> str:

@@ -14,6 +14,7 @@ from hexlab.report.budgets import budgets_of, searched
 from hexlab.report.formatting import duration, fraction, percent, percent_range, probability
 from hexlab.report.language import tr
 from hexlab.report.scale_tables import scale_tables
+from hexlab.report.stats_table import stats_table
 from hexlab.report.table import Column, Table
 from hexlab.stats.ratings import Rating, elo_of
 from hexlab.stats.win_rate import Interval
@@ -35,6 +36,7 @@ def tables(run: Results) -> list[Table]:
     found = [
         *_tables(run),
         *(replace(each, title=tr("{title}, seeds pooled", title=each.title)) for each in pooled),
+        *stats_table(run),
     ]
     stopped = any(score.decided_by_sprt for score in run.scores)
     return [replace(each, footnote=early_stop_footnote()) for each in found] if stopped else found

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from hexlab.analysis.comparison import Comparison
+from hexlab.analysis.player_stats import stat_names
 from hexlab.analysis.pooling import PooledGames
 from hexlab.analysis.results import Results
 from hexlab.analysis.summary import scaling_rows, summary_rows
@@ -56,7 +57,8 @@ class Run(Results):
         """A row for each move, with what the player reported. Opening stones have no `seconds`."""
         from hexlab.analysis.frames import moves_frame
 
-        return moves_frame(self.study, self.counted_games)
+        names = stat_names(side for score in self.scores for side in (score.a, score.b))
+        return moves_frame(self.study, self.counted_games, names)
 
     @cached_property
     def ratings(self) -> DataFrame:

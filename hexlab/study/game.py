@@ -33,6 +33,8 @@ class MoveNotes(TypedDict, total=False):
     value: float | None
     score: float | None
     proved: bool
+    #: The player's own numbers, by name.
+    stats: dict[str, Annotated[float, Field(allow_inf_nan=False)]]
     #: The mover's wall seconds after the move, in a game with a clock.
     clock: float
     #: These two are kept only with `keep=search`.

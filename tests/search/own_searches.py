@@ -106,6 +106,8 @@ def unruly(cells, mover, search, act: int = 0, stones=0):
         return tree.move[tree.best_child(0, drawn, tree.wins)]
     if act == 15:
         return tree.move[tree.best_child(0, drawn, np.zeros(4096))]
+    if act == 16:
+        return cells.flat[tree.move[0]]
     node = 0
     while act == 11 and tree.expand(node, cells):
         node += 1
@@ -169,8 +171,19 @@ def not_jitted(cells, mover, search):
 
 
 @numba.njit
-def has_playouts(cells, mover, search, playouts=5):
+def has_time(cells, mover, search, time=5):
     return search.goes_on()
+
+
+@numba.njit
+def huge(prior):
+    return math.inf + prior
+
+
+@numba.njit
+def loses_the_prior(cells, mover, search):
+    tree = search.tree()
+    return tree.best_child(0, huge, tree.wins) if search.goes_on() else 0
 
 
 @numba.njit

@@ -18,6 +18,7 @@ from hexlab.compiler.search import entry
 from hexlab.kernels.custom_search import nodes
 from hexlab.parts.part import read_part
 from hexlab.search.limit import Limit
+from hexlab.web.roster import Roster
 from tests.search import own_searches as own
 
 SMALL = {"size": 5, "games": 4, "openings": "random"}
@@ -71,8 +72,9 @@ def test_it_is_compiled_once_and_a_number_needs_no_compiling(monkeypatch):
 
 
 def test_a_tree_stops_growing_at_its_limit():
-    depth = choose(load_player(own.unruly, act=11), Board(19)).depth
-    assert nodes.MAX_NODES - 2 * 384 < depth * 361 <= nodes.MAX_NODES
+    decision = choose(load_player(own.unruly, act=11), Board(19))
+    assert nodes.MAX_NODES - 2 * 384 < decision.depth * 361 <= nodes.MAX_NODES
+    assert decision.stats == {"tree_full": 1}
 
 
 @pytest.mark.parametrize(
@@ -90,6 +92,7 @@ def test_a_tree_stops_growing_at_its_limit():
         (10, "returned 9, which is no cell", None),
         (13, "plays a cell twice", None),
         (15, "only the tree's arrays", "drawn, np.zeros"),
+        (16, "The root, node 0, has no move", "cells.flat[tree.move[0]]"),
         (0.5, "needs a whole number for act", None),
     ],
 )
@@ -110,8 +113,8 @@ def test_a_mistake_is_named_with_the_function_and_the_line(act, message, line):
         ("writes_in_a_helpers_default", "does not compile: .*use a table", "seen[move] += 1"),
         ("calls_plain_python", "does not compile: not_jitted needs the dec", "return not_jitted"),
         ("forgets_the_seed", "does not compile: missing a required argument", "cells, search.goes"),
-        ("not_jitted", "must have the decorator", None),
-        ("has_playouts", "cannot have a parameter playouts", None),
+        ("has_time", "cannot have a parameter time", None),
+        ("loses_the_prior", "does not compile: .*constant above 1e12", "tree.best_child(0, huge"),
     ],
 )
 def test_a_search_that_cannot_play_is_refused(name, message, line):
@@ -276,6 +279,7 @@ def test_new_copies_a_recipe_and_overwrites_nothing(capsys):
     assert 'hexlab run "my idea/study.yaml"' in capsys.readouterr().out
     recipe = Path(hexlab.__file__).with_name("recipes") / "solver.py"
     assert Path("my idea/idea.py").read_bytes() == recipe.read_bytes()
+    assert "idea" in Roster(Path("my idea").absolute())._specs
     assert main(["new", "my idea"]) == 2 and main(["new", "other", "--from", "solve"]) == 2
     error = capsys.readouterr().err
     assert "exists already" in error and "did you mean 'solver'" in error
@@ -296,7 +300,8 @@ def search(cells, mover, search, at: int = 0):
 
 
 def test_the_helpers_of_an_installed_search_are_treated_like_any_others(monkeypatch):
-    Path("site-packages").mkdir()
+    Path("site-packages/installed-1.dist-info").mkdir(parents=True)
+    Path("site-packages/installed-1.dist-info/RECORD").write_text("installed.py,,")
     Path("site-packages/installed.py").write_text(INSTALLED)
     monkeypatch.syspath_prepend(Path("site-packages").absolute())
     assert choose(load_player("installed.search"), Board(3)).move in ("c1", "a3")

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import runpy
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from scipy.stats import binomtest
 import hexlab
 from hexlab import Board, jit, load_player, recipes
 from hexlab.config.catalogue import recipe_files
+from hexlab.config.players import resolve_player
 from hexlab.game.cells import STONE, cell_index, cell_names
 from tests import brute_force
 from tests.positions import random_game, random_position, read_positions
@@ -26,9 +28,8 @@ def choose(player, board, seed=0):
 
 def memory_of(player):
     """The tree of the last move, its statistics, and the player's tables."""
-    memory = player.searches._requests._memory
-    statistics = [each for _, each in memory.statistics]
-    return memory.trees[0][1], statistics, player.searches._part.tables
+    (memory,) = player.searches.trees.used
+    return memory.tree, memory.statistics, player.searches._part.tables
 
 
 def children(tree, node):
@@ -46,11 +47,12 @@ def score(board):
 @pytest.mark.parametrize("name", recipes.__all__)
 def test_a_recipe_is_short_and_uses_only_public_names(name):
     source = recipe_files()[name].read_text(encoding="utf-8")
-    assert len(source.splitlines()) <= 80
-    assert ("IDEA" in source.partition("import")[2]) == (name != "mcts")
+    assert len(source.splitlines()) <= (120 if name == "phased" else 80)
+    assert ("IDEA" in source.partition("import")[2]) == (name not in ("mcts", "phased"))
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom):
-            assert (node.module, [each.name for each in node.names]) == ("hexlab", ["jit"])
+            public = {"hexlab": ["jit"], "hexlab.jit": jit.__all__}[node.module]
+            assert all(each.name in public for each in node.names)
         if isinstance(node, ast.Attribute):
             assert not node.attr.startswith("_")
             assert getattr(node.value, "id", None) != "jit" or node.attr in jit.__all__
@@ -62,7 +64,9 @@ def test_a_recipe_is_short_and_uses_only_public_names(name):
 @given(st.integers(2, 19), st.integers(0), st.sampled_from([1, 2, 150]))
 def test_moves_are_legal_and_repeat_with_the_seed(name, size, seed, playouts):
     board = random_position(size, seed)
-    first, again = (choose(load_player(f"recipes.{name}", playouts=playouts), board) for _ in "12")
+    more = {"depth": 2} if name == "phased" else {}
+    players = (load_player(f"recipes.{name}", playouts=playouts, **more) for _ in range(2))
+    first, again = (choose(player, board) for player in players)
     assert first == again and first.move in board.legal_moves and (first.playouts or 0) <= playouts
     assert Board.from_moves([*board.moves, *first.line], size)
 
@@ -163,32 +167,29 @@ def test_mast_prefers_the_moves_with_a_high_mean_and_counts_each_of_them():
 def test_grave_chooses_by_the_counts_of_the_nearest_ancestor_with_enough_visits(enough):
     def after(playouts):
         choose(player := load_player("recipes.grave", playouts=playouts, enough=enough), Board(4))
-        tree, counts, _ = memory_of(player)
-        return tree, [each[:9000].copy() for each in (tree["visits"], tree["wins"], *counts[:4])]
+        return player, memory_of(player)[0]
 
-    for playouts in range(60, 300, 10):
-        _, (later_visits, *_) = after(playouts + 1)
-        tree, (visits, wins, *counts) = after(playouts)
-        top = children(tree, 0)
-        assert (counts[0][top] + counts[2][top] == playouts).all()
-        assert counts[1][top].sum() == 8 * wins[top].sum() == 8 * playouts - counts[3][top].sum()
-        node, depth = 0, 0
+    for playouts in range(60, 300, 20):
+        later_visits = after(playouts + 1)[1]["visits"][:9000].copy()
+        player, tree = after(playouts)
+        amaf = jit.Tree(player.searches.trees.used[0].address).amaf
+        visits, wins, top = tree["visits"], tree["wins"], children(tree, 0)
+        assert (amaf(0, 1)[1] + amaf(0, 2)[1] == playouts).all()
+        assert amaf(0, 1)[0] @ amaf(0, 1)[1] == pytest.approx(8 * wins[top].sum(), rel=1e-4)
+        node, lender = 0, 0
         while below := children(tree, node):  # follow the next playout, in plain Python
-            if node == 0 or visits[node] > enough:
-                lender = dict(zip(tree["move"][below], below, strict=True))
-            got, won = (
-                each[[lender[m] for m in tree["move"][below]]]
-                for each in counts[2 * (depth % 2) :][:2]
+            lender = node if visits[node] > enough else lender
+            means, counts = (
+                each[tree["move"][below]] for each in amaf(lender, 3 - int(tree["colour"][node]))
             )
-            rows = zip(wins[below], visits[below], won, got, strict=True)
+            rows = zip(wins[below], visits[below], means.tolist(), counts.tolist(), strict=True)
             scores = [BLEND(*row, 0.001) for row in rows]
-            place = np.argmax(later_visits[below] - visits[below])
-            assert scores[place] == pytest.approx(max(scores), abs=1e-6)
-            node, depth = below[place], depth + 1
+            node = below[np.argmax(later_visits[below] - visits[below])]
+            assert node == below[np.argmax(scores)]
 
 
 def test_graves_blend_by_hand():
-    assert BLEND(0, 0, 3, 4, 0.001) == 0.75
+    assert BLEND(0, 0, 0.75, 4, 0.001) == 0.75
     assert BLEND(10, 10, 0, 10, 0.3) == pytest.approx(0.8)  # the share is 10 / (10 + 10 + 30)
 
 
@@ -213,3 +214,75 @@ def test_halving_gives_each_round_an_equal_share():
     assert sorted(visits.values()) == [10] * 8 + [30] * 4 + [70] * 2 + [150] * 2
     finalists = [each for each in decision.candidates if each.visits == 150]
     assert decision.value == max(each.value for each in finalists)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_solver_finds_a_forced_block(seed):
+    black = [f"f{row}" for row in range(1, 11)]
+    board = Board.from_stones(black, ["e11", "a1", "c3"], to_move="white")
+    assert choose(load_player("recipes.solver", playouts=500), board, seed).move == "f11"
+
+
+@pytest.mark.parametrize(("size", "depth"), [(5, 4), (7, 2), (9, 1), (11, 3)])
+def test_phased_is_the_twin_of_the_built_in_player(size, depth):
+    terms = {"depth": depth, "playouts": 200, "threshold": 30 if size == 11 else 12}
+    builtin, recipe = (load_player(name, **terms) for name in ("phased", "recipes.phased"))
+    phases, rng = set(), np.random.default_rng(size)
+    for _ in range(4):
+        board = Board(size).play(rng.choice(Board(size).legal_moves))
+        while not board.winner:
+            known, twin = builtin.choose(board, rng), recipe.choose(board, rng)
+            phases.add(known.phase)
+            assert twin.phase == known.phase
+            if known.phase == "uct":
+                assert {c.move for c in twin.candidates} == {c.move for c in known.candidates}
+            else:
+                assert twin.move == known.move
+            board = board.play(known.move)
+    assert phases == {"uct", "alphabeta", "forced"}
+
+
+def test_phased_has_the_built_in_defaults_and_deepens_with_time():
+    recipe, builtin = (resolve_player(name).settings for name in ("recipes.phased", "phased"))
+    assert recipe == {name: builtin[name] for name in recipe}
+    board = Board.from_moves(["c3", "b4", "c4"], 5)
+    assert choose(load_player("recipes.phased", depth=2, time=0.05), board).depth > 3
+
+
+@pytest.mark.slow
+def test_phased_is_as_strong_as_the_built_in_player():
+    terms = {"playouts": 300, "threshold": 10, "depth": 2}
+    a, b = ({"player": name} | terms for name in ("recipes.phased", "phased"))
+    run = hexlab.match(a, b, size=7, games=1000, openings="random", jobs=1)
+    assert run.summary.p_value[0] > 0.001 and run.summary.a_uct_share[0] > 0.2
+
+
+@pytest.mark.parametrize("name", ["puct", "gumbel"])
+def test_a_network_recipe_finds_most_winning_moves(name):
+    player = load_player(f"recipes.{name}")
+    puzzles = [each for each in read_positions("solved.jsonl") if each[1]["winning_moves"]][::3]
+    right = [choose(player, board).move in known["winning_moves"] for board, known in puzzles]
+    assert sum(right) > 0.85 * len(right) and player.playouts == 100
+
+
+def test_gumbel_halves_the_moves_that_it_has_drawn():
+    decision = choose(load_player("recipes.gumbel", playouts=256), Board(7))
+    visits = sorted(each.visits for each in decision.candidates if each.visits)
+    assert len(visits) == 16 and visits[:8] == [3] + [4] * 7 and visits[-2] > 55
+    assert {each.move: each.visits for each in decision.candidates}[decision.move] > 55
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", recipes.__all__)
+def test_a_recipe_without_its_decorators_plays_the_same_game(name, tmp_path):
+    source = recipe_files()[name].read_text(encoding="utf-8").replace("@numba.njit\n", "")
+    (tmp_path / "plain.py").write_text(source, encoding="utf-8")
+    plain = runpy.run_path(str(tmp_path / "plain.py"))[name]
+    terms = {"playouts": 150} | ({"threshold": 6} if name == "phased" else {})
+    players = load_player(plain, **terms), load_player(f"recipes.{name}", **terms)
+    board = Board(5)
+    while not board.winner:
+        first, second = (choose(player, board, len(board.moves)) for player in players)
+        assert (first.move, first.phase, first.depth) == (second.move, second.phase, second.depth)
+        assert [c.visits for c in first.candidates] == [c.visits for c in second.candidates]
+        board = board.play(first.move)

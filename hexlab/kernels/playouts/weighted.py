@@ -13,7 +13,7 @@ DRAWS = struct_layout(
     empty=(np.uint16, CELLS),
 )
 #: After so many rejections in a row the weights are very uneven, and a scan of them is quicker.
-_MOST_REJECTIONS = 12
+_MOST_REJECTIONS = 16
 
 
 @inlined
@@ -27,7 +27,7 @@ def fill_by_weights(buffer: Struct, draws: Struct, mover: int, weights: Struct) 
         if not _set_chances(draws, count, colour, weights[colour]):
             return False
     while count:
-        place = unsigned(_draw(buffer, draws, count, draws.chances[unsigned(mover)]))
+        place = unsigned(_draw(buffer, draws, count, mover, weights))
         count -= 1
         buffer.cells[draws.empty[place]] = mover
         draws.empty[place] = draws.empty[unsigned(count)]
@@ -50,13 +50,15 @@ def _set_chances(draws: Struct, count: int, colour: int, weights: Struct) -> boo
 
 
 @inlined
-def _draw(buffer: Struct, draws: Struct, count: int, chances: Struct) -> int:
+def _draw(buffer: Struct, draws: Struct, count: int, mover: int, weights: Struct) -> int:
     """Draw a place in `draws.empty` by rejection sampling. If all weights are 0, any may come."""
+    chances = draws.chances[unsigned(mover)]
     for _ in range(_MOST_REJECTIONS):
         bits = random_bits(buffer)
         place = below(bits, count)
         if (bits >> 32 & 0xFFFFFFFF) * 2.0**-32 < chances[draws.empty[unsigned(place)]]:
             return place
+    _set_chances(draws, count, mover, weights[mover])  # the heaviest cells may be gone
     total = 0.0
     for each in range(count):
         total += chances[draws.empty[unsigned(each)]]
