@@ -1,4 +1,4 @@
-description: "What is each recipe worth against plain UCT, and what does it cost? (20 min)"
+description: "What is each recipe worth against plain UCT, and what does it cost? (45 min)"
 players:
   - {player: recipes.last_good_reply, label: last_good_reply}
   - {player: recipes.mast, label: mast}
@@ -7,7 +7,8 @@ players:
   - {player: recipes.implicit_minimax, label: implicit_minimax}
   - {player: recipes.halving, label: halving}
   - {player: recipes.mcts, label: mcts}
+size: 7  # At these budgets the tree is then several plies deep.
 scale:
-  playouts: [500, 1000, 2000, 4000]
+  playouts: [3000, 6000, 12000, 24000]
 seed: 62
-games: 80
+games: 200

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from math import isnan
 
-from hexlab.analysis.phases import phases_of
+from hexlab.analysis.phases import phases_of, phases_to_show
 from hexlab.analysis.player_stats import mean_stat, stat_names
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Side
@@ -19,7 +19,7 @@ def stats_table(run: Results) -> list[Table]:
     for score in run.scores:
         condition = [as_typed(score.pairing.condition[key]) for key in run.study.swept]
         for side in score.a, score.b:
-            if side.stat_counts or (not side.spec.is_builtin and any(side.phases)):
+            if side.stat_counts or (not side.spec.is_builtin and phases_to_show([side])):
                 rows[*condition, side.label].append(side)
     all_sides = [side for sides in rows.values() for side in sides]
     phases = [
@@ -27,7 +27,7 @@ def stats_table(run: Results) -> list[Table]:
             tr("Moves by\n{phase}", phase=phase_name(each)),
             [_share(s, each) for s in rows.values()],
         )
-        for each in phases_of(all_sides)
+        for each in (phases_of(all_sides) if phases_to_show(all_sides) else [])
     ]
     means = [
         Column(name, [_shown(mean_stat(sides, name)) for sides in rows.values()])

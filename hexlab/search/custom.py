@@ -81,12 +81,14 @@ class CustomSearch:
         line = line[: nodes.read_tree(self.trees.at(tree).tree, state, cell, line) if tree else 1]
         if (count := reports.list_reports(state, line, listed)) < 0:
             raise self._part.fault(_complaint(count, listed[0]))
-        depth = int(state["depth"])
+        depth, phase = int(state["depth"]), read_text(state["texts"][0]) or None
+        # Alpha-beta asks `goes_on` only to watch the time, and its calls are no playouts.
+        playouts = 0 if phase == "alphabeta" else int(state["done"])
         return Decision(
             names[cell],
             candidates=Deferred(lambda: _candidates(listed[:count], names), count),
-            phase=read_text(state["texts"][0]) if state["texts"][0, 0] else None,
-            playouts=int(state["done"]) or None,
+            phase=phase,
+            playouts=playouts or None,
             depth=depth if depth >= 0 else None,
             value=_or_none(float(state["values"][cell])),
             proved=bool(state["proved"][cell]),
