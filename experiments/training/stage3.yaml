@@ -1,14 +1,18 @@
-# The third stage of the network that comes with hexlab. It learns to do without the circuit.
-size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 13, 13, 8, 7, 7, 7, 6, 6, 5]
-start_from: ../../results/stage2/weights/0016.onnx
-circuit: false
-seed: 3
-games: 1000
+# The last stage of the network that comes with hexlab. The large boards fit its 8-bit numbers too.
+size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11,
+  11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 9, 9, 13, 13, 13, 13, 8, 7, 7, 6, 6, 5, 5, 15, 19]
+start_from: ../../results/stage2/best.onnx
+seed: 8
+games: 1500
+playouts: 48
+replay: 3000000
 reuse: 4
-learning_rate: 0.001
-rate_every: 2
+batch: 256
+learning_rate: 0.0009
+cooldown: 0.7
+bfloat16: true  # On a processor without BF16 instructions, false is far faster.
+rate_every: 10
 rating_games: 40
-cooldown: 0.3
-generations: 14
-minutes: 600
+generations: 150
+minutes: 6000
 out: results/stage3
