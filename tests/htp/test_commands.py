@@ -148,10 +148,11 @@ def test_solving_and_connections():
 
 
 class Watching:
-    clocks = []
+    def __init__(self, expected):
+        self.expected = expected and hexlab.Clock(*expected)
 
     def choose(self, board, rng, clock):
-        self.clocks.append(clock)
+        assert clock == self.expected
         return board.legal_moves[0]
 
 
@@ -169,9 +170,8 @@ class Watching:
     ],
 )
 def test_the_player_is_told_its_time(script, clock):
-    replies = talk(f"{script}; genmove b", resolve_player({"_target_": f"{__name__}.Watching"}))
-    assert replies[-1] == "= a1"
-    assert Watching.clocks.pop() == (clock and hexlab.Clock(*clock))
+    player = {"_target_": f"{__name__}.Watching", "expected": clock and list(clock)}
+    assert talk(f"{script}; genmove b", resolve_player(player))[-1] == "= a1"
 
 
 def test_time_left_without_seconds_is_a_question():
