@@ -143,7 +143,9 @@ def encode_trees(trees: Sequence[Sequence[Variation]], to: Format) -> list[bytes
     if to == "ccgc":
         _check_for_championship([tree[0].record for tree in trees])
         lost += [each for tree in trees for each in ccgc.left_out(tree)]
-    elif to != "sgf":
+    elif to == "sgf":
+        lost += sgf_writing.left_out(trees)
+    else:
         raise HexlabError(f"the format must be 'sgf' or 'ccgc', not {to!r}")
     if lost:
         things = list(dict.fromkeys(lost))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from hexlab import __version__
+from hexlab.errors import coded
 from hexlab.game.cells import SWAP, Colour, opponent
 from hexlab.records.record import Record, Variation
 from hexlab.records.sgf import REASONS, TEXT_FIELDS
@@ -11,6 +12,15 @@ from hexlab.records.sgf_syntax import escape
 
 _Branches = dict[str, "_Branches"]
 _END = ""
+#: The date of an SGF file has no time of day.
+_TIME_OF_DAY = re.compile(r" (\d\d:\d\d)$")
+
+
+def left_out(trees: Sequence[Sequence[Variation]]) -> list[str]:
+    """Name the things that the games have and their files will not have."""
+    times = (_TIME_OF_DAY.search(tree[0].record.date) for tree in trees)
+    first = next(filter(None, times), None)
+    return [coded("timeOfDay", "the time of day ({time})", time=first[1])] if first else []
 
 
 def encode(tree: Sequence[Variation]) -> bytes:
@@ -69,7 +79,7 @@ def _header(record: Record) -> str:
     for name, field in TEXT_FIELDS.items():
         text = getattr(record, field)
         if name == "DT":
-            text = re.sub(r" \d\d:\d\d$", "", text)  # SGF has no time of day
+            text = _TIME_OF_DAY.sub("", text)
         if text:
             header += f"{name}[{escape(text)}]"
     if record.result:
