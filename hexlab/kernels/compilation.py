@@ -23,6 +23,7 @@ from hexlab.kernels.layout import WIDTHS
 from hexlab.support.guard import is_first_to_say
 from hexlab.support.processor import compile_target
 from hexlab.support.silence import not_waiting
+from hexlab.support.uncharged import uncharged
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -146,7 +147,7 @@ def _once(folder: Path, load: Callable[[], Any], before_compiling: Callable[[], 
             return load()
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with not_waiting(), FileLock(folder / "lock"):
+        with not_waiting(), uncharged.counted(), FileLock(folder / "lock"):
             with suppress(Exception):
                 if complete.exists():  # another process has just compiled it
                     return load()

@@ -142,7 +142,9 @@ class RemoteSeat(Seat):
             if (reply := self._host.reply(timeout)) is not True:
                 return reply
             timeout = timeout and max(timeout - (monotonic() - started), 1e-3)
-            if (reply := self._host.reply()) is not False:
+            with uncharged.counted():  # the board's server hears of it through this
+                reply = self._host.reply()
+            if reply is not False:
                 return reply
 
 

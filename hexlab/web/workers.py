@@ -15,7 +15,8 @@ from numpy.random import default_rng
 from hexlab.config.players import resolve_player
 from hexlab.errors import HexlabError, coded
 from hexlab.players.seat import Seat
-from hexlab.support.child import Child, ChildEndedError
+from hexlab.support.child import Child, ChildEndedError, tell_parent
+from hexlab.support.uncharged import listen_to_numba, uncharged
 from hexlab.web.messages import refusal
 from hexlab.web.roster import ADVISER
 from hexlab.web.thinking import MoveRequest, think
@@ -32,6 +33,8 @@ class _Worker(Child):
     def __init__(self) -> None:
         super().__init__()
         self.sides: deque[str] = deque(maxlen=4)  # whose players it is likely to hold
+        self.is_compiling = False
+        self.ask(_report_compiling)
 
 
 class Workers:
@@ -53,10 +56,10 @@ class Workers:
         return self.run(job, asked.side, asked.clock.left if asked.clock else 0)
 
     def run(self, job: Job, side: str | None = None, more_seconds: float = 0) -> Iterator[str]:
-        """The body of the answer: a space now and then while the job runs, and then its JSON.
+        """Yield white space while the job runs, and then its JSON. A tab means "compiling".
 
-        Writing a space is how the server learns that the page has stopped listening. It then
-        closes this generator, which stops the search.
+        Writing is how the server learns that the page has stopped listening. It then closes this
+        generator, which stops the search.
         """
         while not self._places.acquire(timeout=_HEARTBEAT_SECONDS):
             yield " "
@@ -96,19 +99,26 @@ class Workers:
         return worker
 
     def _ask(self, worker: _Worker, job: Job, seconds: float) -> Generator[str, None, str]:
-        deadline, answer = monotonic() + seconds, ""
+        """The job may take `seconds`, and any time in which the worker compiles."""
+        left, answer = seconds, ""
         try:
             worker.ask(job)
-            while not answer:  # warming up has left a None
+            while left > 0:
+                started, was_compiling = monotonic(), worker.is_compiling
                 try:
-                    answer = worker.reply(_HEARTBEAT_SECONDS)
+                    message = worker.reply(_HEARTBEAT_SECONDS)
                 except Empty:
-                    if monotonic() > deadline:
-                        english = "no move within the limit of {seconds} s"
-                        late = coded("noMoveInTime", english, seconds=round(seconds))
-                        return json.dumps(refusal(late))
-                    yield " "
-            return answer
+                    message = None
+                    yield "\t" if was_compiling else " "
+                if isinstance(message, str):
+                    answer = message
+                    return answer
+                if message is not None:  # setting up and warming up return None
+                    worker.is_compiling = message
+                if not was_compiling:
+                    left -= monotonic() - started
+            english = "no answer within the limit of {seconds} s"
+            return json.dumps(refusal(coded("noAnswerInTime", english, seconds=round(seconds))))
         except ChildEndedError:
             return json.dumps(refusal(coded("processEnded", "the player's process ended")))
         finally:
@@ -116,6 +126,12 @@ class Workers:
                 self._idle.append(worker)
             else:
                 worker.stop()
+
+
+def _report_compiling() -> None:
+    """From now on, the worker sends True when it starts to compile, and False when it is done."""
+    uncharged.on_change = tell_parent
+    listen_to_numba()
 
 
 def _prepare_adviser() -> None:
