@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from hexlab.config.players import player_names, resolve_player, settings_schema
 from hexlab.errors import HexlabError, PlayerError, coded
 from hexlab.loading.code_reader import CodeReader
+from hexlab.parts.part import KINDS
 from hexlab.players.htp import find_program
 from hexlab.study.messages import unknown, validated
 from hexlab.study.player import Entrant
@@ -25,12 +26,15 @@ _CEILINGS = {"time": 60, "playouts": 5_000_000}
 _MAIN = ("playouts", "time", "depth", "threshold", "cutoff", "mix", "exploration")
 #: The page cannot give an engine its command, so these are offered only if they can start.
 _NEED_A_PROGRAM = ("htp", "mohex")
-_KINDS = {bool: "boolean", int: "integer", float: "number"}
+_MAY_HAVE_SETTINGS = (*KINDS, "widening")
+_TYPE_NAMES = {bool: "boolean", int: "integer", float: "number"}
+_Key = Annotated[str, Field(pattern="^[a-z][a-z_]{0,39}$")]
 
 
 class PlayerChoice(Message):
     player: str
-    settings: dict[str, bool | int | float | str | None]
+    #: A mapping holds a built-in part's `name` and numbers, as a run's player may have them.
+    settings: dict[str, bool | int | float | str | dict[_Key, bool | int | float | str] | None]
 
 
 @dataclass(frozen=True)
@@ -100,12 +104,14 @@ class Roster:
             raise HexlabError(self._faults[seat.player])
         if seat.player not in self._specs:
             raise unknown(f"unknown player {seat.player!r}", seat.player, self._specs)
-        offered = self._settings[seat.player]
+        offered, spec = self._settings[seat.player], self._specs[seat.player]
         for name, value in seat.settings.items():
-            if name not in offered:
+            if isinstance(value, dict) and spec.is_builtin and name in _MAY_HAVE_SETTINGS:
+                _check_part(name, value)
+            elif name in offered:
+                offered[name].check(value)
+            else:
                 raise HexlabError(f"the page cannot set {name!r} for {seat.player}")
-            offered[name].check(value)
-        spec = self._specs[seat.player]
         if spec.is_builtin:
             validated(spec.factory.source, spec.factory.arguments | seat.settings)
 
@@ -122,6 +128,14 @@ class Roster:
         except (HexlabError, ValidationError):
             return None
         return seat
+
+
+def _check_part(kind: str, settings: dict[str, Any]) -> None:
+    """The only text that a part's settings may hold is the name of a built-in part."""
+    names = KINDS[kind].built_in if kind in KINDS else {}
+    for key, value in settings.items():
+        if isinstance(value, str) and not (key == "name" and value in names):
+            raise HexlabError(f"the page cannot set {kind}.{key} to {value!r}")
 
 
 def _has_program(spec: Entrant) -> bool:
@@ -142,11 +156,13 @@ def rule_of(spec: Entrant) -> dict[str, Any] | None:
 def _settings(spec: Entrant, described: dict[str, Any]) -> Iterator[Setting]:
     """A pydantic class describes its settings. For any other, the YAML file's values must do."""
     for name, value in sorted(spec.settings.items(), key=lambda item: item[0] not in _MAIN):
-        field = described.get(name, {"type": _KINDS.get(type(value))})
+        field = described.get(name, {"type": _TYPE_NAMES.get(type(value))})
         schema, *alternatives = field.get("anyOf", [field])
         kind: Any = "choice" if "enum" in schema else schema.get("type")
         # A function of the user's is chosen in their files, never by the page.
-        if kind not in ("choice", *_KINDS.values()) or value not in schema.get("enum", [value]):
+        if kind not in ("choice", *_TYPE_NAMES.values()) or value not in schema.get(
+            "enum", [value]
+        ):
             continue
         maximum = schema.get("maximum", schema.get("exclusiveMaximum", MAX_NUMBER))
         minimum = schema.get("minimum", schema.get("exclusiveMinimum", -MAX_NUMBER))
