@@ -8,34 +8,39 @@ from dataclasses import dataclass
 from itertools import product
 
 from hexlab import Board
+from hexlab.records.formats import parse_trees
 
 SIZE = 4
 COLOURS = "black", "white"
+HEADER = "black_name", "white_name", "date", "place", "event"
+RECORDED_HEADER = "PB[one]PW[two]DT[1999-05-01]PC[Pamplona]EV[Olympiad]"
 #: With a clock or not, in the championship view or not, and with none, one or two programs.
 MIXTURES = list(product([False, True], [False, True], [(), ("white",), ("black",), COLOURS]))
 
 
 @dataclass
 class Move:
+    """A move, the start of the game, or a record's result, which has a `winner` and no cell."""
+
     parent: int | None
     cell: str | None
     by_program: bool = False
     comment: str = ""
     is_deleted: bool = False
     is_recorded: bool = False
+    winner: str | None = None
 
 
 class Model:
     def __init__(self, page, rng, mixture):
         self.page, self.rng = page, rng
         self.has_clock, self.championship, self.programs = mixture
-        self.start([])
+        self.start()
         page.do("new", *mixture)
 
-    def start(self, cells):
-        self.moves = [Move(None, None)]
-        self.moves += [Move(number, cell, is_recorded=True) for number, cell in enumerate(cells)]
-        self.live = self.cursor = len(cells)
+    def start(self):
+        self.moves, self.header = [Move(None, None)], {}
+        self.live = self.cursor = 0
         self.paused = self.stepping = self.stopped = False
         self.answer, self.to_redo, self.to_undelete = None, [], []
 
@@ -43,7 +48,10 @@ class Model:
         return [] if number is None else [*self.path(self.moves[number].parent), number]
 
     def cells(self, number):
-        return [self.moves[each].cell for each in self.path(number)[1:]]
+        return [self.moves[each].cell for each in self.path(number) if self.moves[each].cell]
+
+    def without_result(self, number):
+        return self.moves[number].parent if self.moves[number].winner else number
 
     def board(self, number):
         return Board.from_moves(self.cells(number), SIZE)
@@ -60,7 +68,7 @@ class Model:
 
     @property
     def is_over(self):
-        return bool(self.board(self.live).winner)
+        return bool(self.board(self.live).winner or self.moves[self.live].winner)
 
     @property
     def is_thinking(self):
@@ -73,6 +81,7 @@ class Model:
 
     def add(self, parent, cell, by_program):
         """A move that is there already is used again, but a program never takes a person's."""
+        parent = self.without_result(parent)
         known = [
             number
             for number, move in enumerate(self.moves)
@@ -120,20 +129,22 @@ class Model:
         self.cursor = self.shown[ply]
 
     def look_at_variation(self):
-        beside = (n for n, move in enumerate(self.moves) if move.parent in self.shown)
-        if others := [n for n in beside if n not in self.shown and self.is_there(n)]:
+        line = [self.without_result(number) for number in self.shown]
+        beside = (n for n, move in enumerate(self.moves) if move.parent in line)
+        if others := [n for n in beside if n not in self.shown + line and self.is_there(n)]:
             self.cursor = self.rng.choice(others)
             self.page.do("variation", self.cursor)
 
     def play_from_here(self):
-        if self.cursor != self.live and not (self.is_thinking or self.board(self.cursor).winner):
+        is_elsewhere = self.without_result(self.cursor) != self.live
+        if is_elsewhere and not self.board(self.cursor).winner:
             self.page.do("from_here")
             self.to_redo, self.to_undelete = [*self.to_redo, self.live], []
-            self.go_to(self.cursor)
+            self.go_to(self.without_result(self.cursor))
             self.paused = False
 
     def undo(self):
-        path, is_watched = self.path(self.live), len(self.programs) == 2
+        path, is_watched = self.path(self.without_result(self.live)), len(self.programs) == 2
         turns = [each for each in path[:-1] if is_watched or not self.is_programs(each)]
         if self.to_undelete:
             number, live, paused = self.to_undelete.pop()
@@ -184,12 +195,12 @@ class Model:
             self.bring_back(self.cursor)
 
     def comment(self):
-        self.moves[self.cursor].comment = f"idea {self.rng.randrange(1000)}"
-        self.page.do("comment", self.moves[self.cursor].comment)
+        move = self.moves[self.without_result(self.cursor)]
+        move.comment = f"idea {self.rng.randrange(1000, 2000)}"
+        self.page.do("comment", move.comment)
 
-    def pause_or_go_on(self):
-        can_go_on = self.cursor == self.live and self.is_programs(self.live) and not self.is_over
-        if self.is_thinking or can_go_on:
+    def pause_or_resume(self):
+        if self.is_programs(self.live) and not self.is_over:
             self.paused, self.stepping = self.is_thinking, False
             self.page.do("pause", self.paused)
 
@@ -206,11 +217,73 @@ class Model:
     def reload(self):
         self.page.do("reload")
 
+    def save(self):
+        """The file has every move, comment, result and header field, or the dialog named it."""
+        main = self.rng.choice(["live", "shown"]) if self.shown[-1] != self.live else "live"
+        tip = self.live if main == "live" else self.shown[-1]
+        content, named = self.page.save(main)
+        (lines,) = parse_trees(content, "saved")
+        record = lines[0].record
+        assert list(record.moves) == self.cells(tip)
+
+        comments = {}  # by the moves before them
+        for line in lines:
+            for ply in range(len(line.record.moves) + 1):
+                comments.setdefault(line.record.moves[:ply], []).append(line.comments.get(ply, ""))
+        there = {n: tuple(self.cells(n)) for n in range(len(self.moves)) if self.is_there(n)}
+        assert set(comments) == set(there.values())
+        for number, cells in there.items():
+            move, written = self.moves[number], "\n".join(comments[cells])
+            assert move.comment in written
+            if move.winner and number == tip:
+                assert record.result == move.winner
+            elif move.winner and not self.board(number).winner:
+                assert f"{move.winner.title()} wins" in named
+                assert f"{move.winner.title()} wins" in written
+        assert record.result in (self.moves[tip].winner, self.board(tip).winner)
+
+        for field, value in self.header.items():
+            if getattr(record, field) != value:
+                assert field.endswith("name")
+                assert value in named
+                assert value.encode() in content
+        if not self.header:
+            assert (record.place, record.event) == ("", "")
+        return content
+
     def open_record(self):
         cells = self.rng.sample(Board(SIZE).legal_moves, 5)
-        self.page.do("open", cells)
+        moves = "".join(f";{'BW'[ply % 2]}[{cell}]" for ply, cell in enumerate(cells))
+        result = self.rng.choice(["", "RE[B+]", "RE[W+]"])
+        self.open_file(f"(;SZ[{SIZE}]{RECORDED_HEADER}{result}{moves})".encode())
+
+    def save_and_open(self):
+        self.open_file(self.save())
+
+    def open_file(self, content):
+        self.page.do("open", content)
         self.has_clock, self.championship, self.programs = False, False, ()
-        self.start(cells)
+        self.start()
+        (main, *variations), *_ = parse_trees(content, "opened")
+        fields = {field: getattr(main.record, field) for field in HEADER}
+        self.header = {field: value for field, value in fields.items() if value}
+        tip = self.add_recorded(main)
+        if main.record.result:
+            self.moves.append(Move(tip, None, is_recorded=True, winner=main.record.result))
+            tip = len(self.moves) - 1
+        for line in variations:
+            self.add_recorded(line)
+        self.go_to(tip)
+
+    def add_recorded(self, line):
+        self.go_to(0)
+        for ply, cell in enumerate([None, *line.record.moves]):
+            if cell:
+                self.add(self.live, cell, by_program=False)
+            move = self.moves[self.live]
+            texts = [*move.comment.splitlines(), *line.comments.get(ply, "").splitlines()]
+            move.comment, move.is_recorded = "\n".join(dict.fromkeys(texts)), True
+        return self.live
 
     def expected(self):
         runs = not (self.stopped or self.is_over) and (self.is_thinking or self.may_play(self.live))
@@ -231,11 +304,21 @@ class Model:
 
     def run(self, steps):
         actions = [self.type_move, self.answer_move] * 6 + [self.look, self.undo] * 3
-        actions += [self.click_move, self.delete, self.look_at_variation, self.pause_or_go_on] * 2
+        actions += [self.click_move, self.delete, self.look_at_variation, self.pause_or_resume] * 2
         actions += [self.redo, self.play_from_here, self.restore, self.comment, self.step]
-        actions += [self.stop_or_start_clocks, self.reload]
+        actions += [self.stop_or_start_clocks, self.reload, self.save]
         for step in range(steps):
-            self.shown = self.page.check(self.expected())
-            is_opened = step == steps * 3 // 4 and self.rng.random() < 0.3
-            self.open_record() if is_opened else self.rng.choice(actions)()
-        self.page.check(self.expected())
+            self.check()
+            if step >= steps // 2 and self.rng.random() < 2 / steps:
+                self.rng.choice([self.open_record, self.open_record, self.save_and_open])()
+            else:
+                self.rng.choice(actions)()
+        self.check()
+        self.save()
+
+    def check(self):
+        self.shown = self.page.check(self.expected())
+        # After a line's last move, the cursor is at its result.
+        at_cursor = self.shown[len(self.cells(self.cursor))]
+        assert self.without_result(at_cursor) == self.without_result(self.cursor)
+        self.cursor = at_cursor

@@ -3,8 +3,10 @@
 import { createInterface } from "node:readline";
 
 const folder = new URL("../../hexlab/web/static/js/", import.meta.url);
-const [live, tree, clocks] = await Promise.all(
-  ["live.js", "tree.js", "clocks.js"].map((name) => import(new URL(name, folder))),
+globalThis.sessionStorage = { getItem: () => "en" }; // the page reads its language from there
+const modules = ["live.js", "tree.js", "clocks.js", "state.js", "names.js", "saved_game.js"];
+const [live, tree, clocks, page, names, saving] = await Promise.all(
+  modules.map((name) => import(new URL(name, folder))),
 );
 
 const SIZE = 4;
@@ -24,7 +26,7 @@ const ACTIONS = {
         seats: Object.fromEntries(programs.map((colour) => [colour, { player: "nth" }])),
       },
     ),
-  open: (_, moves) => started(tree.gameOf({ size: SIZE, swap: false, moves })),
+  open: (_, opened) => started(tree.gameOf(opened)),
   type: (state, move) => click(live.lookAtLive(state), move),
   click,
   answer: (state, move) => live.answered(state, { move }, 0),
@@ -37,7 +39,7 @@ const ACTIONS = {
   restore: live.withDeletedBack,
   comment: (state, text) => ({
     ...state,
-    game: tree.commented(state.game, live.cursorNode(state), text),
+    game: tree.commented(state.game, tree.lineOf(state.game).path[state.cursor], text),
   }),
   pause: live.withPause,
   step: live.withStep,
@@ -49,7 +51,7 @@ function seen(state) {
   const [{ game }, { move, isNew }] = [state, live.card(state)];
   const there = new Set(tree.branchOf(game));
   return {
-    shown: tree.lineOf(game).path,
+    shown: tree.lineOf(game).path.with(-1, game.tips[0]),
     stones: tree.lineOf(game).moves.slice(0, state.cursor),
     live: live.liveLine(state).moves,
     clock: live.runningClock(state),
@@ -65,9 +67,22 @@ function seen(state) {
   };
 }
 
+/** What the dialog sends if nothing is typed into it. */
+function saved(state, main) {
+  Object.assign(page.state, state);
+  const line = saving.mainLines()[main];
+  const known = names.headerOf(line) ?? names.makersOf(line);
+  const header = Object.fromEntries(saving.HEADER.map((name) => [name, known[name] ?? ""]));
+  return saving.savedGame(line, { header, winner: line.ending?.winner ?? null, format: "sgf" });
+}
+
 let state = null;
 for await (const line of createInterface({ input: process.stdin })) {
-  const { actions, winner } = JSON.parse(line);
+  const { actions, winner, main } = JSON.parse(line);
+  if (main) {
+    console.log(JSON.stringify(saved(state, main)));
+    continue;
+  }
   for (const [name, ...values] of actions) state = ACTIONS[name](state, ...values);
   state = { ...state, winner };
   console.log(JSON.stringify(seen(state)));

@@ -55,14 +55,22 @@ class Tab:
             self.press("open")
         chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
-    def save(self, to, **fields):
-        """The name and content of the downloaded file."""
+    def save(self, to, main=None, anyway=False, **fields):
+        """The name and content of the downloaded file. Only `anyway` accepts a `warning`."""
         self.press("save")
         self[f"[name=format][value={to}]"].check()
+        if main not in (None, "live"):
+            self[f"[name=main][value={main}]"].check()
         for name, text in fields.items():
             self[f"#save-dialog [name={name}]"].fill(text)
         with self.page.expect_download() as download:
             self.press("save-submit")
+            expect(self["#save-submit.waiting"]).to_have_count(0)
+            is_open = self["#save-dialog"].is_visible()
+            self.warning = self["#save-dialog .problem"].text_content() if is_open else ""
+            assert anyway or not self.warning, self.warning
+            if self.warning:
+                self.press("save-submit")
         expect(self["#save-dialog"]).to_be_hidden()
         return download.value.suggested_filename, download.value.path().read_bytes()
 

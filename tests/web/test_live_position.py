@@ -182,3 +182,51 @@ def test_two_dropped_files_make_one_list(tab):
     tab.press("games")
     tab["#game-rows tr"].last.click()
     tab.expect_moves("b2")
+
+
+def test_p_only_pauses_and_resumes(tab, gate):
+    tab.new_game(5, white="gated", minutes=5)
+    (gate / "go").touch()
+    tab.play("c3")
+    tab.expect_moves("c3 a1")
+    (gate / "go").unlink()
+    tab.play("d3")
+    tab.expect_text("status", "White is thinking")
+    for key in "ArrowLeft", "ArrowLeft", "p":
+        tab.page.keyboard.press(key)
+    tab.expect_text("run", "Resume")
+    tab.page.keyboard.press("p")
+    tab.expect_text("status", "Looking at move 1 · White is thinking")
+    (gate / "go").touch()
+    tab.expect_moves("c3 a1 d3 b1")
+
+
+def test_stopped_clocks_are_announced_when_a_game_is_reopened_and_at_each_move(tab):
+    tab.new_game(5, minutes=5)
+    tab.play("c3")
+    tab.new_game(5)
+    tab.press("games")
+    tab["#game-rows td"].first.click()
+    tab.expect_text("message", "Both clocks are stopped")
+    tab.press("message-close")
+    tab.play("a1")
+    tab.expect_text("status", "Clocks stopped · Black to move")
+    tab.expect_text("message", "Both clocks are stopped")
+    tab.press("message-action")
+    tab.expect_clock("black")
+
+
+def test_undo_says_what_it_takes_back_in_an_untimed_championship(tab):
+    tab.championship(white="", minutes="")
+    tab.play("a1 b1 c1")
+    tab.press("first", "undo")
+    expect(tab["#message-text"]).to_have_text("Taken back: C,11.")
+
+
+def test_a_won_variation_does_not_hide_the_running_game(tab):
+    tab.new_game(3, minutes=5)
+    tab.play("a1 b1 a2 b2 a3")
+    tab.press("undo")
+    tab.play("c3")
+    tab.variation("a3")
+    tab.expect_text("status", "Looking at move 5 · White to move")

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from base64 import b64decode
 from pathlib import Path
 from random import Random
 
@@ -10,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hexlab import Board
+from hexlab.web import record_io
 from tests.processes import eventually
 from tests.web.model import MIXTURES, SIZE, Model
 
@@ -21,17 +23,25 @@ class PurePage:
     def __init__(self, node):
         self.node, self.actions = node, []
 
-    def do(self, *action):
-        self.actions.append(action)
+    def do(self, action, *values):
+        if action == "open":
+            values = record_io.upload(*values, "game.sgf", rows_from_top=False, size=SIZE)["games"]
+        self.actions.append([action, *values])
+
+    def ask(self, **question):
+        print(json.dumps(question), file=self.node.stdin, flush=True)
+        return json.loads(self.node.stdout.readline())
+
+    def save(self, main):
+        saved = self.ask(main=main)
+        answer = record_io.save(
+            record_io.SaveRequest.model_validate_json(json.dumps(saved["body"]))
+        )
+        return b64decode(answer["base64"]), saved["warning"] or ""
 
     def check(self, expected):
         winner = Board.from_moves(expected["live"], SIZE).winner
-        print(
-            json.dumps({"actions": self.actions, "winner": winner}),
-            file=self.node.stdin,
-            flush=True,
-        )
-        seen, last, self.actions = json.loads(self.node.stdout.readline()), self.actions, []
+        seen, last, self.actions = self.ask(actions=self.actions, winner=winner), self.actions, []
         shown = seen.pop("shown")
         assert seen == expected, last
         return shown
@@ -41,7 +51,7 @@ class PurePage:
 def test_the_pure_module_agrees_with_the_model(sequences):
     command = [NODE, "--no-warnings", Path(__file__).with_name("pure_page.mjs")]
     with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
     ) as node:
         for seed in range(sequences):
             Model(PurePage(node), Random(seed), MIXTURES[seed % len(MIXTURES)]).run(40)
@@ -53,7 +63,7 @@ STATE = """async () => {
     const there = new Set(branchOf(state.game));
     const facts = ({ move, comment }, n) => [move ?? null, comment ?? "", there.has(n)];
     const moves = state.game.nodes.map(facts);
-    return { shown: shown().path, moves, live: state.live };
+    return { shown: shown().path.with(-1, shown().tip), moves, live: state.live, id: state.game.id };
 }"""
 
 
@@ -72,7 +82,7 @@ class RealPage:
 
     def do(self, action, *values):
         tab = self.tab
-        buttons = {"from_here": "run", "pause": "run", "stop": "clock-stop"}
+        buttons = {"from_here": "from-here", "pause": "run", "stop": "clock-stop"}
         if action in ("undo", "redo", "delete", "step", *buttons):
             tab.press(buttons.get(action, action))
         else:
@@ -85,11 +95,16 @@ class RealPage:
         self.tab.new_game(SIZE, minutes=900 if has_clock else "", **seats)
         self.championship = championship
 
-    def open(self, cells):
-        moves = "".join(f";{'BW'[ply % 2]}[{cell}]" for ply, cell in enumerate(cells))
-        self.tab.open_file("game.sgf", f"(;SZ[{SIZE}]{moves})".encode())
-        self.tab.expect_moves(" ".join(cells))
+    def open(self, content):
+        before = self.tab.page.evaluate(STATE)["id"]
+        self.tab.open_file("game.sgf", content)
+        assert eventually(lambda: self.tab.page.evaluate(STATE)["id"] != before)
         self.championship = False
+
+    def save(self, main):
+        _, content = self.tab.save("sgf", main=main, anyway=True)
+        self.settle()
+        return content, self.tab.warning
 
     def type(self, cell):
         self.tab.type(self.name(cell))

@@ -42,7 +42,7 @@ def test_a_move_that_is_taken_back_leaves_no_trace(tab):
     tab.press("undo")
     tab.keys("E,8")
     tab.expect_moves("F,6 A,11 E,8 B,11")
-    assert len(parse_trees(tab.save("sgf")[1], "saved")[0]) == 1
+    assert len(parse_trees(tab.save("sgf", anyway=True)[1], "saved")[0]) == 1
 
 
 def test_the_game_goes_on_while_the_operator_looks_back(tab, gate):

@@ -115,7 +115,7 @@ def test_the_page_says_that_it_waits_for_the_kernels_and_still_takes_moves(tab):
     expect(tab["#analysis-wait"]).to_be_empty()  # so that the request held is the new page's
     tab.page.route("**/api/compile", lambda route: held.append(route))
     tab.page.reload()
-    tab.expect_text("analysis-wait", "Preparing the engine")
+    tab.expect_text("analysis-wait", "Compiling")
     tab.new_game(5)
     tab.play("a1 b2")
     tab.expect_moves("a1 b2")

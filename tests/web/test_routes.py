@@ -3,7 +3,10 @@
 import re
 import socket
 import sys
+import time
 from base64 import b64decode
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -16,6 +19,7 @@ from hexlab.cli.main import main
 from hexlab.config.players import resolve_player
 from hexlab.game.cells import cell_names
 from hexlab.records import Record, encode_records, parse_records
+from hexlab.support.uncharged import uncharged
 from hexlab.web import workers
 from hexlab.web.app import create_app
 from hexlab.web.guards import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
@@ -23,6 +27,7 @@ from hexlab.web.library import of_run
 from hexlab.web.roster import Roster
 from hexlab.web.server import listening
 from hexlab.web.token import own_token
+from hexlab.web.workers import Workers
 from tests.web.tab import TOKEN, client_of
 
 
@@ -144,7 +149,7 @@ def test_no_search_outlasts_the_limit(client, monkeypatch):
     monkeypatch.setattr(workers, "MAX_SECONDS", 0)
     seat = {"player": "alphabeta", "settings": {"depth": 12, "cutoff": 0}}
     answer = client.post("/api/move", json={"line": line(size=19), "seat": seat})
-    assert "no move within the limit" in answer.json["error"]
+    assert "no answer within the limit" in answer.json["error"]
 
 
 @pytest.mark.parametrize(
@@ -227,7 +232,12 @@ def test_a_list_from_another_server_opens_nothing(run_folder):
 def test_a_runs_player_is_offered_only_with_settings_that_the_page_may_send():
     roster, uct = Roster(None), resolve_player("uct", {"playouts": 7})
     assert roster.seat_like(uct).model_dump() == {"player": "uct", "settings": {"playouts": 7}}
-    for settings in {"playout": "mine.playout"}, {"playouts": 10**9}:
+    parts = {"reply": "bridges", "selection": "amaf", "widening": {"start": 4, "power": 0.4}}
+    stored = resolve_player("uct", parts)
+    assert resolve_player("uct", roster.seat_like(stored).settings).id == stored.id
+    code = [{"playout": each} for each in ("a.b", {"name": "a.b"}, {"_target_": "a.b"})]
+    for settings in *code, {"evaluation": {"links": "a.b"}}, {"playouts": 10**9}:
+        uct = resolve_player("phased")
         assert roster.seat_like(uct.model_copy(update={"settings": settings})) is None
 
 
@@ -257,3 +267,21 @@ def test_each_code_of_the_server_has_its_chinese():
     chinese = (package / "web/static/js/words/zh_server.js").read_text("utf-8")
     codes = set(re.findall(r'coded\(\s*"(\w+)"', sources)) - {"otherRows"}  # it has a button
     assert len(codes) > 20 and [code for code in codes if f"  {code}: " not in chinese] == []
+
+
+def compile_and_answer(compiling, searching):
+    with uncharged.counted():
+        time.sleep(compiling)
+    time.sleep(searching)
+    return "{}"
+
+
+def test_compiling_is_shown_and_is_outside_the_limit(monkeypatch):
+    with closing(Workers(None)) as workers:
+        assert list(workers.run(partial(compile_and_answer, 0, 0)))[-1] == "{}"
+        monkeypatch.setattr("hexlab.web.workers.MAX_SECONDS", 1)
+        *signs, answer = workers.run(partial(compile_and_answer, 2, 0))
+        assert ("\t" in signs, answer) == (True, "{}")
+        *signs, answer = workers.run(partial(compile_and_answer, 0, 60))
+        assert "\t" not in signs
+        assert "no answer within the limit of 1 s" in answer

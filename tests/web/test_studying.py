@@ -55,7 +55,8 @@ def test_export_and_import_in_both_formats(tab):
     assert ccgc.decode("gb2312") == (
         "{[HEX][红队 R][蓝队 B][先手胜][2026.05.01 09:30 重庆][CCGC];R(E,7);B(E,6);R(F,7)}"
     )
-    _, sgf = tab.save("sgf", black=MARKUP, event=MARKUP)
+    _, sgf = tab.save("sgf", black=MARKUP, event=MARKUP, anyway=True)
+    assert "time of day (09:30)" in tab.warning
     assert "PW[蓝队]" in sgf.decode()
     assert b";B[e5];W[e6];B[f5]" in sgf.replace(b"\n", b"")
 
@@ -70,7 +71,7 @@ def test_export_and_import_in_both_formats(tab):
 
     tab.press("plate-white")
     tab.seat(white="nth")
-    tab.press("run")
+    tab.press("from-here")
     tab.expect_moves("e5 e6 f5 a1")
     tab.press("back", "back")
     tab.play("k1")
@@ -236,3 +237,31 @@ def test_after_a_failed_request_nothing_stale_is_shown_and_the_page_asks_again(t
     expect(tab["#e"]).to_have_text("1.000")
     expect(tab["#graph .ply"]).to_have_count(1)
     expect(tab["#message"]).to_be_hidden()
+
+
+class FirstCell:
+    def choose(self, board, rng):
+        return board.legal_moves[0]
+
+
+def test_ask_offers_a_runs_player_with_parts_and_drops_no_question(open_tab, serve, tmp_path):
+    bridges = {"player": "uct", "reply": "bridges", "playouts": 50, "label": "bridges"}
+    mine = {"_target_": f"{__name__}.FirstCell", "label": "mine"}
+    hexlab.match(bridges, mine, games=2, size=5, jobs=1, out=tmp_path / "run")
+    tab = open_tab(serve(of_run(tmp_path / "run")))
+    tab["#game-rows td"].first.click()
+    tab["#analyse"].check()
+    tab.press("back")
+    expect(tab["#adviser option:disabled"]).to_contain_text("mine")
+    held = []
+    tab.page.route("**/api/move", lambda route: held.append(route))
+    tab["#adviser"].select_option("bridges")
+    for _ in range(2):
+        with tab.page.expect_request("**/api/move"):
+            tab.press("ask")
+        tab.press("back")
+    for route in held:
+        route.continue_()
+    for _ in range(2):
+        tab.press("forward")
+        tab.expect_text("decision", "bridges would play")

@@ -21,7 +21,7 @@ def test_every_idea_stays_and_is_saved_with_its_comment(tab):
     tab.variation("b1")
     tab.expect_moves("a1 b1 c1 d1")
 
-    _, sgf = tab.save("sgf")
+    _, sgf = tab.save("sgf", main="shown")
     (tree,) = parse_trees(sgf, "saved")
     assert [(" ".join(record.moves), record.result, comments) for record, comments, *_ in tree] == [
         ("a1 b1 c1 d1", None, {}),
@@ -68,10 +68,11 @@ def test_a_change_of_sides_keeps_its_result_and_another_line_gets_its_own_header
     tab.press("back")
     tab.play("e5")
     tab.expect_moves("c3 a1 e5")
-    (((record, *_), recorded),) = parse_trees(tab.save("sgf")[1], "saved")
-    assert (record.black_name, record.white_name, record.place) == ("one", "Human", "")
+    (((record, *_), recorded),) = parse_trees(tab.save("sgf", anyway=True)[1], "saved")
+    assert "one vs two" in tab.warning
+    assert (record.black_name, record.white_name, record.place) == ("one", "Human", "Pamplona")
     assert (record.result, record.swap_sides) == (None, True)
-    assert recorded.comments == {3: "one vs two, Pamplona, White wins as declared"}
+    assert recorded.comments == {3: "one vs two\nWhite wins as declared"}
 
 
 def test_a_program_that_repeats_a_recorded_move_is_its_maker_and_comments_add_up(tab):
@@ -81,7 +82,7 @@ def test_a_program_that_repeats_a_recorded_move_is_its_maker_and_comments_add_up
     expect(tab["#comment"]).to_have_value("good\nwhy not b1")
     tab.press("plate-white")
     tab.seat(white="nth")
-    tab.press("run")
+    tab.press("from-here")
     tab.expect_text("detail", "nth played a1")
 
 

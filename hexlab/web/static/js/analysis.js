@@ -1,6 +1,6 @@
 // The analysis panel.
 
-import { renderAnswers, wireAnswers } from "./answers.js";
+import { isAdviserCompiling, renderAnswers, wireAnswers } from "./answers.js";
 import { decimal, drawGraph, drawWeights } from "./charts.js";
 import { byId, whenChanged } from "./dom.js";
 import { t } from "./language.js";
@@ -8,6 +8,7 @@ import { moveName } from "./notation.js";
 import { explain, goTo } from "./play.js";
 import {
   analysing,
+  isReviewCompiling,
   isReviewing,
   known,
   reviewLine,
@@ -66,8 +67,10 @@ function renderButtons() {
   byId("review").classList.toggle("waiting", isReviewing());
 }
 
+const isCompiling = () => page.compiling || isReviewCompiling() || isAdviserCompiling();
+
 function waitingText() {
-  if (page.compiling) return t("compiling");
+  if (isCompiling()) return t("compiling");
   return state.view.analysis && page.explaining ? t("beforeMove", state.cursor) : "";
 }
 
@@ -77,7 +80,7 @@ export function renderAnalysis() {
   byId("analysis-body").hidden = !on;
   document.body.classList.toggle("analysing", on);
   byId("analysis-wait").textContent = waitingText();
-  byId("analysis-wait").classList.toggle("waiting", page.compiling || analysing());
+  byId("analysis-wait").classList.toggle("waiting", isCompiling() || analysing());
   if (!on) return;
   for (const radio of radios) radio.checked = state.view[radio.name] === radio.value;
   byId("analysis-body").classList.toggle("stale", !known.fresh);

@@ -12,9 +12,14 @@ import { other } from "./tree.js";
 
 const MOST_VISITED_SHOWN = 3;
 const LONGEST_LINE_SHOWN = 8;
+// The server runs four searches at once, and one of them is kept free for the game itself.
+const MOST_ASKED_AT_ONCE = 3;
 
 const adviser = byId("adviser");
-const questions = new Map(); // one for each player that was asked
+/** The unanswered questions, the oldest first. Each is {gameId, key, name, body, latest}. */
+let questions = [];
+
+export const isAdviserCompiling = () => questions.some(({ latest }) => latest.isCompiling);
 
 const place = () => placeAt(analysedPly());
 
@@ -56,14 +61,27 @@ function ask() {
     (colour) => seats[colour] === null && header[colour] === seat.player,
   );
   const name = differs ? t("notAsInTheRun", adviser.value) : adviser.value;
-  if (!questions.has(name)) questions.set(name, new Latest());
-  questions.get(name).cancel();
+  if (questions.some((each) => each.key === key && each.name === name)) return;
   const body = { line: request(shown(), analysedPly()), seat };
-  fetchWith(questions.get(name), "move", body, (report) => {
-    const others = askedAt(key).answers.filter((answer) => answer.name !== name);
-    keep(key, { answers: [...others, { ...report, name, seat }], chosen: name });
-  });
+  questions.push({ gameId: state.game.id, key, name, body, latest: new Latest() });
   changed();
+}
+
+/** A question ends only with its answer, with a failure, or with its game. */
+export function sendQuestions() {
+  const isStale = ({ gameId }) => gameId !== state.game.id;
+  for (const { latest } of questions.filter(isStale)) latest.cancel();
+  questions = questions.filter((question) => !isStale(question));
+  for (const question of questions.slice(0, MOST_ASKED_AT_ONCE)) {
+    const { key, name, body, latest } = question;
+    const finish = () => (questions = questions.filter((each) => each !== question));
+    const keepAnswer = (report) => {
+      const others = askedAt(key).answers.filter((answer) => answer.name !== name);
+      keep(key, { answers: [...others, { ...report, name, seat: body.seat }], chosen: name });
+      finish();
+    };
+    fetchWith(latest, "move", body, keepAnswer, finish);
+  }
 }
 
 function row(answer) {
@@ -96,9 +114,19 @@ function details({ value: _inTheRow, visits = {}, line = [], ...report }) {
   ].filter(Boolean);
 }
 
-const offerAdvisers = whenChanged((names) => {
+/** The labels of a run's players that the page can neither seat nor find among its own. */
+function unavailable() {
+  const { header, seats } = state.game;
+  const labels = COLOURS.filter((colour) => seats[colour] === null).map((each) => header[each]);
+  return labels.filter((label) => !advisers().has(label));
+}
+
+const offerAdvisers = whenChanged(() => {
   const before = adviser.value;
-  adviser.replaceChildren(...JSON.parse(names).map((name) => option(name)));
+  adviser.replaceChildren(
+    ...[...advisers().keys()].sort().map((name) => option(name)),
+    ...unavailable().map((name) => html("option", { disabled: true }, t("cannotBeAsked", name))),
+  );
   adviser.value = advisers().has(before) ? before : page.catalogue.adviser;
 });
 
@@ -116,10 +144,9 @@ const drawAnswers = whenChanged(() => {
 });
 
 export function renderAnswers() {
-  offerAdvisers(JSON.stringify([...advisers().keys()].sort()));
+  offerAdvisers(JSON.stringify([[...advisers().keys()].sort(), unavailable()]));
   drawAnswers(state.game, state.view, place(), state.asked[place()]);
-  const isWaiting = [...questions.values()].some((question) => question.waiting);
-  byId("ask").classList.toggle("waiting", isWaiting);
+  byId("ask").classList.toggle("waiting", questions.length > 0);
 }
 
 export function wireAnswers() {

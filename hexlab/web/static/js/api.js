@@ -2,17 +2,29 @@
 
 import { t, translated } from "./language.js";
 import { withdrawMessage } from "./message.js";
+import { changed } from "./state.js";
 
 const RETRY_MS = 2000;
 let retry = null;
 
 const token = new URLSearchParams(location.search).get("token");
 
-async function request(route, options) {
+/** While a search runs, the server sends white space: a tab while it compiles, or else a space. */
+async function bodyOf(response, onCompiling) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let text = "";
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    text += part.value;
+    onCompiling?.(part.value.endsWith("\t"));
+  }
+  return JSON.parse(text);
+}
+
+async function request(route, options, onCompiling) {
   let answer;
   try {
     const headers = { ...options?.headers, "X-Token": token };
-    answer = await (await fetch(`api/${route}`, { ...options, headers })).json();
+    answer = await bodyOf(await fetch(`api/${route}`, { ...options, headers }), onCompiling);
   } catch (error) {
     if (options?.signal?.aborted) throw error;
     clearTimeout(retry);
@@ -26,13 +38,11 @@ async function request(route, options) {
 
 export const get = (route) => request(route);
 
-export const post = (route, body, signal) =>
-  request(route, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-    signal,
-  });
+export function post(route, body, signal, onCompiling) {
+  const headers = { "Content-Type": "application/json" };
+  const options = { method: "POST", headers, body: JSON.stringify(body), signal };
+  return request(route, options, onCompiling);
+}
 
 export const upload = (route, file, query) =>
   request(`${route}?${new URLSearchParams(query)}`, { method: "POST", body: file });
@@ -42,15 +52,20 @@ export class Latest {
   #controller = null;
   #question = null;
   #hasFailed = false;
+  #isCompiling = false;
 
   get waiting() {
     return this.#controller !== null;
   }
 
+  get isCompiling() {
+    return this.waiting && this.#isCompiling;
+  }
+
   cancel() {
     this.#controller?.abort();
     this.#controller = this.#question = null;
-    this.#hasFailed = false;
+    this.#hasFailed = this.#isCompiling = false;
   }
 
   forgetFailure() {
@@ -71,6 +86,12 @@ export class Latest {
       this.#hasFailed = handle === onError;
       handle(outcome);
     };
-    post(route, body, controller.signal).then(unlessOvertaken(onAnswer), unlessOvertaken(onError));
+    const onCompiling = (isCompiling) => {
+      if (isCompiling === this.#isCompiling) return;
+      this.#isCompiling = isCompiling;
+      changed();
+    };
+    const answer = post(route, body, controller.signal, onCompiling);
+    answer.then(unlessOvertaken(onAnswer), unlessOvertaken(onError));
   }
 }

@@ -117,6 +117,17 @@ const drawStones = whenChanged((positions, cursor, numbered) => {
   );
 });
 
+/** In a narrow window, a large board scrolls sideways. */
+function scrollSidewaysTo(name) {
+  const cell = cells.querySelector(`[data-cell=${name}]`).getBoundingClientRect();
+  const pane = byId("pane").getBoundingClientRect();
+  const hiddenOnTheLeft = Math.max(0, pane.left - (cell.left - cell.width));
+  const hiddenOnTheRight = Math.max(0, cell.right + cell.width - pane.right);
+  byId("pane").scrollLeft += hiddenOnTheRight - hiddenOnTheLeft;
+}
+
+const showLastMove = whenChanged((placed) => placed && scrollSidewaysTo(placed));
+
 function drawGhost() {
   const shown = hovered && !holder(hovered);
   ghost.setAttribute("class", `ghost stone ${position().to_move} ${shown ? "shown" : ""}`);
@@ -128,12 +139,19 @@ export function renderBoard() {
   drawStones(page.positions, state.cursor, state.view.numbers);
   board.classList.toggle("playable", humanToMove());
   board.classList.toggle("numbered", state.view.numbers);
-  if (document.activeElement === board) moveFocus([0, 0]);
+  showLastMove(position().placed, state.view.numbers);
+  if (document.activeElement === board) markFocus();
   drawGhost();
 }
 
 function moveFocus(steps) {
   focused = focused.map((at, axis) => Math.max(0, Math.min(at + steps[axis], state.game.size - 1)));
+  markFocus();
+  focus.scrollIntoView({ block: "nearest", inline: "nearest" });
+  scrollSidewaysTo(cellName(...focused));
+}
+
+function markFocus() {
   const name = cellName(...focused);
   focus.setAttribute("transform", moveTo(name));
   const text = `${moveName(name)} ${t(holder(name) ?? "empty")}`;

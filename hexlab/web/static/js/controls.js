@@ -20,6 +20,7 @@ import {
   state,
 } from "./state.js";
 import { deleteMove, redo, undo } from "./taking_back.js";
+import { isPlayerCompiling } from "./turns.js";
 
 const thinking = () => live.isThinking(state);
 
@@ -29,13 +30,13 @@ const moverShown = () => (isUnderWay() ? live.mover(state) : position().to_move)
 
 function status() {
   const mover = t(moverShown());
+  const turn = t(thinking() ? "thinking" : "toMove", mover);
+  if (isUnderWay() && !live.isAtLive(state)) return t("lookingAt", state.cursor, turn);
   if (outcome()) return result(outcome());
-  if (!live.isAtLive(state)) {
-    if (!isUnderWay()) return t("moveOf", state.cursor, shown().moves.length, mover);
-    return t("lookingAt", state.cursor, t(thinking() ? "thinking" : "toMove", mover));
-  }
-  if (thinking()) return page.compiling ? t("compiling") : t("thinking", mover);
-  return t(state.seats[moverShown()] ? "paused" : "toMove", mover);
+  if (!live.isAtLive(state)) return t("moveOf", state.cursor, shown().moves.length, mover);
+  if (thinking() && (page.compiling || isPlayerCompiling())) return t("compiling");
+  if (!thinking() && state.seats[moverShown()]) return t("paused", mover);
+  return live.hasStoppedClocks(state) ? t("withClocksStopped", turn) : turn;
 }
 
 const stepsSoFar = () => shown().steps.slice(1, state.cursor + 1);
@@ -65,7 +66,8 @@ function plate(colour) {
   return () => {
     const report = latestReport(colour);
     draw(nameOf(colour), report ? describe(report) : t(`${colour}Goal`));
-    byId(`plate-${colour}`).classList.toggle("to-move", !outcome() && moverShown() === colour);
+    const isToMove = (isUnderWay() || !outcome()) && moverShown() === colour;
+    byId(`plate-${colour}`).classList.toggle("to-move", isToMove);
   };
 }
 
@@ -81,10 +83,11 @@ function renderButtons() {
   byId("redo").disabled = !state.takenBack.length;
   byId("delete").disabled = !live.canDelete(state);
   byId("run").disabled = !runAction;
-  byId("run").textContent = t(runAction ?? (humans === 2 ? "runFromHere" : "run"));
+  byId("run").textContent = t(runAction ?? "run");
   byId("run").classList.toggle("primary", runAction === "run");
-  byId("step").hidden = humans === 2;
+  for (const id of ["run", "step"]) byId(id).hidden = humans === 2;
   byId("step").disabled = live.isOver(state) || !state.seats[live.mover(state)];
+  byId("from-here").disabled = !play.canPlayFromHere();
   // It keeps its place, or Resign would slide under a double click.
   byId("swap").hidden = !state.game.swap || humans === 0;
   byId("swap").disabled = !(position().can_swap && humanToMove());
@@ -117,6 +120,7 @@ export function wireControls() {
     delete: deleteMove,
     run: play.toggleRunning,
     step: play.step,
+    "from-here": play.playFromHere,
     swap: () => play.playMove(SWAP),
     resign: () => play.playMove("resign"),
   };

@@ -1,8 +1,9 @@
 // Going from one game to another. The earlier one stays under Games.
 
 import { t } from "./language.js";
-import { lookAtLive, mover } from "./live.js";
+import { hasStoppedClocks, lookAtLive, mover } from "./live.js";
 import { showMessage } from "./message.js";
+import { noticeStoppedClocks } from "./play.js";
 import { FRESH, state } from "./state.js";
 import { asKept, store } from "./storage.js";
 import { emptyGame, gameOf } from "./tree.js";
@@ -18,8 +19,9 @@ async function replaceGame(next, { mayDiscard = false } = {}) {
   await apply((each) =>
     lookAtLive({ ...each, ...FRESH, place: { key: id }, live: tips[0], ...next }),
   );
-  if (!earlier.game?.edited || mayDiscard) return;
-  showMessage(t("gameKept"), {
+  if (!earlier.game?.edited || mayDiscard) return noticeStoppedClocks();
+  const sentences = [t("gameKept"), hasStoppedClocks(state) && t("clocksStand")];
+  showMessage(sentences.filter(Boolean).join(" "), {
     action: { label: t("goBack"), run: () => reopen(earlier) },
     calm: true,
   });

@@ -29,6 +29,8 @@ export function runningClock(state) {
   return !state.clock || state.clock.stopped || isOver(state) || isWaiting ? null : mover(state);
 }
 
+export const hasStoppedClocks = (state) => Boolean(state.clock?.stopped) && !isOver(state);
+
 /** For the operator: a program's last move, and whether it is still to be called out. */
 export function card(state) {
   const { steps, ending } = liveLine(state);

@@ -2,6 +2,7 @@
 // every view draws it again.
 
 import { renderAnalysis, wireAnalysis } from "./analysis.js";
+import { sendQuestions } from "./answers.js";
 import { get, post } from "./api.js";
 import { renderBoard, wireBoard } from "./board.js";
 import { renderClocks, wireClocks } from "./clock_controls.js";
@@ -50,6 +51,7 @@ const renderColours = whenChanged((championship) => {
 function render() {
   renderColours(Boolean(state.game.championship));
   refreshAnalysis();
+  sendQuestions();
   renderBoard();
   renderOverlay();
   renderControls();

@@ -18,6 +18,9 @@ export function showMessage(text, options = {}) {
   byId("message-action").hidden = !action;
   byId("message-action").textContent = action?.label;
   byId("message-action").onclick = action?.run;
+  // In a narrow window the notice takes its room from the page, which may hide the focused control.
+  if (document.activeElement.matches("main :is(button, input, select, textarea)"))
+    document.activeElement.scrollIntoView({ block: "nearest" });
 }
 
 export function clearMessage() {

@@ -7,9 +7,15 @@ import { lineTo, startedAs } from "./tree.js";
 export const makerOf = ({ by, colour }) =>
   by.name || t(by.opening ? "opening" : by.recorded ? colour : "human");
 
+/** As on the command line. A part with settings, such as `reply`, gives one word for each. */
+const asWords = ([name, value]) =>
+  value instanceof Object
+    ? Object.entries(value).map(([key, each]) => `${name}.${key}=${each}`)
+    : [`${name}=${value}`];
+
 export const settingsOf = (seat) =>
   Object.entries(seat?.settings ?? {})
-    .map(([name, value]) => `${name}=${value}`)
+    .flatMap(asWords)
     .join(" ");
 
 /** A record's players keep their places, unless the line leaves their game. */
@@ -38,9 +44,15 @@ export function ownsHeader(line) {
   return line.path.includes(lineTo(game, game.record).path.at(-1));
 }
 
-/** The game's header for its own line; for another, what was typed for the same makers. */
+/**
+ * The game's header, or null if it has none yet. A line that leaves an opened record has the names
+ * of those who made its moves, or else what was typed when such a line was saved.
+ */
 export function headerOf(line) {
   const { header, saved } = state.game;
-  if (ownsHeader(line) && Object.keys(header).length) return header;
-  return JSON.stringify(saved?.makers) === JSON.stringify(makersOf(line)) ? saved.header : null;
+  const hasHeader = Object.keys(header).length > 0;
+  if (hasHeader && ownsHeader(line)) return header;
+  const makers = makersOf(line);
+  if (JSON.stringify(saved?.makers) === JSON.stringify(makers)) return saved.header;
+  return hasHeader ? { ...header, ...makers } : null;
 }

@@ -22,6 +22,7 @@ export const showVariation = action((index) => apply((each) => live.lookAtNode(e
 /** To the end of the line shown, and from there to the live position. */
 export const goToEnd = action(() => (atEnd() ? apply(live.lookAtLive) : moveCursor(Infinity)));
 
+export const canPlayFromHere = () => playable() && (!live.isAtLive(state) || isDeclared());
 export const playFromHere = action(() => apply(live.playedFromHere));
 
 /** Of two people, the one to move resigns. */
@@ -41,10 +42,17 @@ function refusal(move, colour) {
 }
 
 /** A move in the position shown, which thereby becomes the live one. */
-function play(move, colour) {
+async function play(move, colour) {
   if (refusal(move, colour)) return showMessage(refusal(move, colour), { passing: true });
   const made = move === "resign" ? { loser: whoResigns(position()) } : { move };
-  return apply((each) => live.played(live.playedFromHere(each), made, Date.now()));
+  await apply((each) => live.played(live.playedFromHere(each), made, Date.now()));
+  return noticeStoppedClocks();
+}
+
+export function noticeStoppedClocks() {
+  if (!live.hasStoppedClocks(state)) return;
+  const start = { label: t("startClocks"), run: () => stopClocks(false) };
+  showMessage(t("clocksStand"), { action: start, calm: true });
 }
 
 /** A slip of the mouse must not take a timed game elsewhere, so there it needs a second click. */
@@ -60,20 +68,15 @@ export const playTyped = action(async (move, colour) => {
   return play(move, colour);
 });
 
-/** What the button does now: "pause", "run", "runFromHere", or null for nothing. */
+/** What P and its button do now: "pause", "run", or null for nothing. */
 export function runAction() {
   if (live.isThinking(state)) return "pause";
-  if (!playable()) return null;
-  if (!live.isAtLive(state)) return "runFromHere";
-  return state.seats[live.mover(state)] ? "run" : null;
+  return state.seats[live.mover(state)] && !live.isOver(state) ? "run" : null;
 }
 
-export const toggleRunning = action(() => {
-  const wanted = runAction();
-  if (wanted === "pause") return apply((each) => live.withPause(each, true));
-  if (wanted === "run" && !isDeclared()) return apply((each) => live.withPause(each, false));
-  return wanted && apply(live.playedFromHere);
-});
+export const toggleRunning = action(
+  () => runAction() && apply((each) => live.withPause(each, runAction() === "pause")),
+);
 
 export const step = action(() => apply(live.withStep));
 

@@ -22,6 +22,7 @@ let evaluatedPlaces = [];
 
 export const analysing = () => requests.analysis.waiting || requests.exact.waiting;
 export const isReviewing = () => reviewing.waiting;
+export const isReviewCompiling = () => reviewing.isCompiling;
 export const reviewOf = (ply) => state.reviews[placeAt(ply)];
 
 function seatRule(seat) {
@@ -55,7 +56,7 @@ function forgetOtherPositions(line) {
   [evaluatedPlaces, known.evaluations] = [shared, known.evaluations.slice(0, shared.length)];
 }
 
-/** The server's solver keeps its table, so each request goes on where the last one stopped. */
+/** The server's solver keeps its table, so each request continues where the last one stopped. */
 function askSolver(line) {
   if (known.exact?.winner || solver.spent >= solver.allowed) return;
   fetchWith(requests.exact, "exact", line, (exact) => {

@@ -4,101 +4,93 @@ import { post } from "./api.js";
 import { byId, html, onSubmit, option } from "./dom.js";
 import { t, translated } from "./language.js";
 import { headerOf, makersOf, ownsHeader } from "./names.js";
+import { moveName } from "./notation.js";
 import { result } from "./report.js";
+import { HEADER, mainLines, savedGame } from "./saved_game.js";
 import { COLOURS, request, shown, state } from "./state.js";
-import { edited, grown, leavesOf, lineTo, pruned, withTip } from "./tree.js";
-import { action, apply } from "./turns.js";
+import { edited, grown, pruned, withTip } from "./tree.js";
+import { action, apply, enqueue } from "./turns.js";
 
 const dialog = byId("save-dialog");
 const form = dialog.querySelector("form");
 const fields = form.elements;
-const HEADER = ["black", "white", "date", "place", "event"];
 
-// At a championship, these two stay the same from game to game.
-let occasion = { place: "", event: "" };
+/** The lines that the dialog offers, by name. `connected` is the winner on a line's last board. */
+let offered = {};
 let warnedOf = null;
 
-/** Swedish dates are written 2026-12-25 14:00. */
-const now = () => new Date().toLocaleString("sv").slice(0, 16);
+const mainLine = () => offered[fields.main.value];
 
-const mainLine = () =>
-  fields.main.value === "record" ? lineTo(state.game, state.game.record) : shown();
+/** Swedish dates are written 2026-12-25 14:00. Only a championship record has a time of day. */
+function today() {
+  const length = state.game.championship ? "2026-12-25 14:00".length : "2026-12-25".length;
+  return new Date().toLocaleString("sv").slice(0, length);
+}
 
 function fillHeader() {
-  const line = mainLine();
-  const [header, usual] = [headerOf(line), { ...makersOf(line), ...occasion, date: now() }];
-  const isAsRecorded = line.tip === state.game.record;
-  for (const name of HEADER)
-    fields[name].value = header?.[name] || (isAsRecorded ? "" : usual[name]);
+  const [line, { record }] = [mainLine(), state.game];
+  const header = headerOf(line);
+  const usual = {
+    ...(line.tip !== record && makersOf(line)),
+    ...(record === null && { date: today() }),
+  };
+  for (const name of HEADER) fields[name].value = header?.[name] || usual[name] || "";
   const wins = COLOURS.map((colour) => option(colour, t("wins", t(colour))));
   fields.winner.replaceChildren(option("", t("asOnTheBoard")), ...wins);
   fields.winner.value = line.ending?.winner ?? "";
 }
 
+function chosenEnding() {
+  const [{ ending, connected }, winner] = [mainLine(), fields.winner.value];
+  if (winner) return winner === ending?.winner ? ending : { winner, reason: "declared" };
+  return connected && { winner: connected, reason: "connected" };
+}
+
+function describeLine() {
+  const [moves, ending] = [mainLine().moves.map(moveName), chosenEnding()];
+  const hasReason = ending && !["connected", "declared"].includes(ending.reason);
+  const parts = [
+    t("savedMoves", moves.length, moves.at(-1)),
+    ending ? result(ending) : t("unfinished"),
+    hasReason && fields.format.value === "ccgc" && t("onlyTheWinner"),
+  ];
+  byId("save-line").textContent = parts.filter(Boolean).join(" · ");
+  byId("save-moves").textContent = moves.join(" ");
+}
+
 function forgetWarning() {
   warnedOf = null;
   byId("save-submit").textContent = t("download");
+  dialog.querySelector(".problem").replaceChildren();
 }
 
-function openDialog() {
-  byId("save-main").hidden = [null, shown().tip].includes(state.game.record);
-  fields.main.value = "shown";
-  if (state.game.championship && state.game.size === 11) fields.format.value = "ccgc";
+async function openDialog() {
+  offered = mainLines();
+  for (const line of Object.values(offered)) {
+    line.connected = (await post("positions", request(line))).positions.at(-1).winner;
+  }
+  for (const radio of fields.main) radio.parentElement.hidden = !offered[radio.value];
+  byId("save-main").hidden = Object.keys(offered).length === 1;
+  fields.main.value = "live";
+  fields.format.value = state.game.championship && state.game.size === 11 ? "ccgc" : "sgf";
   fillHeader();
+  describeLine();
   forgetWarning();
   dialog.showModal();
 }
 
-/** SGF has one header, so where the record's line is only a variation, a comment keeps its own. */
-function headerAsComment({ ending }) {
-  const { black, white, date, place, event } = state.game.header;
-  const players = (black || white) && t("versus", black || "?", white || "?");
-  return [players, date, place, event, ending && result(ending)].filter(Boolean).join(", ");
-}
-
-function savedLine(line) {
-  const comments = line.steps.map(({ comment }, ply) => [ply, comment]);
-  if (line.tip === state.game.record && !ownsHeader(mainLine())) {
-    comments.at(-1)[1] = [comments.at(-1)[1], headerAsComment(line)].filter(Boolean).join("\n");
-  }
-  return {
-    line: request(line),
-    winner: line.ending?.winner ?? null,
-    reason: line.ending?.reason ?? null,
-    swap_sides: line.swap_sides,
-    comments: Object.fromEntries(comments.filter(([, comment]) => comment)),
-    extras: Object.fromEntries(
-      line.steps.flatMap(({ extras }, ply) => (extras ? [[ply, extras]] : [])),
-    ),
-  };
-}
-
 async function save() {
-  const [{ game }, line, format] = [state, mainLine(), fields.format.value];
+  const [line, format, winner] = [mainLine(), fields.format.value, fields.winner.value || null];
   const header = Object.fromEntries(HEADER.map((name) => [name, fields[name].value]));
-  const others = leavesOf(game).filter((tip) => tip !== line.tip);
-  // Another result at the same place is no loss to a championship record, which has only one.
-  const hasOwnMoves = (tip) => !line.path.includes(lineTo(game, tip).path.at(-1));
-  const kept = format === "sgf" ? others : others.filter(hasOwnMoves);
-  const winner = fields.winner.value || null;
-  const as_recorded = line.tip === game.record;
-  const { name, base64, warnings } = await post("save", {
-    ...header,
-    ...savedLine(line),
-    ...(winner !== (line.ending?.winner ?? null) && { winner, reason: null }),
-    format,
-    as_recorded,
-    simplified: game.simplified ?? [],
-    variations: kept.map((tip) => savedLine(lineTo(game, tip))),
-  });
-  const warning = warnings.map(translated).join("\n");
+  const saved = savedGame(line, { header, winner, format });
+  const { name, base64, warnings } = await post("save", saved.body);
+  const warning = [saved.warning, ...warnings.map(translated)].filter(Boolean).join("\n");
   if (warning && warning !== warnedOf) {
     warnedOf = warning;
     byId("save-submit").textContent = t("saveAnyway");
     throw new Error(warning);
   }
   html("a", { href: `data:application/octet-stream;base64,${base64}`, download: name }).click();
-  if (!as_recorded) occasion = { place: header.place, event: header.event };
   await keepFacts(line, header, winner);
 }
 
@@ -130,8 +122,9 @@ const keepFacts = action((line, header, winner) => {
 });
 
 export function wireSaving() {
-  byId("save").onclick = openDialog;
+  byId("save").onclick = () => enqueue(openDialog);
   byId("save-main").onchange = fillHeader;
+  form.onchange = describeLine;
   form.oninput = forgetWarning;
   onSubmit(dialog, save);
 }

@@ -13,9 +13,13 @@ const NOTICE = { calm: true, passing: true };
 export const undo = action(async () => {
   const { moves } = live.liveLine(state);
   const takesBack = live.canUndo(state) && !state.deletions.length;
+  // In a casual game, someone who watches the last move go needs no notice.
+  const needsNotice = state.clock || state.game.championship || !live.isAtLive(state);
   await apply(live.undone);
+  if (!takesBack || !needsNotice) return;
   const names = moves.slice(live.liveLine(state).moves.length).map(moveName);
-  if (takesBack && state.clock) showMessage(t("tookBack", names.join(" ")), NOTICE);
+  const sentences = [t("tookBack", names.join(" ")), state.clock && t("timeStaysUsed")];
+  showMessage(sentences.filter(Boolean).join(" "), NOTICE);
 });
 
 export const redo = action(() => apply(live.redone));

@@ -10,7 +10,7 @@ import { changed, page, request, state } from "./state.js";
 import { lineOf } from "./tree.js";
 
 // Two fast players would otherwise finish before the eye can follow.
-const WATCHING_MS_A_MOVE = 250;
+const WATCHING_MS_PER_MOVE = 250;
 const AFTER_A_FAULT = "fault";
 
 const search = new Latest();
@@ -62,13 +62,15 @@ export async function apply(change) {
   Object.assign(state, Object.fromEntries(changes), { winner });
 }
 
+export const isPlayerCompiling = () => search.isCompiling;
+
 /** A program that is thinking starts again. */
 export function interrupt() {
   search.cancel();
   turn = null;
 }
 
-/** A search goes on for as long as the same program has to move at the live position. */
+/** A search continues for as long as the same program has to move at the live position. */
 function takeTurn() {
   const seat = live.isThinking(state) && state.seats[live.mover(state)];
   const question = seat && JSON.stringify([state.game.id, state.live, seat]);
@@ -79,7 +81,7 @@ function takeTurn() {
 }
 
 function ask(seat, asked) {
-  const pace = live.humans(state).length || state.stepping ? 0 : WATCHING_MS_A_MOVE;
+  const pace = live.humans(state).length || state.stepping ? 0 : WATCHING_MS_PER_MOVE;
   const paced = new Promise((resolve) => setTimeout(resolve, pace));
   const ifStillWanted = (change) => enqueue(() => asked === turn && change());
   const fail = (error) => {

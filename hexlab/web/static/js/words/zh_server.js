@@ -21,6 +21,7 @@ export default {
   comments: () => "注释",
   properties: ({ names }) => `SGF 属性 ${names}`,
   howItEnded: () => "对局结束的方式",
+  timeOfDay: ({ time }) => `具体时刻（${time}）`,
   cannotHold: ({ obstacle }) => `博弈大赛棋谱无法记录${obstacle}，请改用 SGF`,
   otherSize: ({ size }) => ` ${size}×${size} 的棋盘（仅限 11×11）`,
   swap: () => "交换",
@@ -36,7 +37,7 @@ export default {
   greater_than_equal: ({ name, ge }) => `${name} 不能小于 ${ge}`,
   less_than: ({ name, lt }) => `${name} 必须小于 ${lt}`,
   less_than_equal: ({ name, le }) => `${name} 不能大于 ${le}`,
-  noMoveInTime: ({ seconds }) => `在 ${seconds} 秒的时限内没有落子`,
+  noAnswerInTime: ({ seconds }) => `在 ${seconds} 秒的时限内没有结果`,
   processEnded: () => "程序的进程已退出",
   otherGames: () => "服务器上的对局已更换，请刷新页面",
 };
