@@ -1,4 +1,4 @@
-# What a study leaves unsaid.
+# The default settings of every run. `hexlab match --help` explains them.
 a: phased
 b: uct
 games: 50

@@ -11,7 +11,9 @@ from hydra.utils import get_class
 from pydantic import BaseModel
 
 import hexlab
+from hexlab.cli.explanations import meaning_of
 from hexlab.cli.main import build_parser
+from hexlab.cli.overview import SUMMARIES, as_sentence
 from hexlab.cli.run_settings import MEANINGS
 from hexlab.config.catalogue import CONFIGS, compose_player, player_files
 from hexlab.config.settings import Execution
@@ -40,10 +42,10 @@ def _commands() -> Iterator[str]:
     yield "## Commands"
     (commands,) = (a for a in build_parser()._actions if isinstance(a, argparse._SubParsersAction))
     told: set[tuple[str, ...]] = set()
-    for listed in commands._get_subactions():
-        yield f"### hexlab {listed.dest}"
-        yield f"{listed.help[0].upper()}{listed.help[1:]}."
-        actions = commands.choices[listed.dest]._actions[1:]  # without --help
+    for name in SUMMARIES:
+        yield f"### hexlab {name}"
+        yield as_sentence(name)
+        actions = commands.choices[name]._actions[1:]  # The first is --help.
         yield from _new_rows(("Argument", "Meaning"), map(_argument, actions), told)
 
 
@@ -55,7 +57,7 @@ def _new_rows(
     if new := [row for row in rows if row not in told]:
         yield _table(header, new)
     if known := [row[0] for row in rows if row in told]:
-        yield f"As above: {', '.join(known)}."
+        yield f"It also takes these, as described above: {', '.join(known)}."
     told.update(rows)
 
 
@@ -77,12 +79,14 @@ def _players() -> Iterator[str]:
     yield "## Players"
     yield (
         "Any player also takes a `label`. The [method](method.md) defines the searches, and "
-        "`hexlab list` shows their named variants."
+        "`hexlab list` shows their named variants and the recipes."
     )
     players = {name: compose_player(name, None) for name in player_files(None)}
     bases: dict[str, str] = {}
     told: set[tuple[str, ...]] = set()
-    for name, settings in sorted(players.items(), key=lambda each: each[0].startswith("phased")):
+    for name, settings in sorted(
+        players.items(), key=lambda each: each[0] not in ("phased", "uct")
+    ):
         if bases.setdefault(settings["_target_"], name) == name:
             model = get_class(settings["_target_"])
             yield f"### {name}"
@@ -102,29 +106,29 @@ def _settings(model: type[BaseModel], defaults: dict[str, Any]) -> list[tuple[st
     fields, rows = model.model_json_schema()["properties"], []
     for name in defaults:
         if name in model.model_fields and name not in Execution.model_fields:
-            choices = ", ".join(f"`{each}`" for each in fields[name].get("enum", ()))
-            meaning = fields[name]["description"] + (choices and f": {choices}")
-            rows.append((f"`{name}`", _shown(defaults[name]), meaning))
+            rows.append((f"`{name}`", _shown(defaults[name]), meaning_of(fields[name])))
     return rows
 
 
 def _python() -> Iterator[str]:
     yield "## Python"
     yield "These names in `hexlab` are the whole public API. Its other modules are internal."
-    yield _table(("Name", ""), (_member(hexlab, name) for name in hexlab.__all__))
+    yield _table(("Name", "Meaning"), (_member(hexlab, name) for name in hexlab.__all__))
     for name in _CLASSES_WITH_MEMBERS:
         owner = getattr(hexlab, name)
         yield f"### {name}"
-        yield _table(("Name", ""), (_member(owner, n) for n in vars(owner) if n[0] != "_"))
+        yield _table(("Name", "Meaning"), (_member(owner, n) for n in vars(owner) if n[0] != "_"))
     yield "### jit"
     yield _text_of(hexlab.jit).partition(". ")[2]
     functions = filter(str.islower, hexlab.jit.__all__)
-    yield _table(("Name", ""), (_member(hexlab.jit, name, _text_of) for name in functions))
+    yield _table(("Name", "Meaning"), (_member(hexlab.jit, name, _text_of) for name in functions))
     for owner in hexlab.jit.Search, hexlab.jit.Tree, hexlab.jit.EmptyCells:
         yield f"### {owner.__name__}"
         yield _text_of(owner)
-        methods = (name for name in vars(owner) if name[0] != "_")
-        yield _table(("Method", ""), (_member(owner, name, _text_of) for name in methods))
+        methods = (
+            name for name, member in vars(owner).items() if name[0] != "_" and callable(member)
+        )
+        yield _table(("Method", "Meaning"), (_member(owner, name, _text_of) for name in methods))
 
 
 def _first_paragraph(documented: object) -> str:

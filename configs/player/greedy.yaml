@@ -1,2 +1,3 @@
+# Plays the move with the best evaluation, without a search.
 _target_: hexlab.players.greedy.Greedy
-evaluation: resistance
+evaluation: resistance  # The others are distance, two_distance and connections.

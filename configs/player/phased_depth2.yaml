@@ -1,3 +1,3 @@
-# A shallower alpha-beta.
+# phased with a shallower alpha-beta search (depth=2).
 defaults: [phased, _self_]
 depth: 2

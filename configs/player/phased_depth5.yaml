@@ -1,3 +1,3 @@
-# A deeper alpha-beta.
+# phased with a deeper alpha-beta search (depth=5).
 defaults: [phased, _self_]
 depth: 5

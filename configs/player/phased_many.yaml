@@ -1,3 +1,3 @@
-# The paper's other rule, with alpha-beta while the candidates are many.
+# phased with alpha-beta for many candidates, as in §1.1 (alphabeta_when=many).
 defaults: [phased, _self_]
 alphabeta_when: many

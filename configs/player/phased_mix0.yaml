@@ -1,3 +1,3 @@
-# UCT's means alone pick among the candidates.
+# phased without the evaluation in UCT's means (mix=0).
 defaults: [phased, _self_]
 mix: 0.0

@@ -1,3 +1,3 @@
-# Alpha-beta from early in the game.
+# phased with alpha-beta from early in the game (threshold=60).
 defaults: [phased, _self_]
 threshold: 60

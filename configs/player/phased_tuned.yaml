@@ -1,4 +1,4 @@
-# What `hexlab tune` found at 0.005 s a move, on 11x11. At this threshold, alpha-beta makes every move.
+# phased as tuned at 0.005 s per move on 11x11. Alpha-beta makes every move.
 defaults: [phased, _self_]
 threshold: 122
 cutoff: 0.3

@@ -1,3 +1,3 @@
-# UCT on the candidates throughout.
+# phased with UCT for every move (threshold=0).
 defaults: [phased, _self_]
 threshold: 0

@@ -1,1 +1,2 @@
+# Plays a uniformly random legal move.
 _target_: hexlab.players.random.Random

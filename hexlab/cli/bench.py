@@ -5,20 +5,28 @@ import json
 import sys
 
 from hexlab.cli.options import Commands
+from hexlab.cli.overview import add_command
 from hexlab.errors import HexlabError
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser(
-        "bench",
-        help="measure speed and memory, beside OpenSpiel and SciPy",
-        description="Measure the kernels and their peers in one run. It takes about six minutes.",
+    parser = add_command(commands, "bench", epilog="The whole benchmark takes about six minutes.")
+    parser.add_argument(
+        "--sizes",
+        type=int,
+        nargs="+",
+        default=[7, 11, 19],
+        metavar="N",
+        help="the board sizes (default: 7 11 19)",
     )
     parser.add_argument(
-        "--sizes", type=int, nargs="+", default=[7, 11, 19], metavar="N", help="default: 7 11 19"
+        "--repeats",
+        type=int,
+        default=3,
+        metavar="N",
+        help="how often each figure is measured (default: %(default)s)",
     )
-    parser.add_argument("--repeats", type=int, default=3, metavar="N", help="default: %(default)s")
-    parser.add_argument("--quick", action="store_true", help="a fiftieth of every budget")
+    parser.add_argument("--quick", action="store_true", help="use a fiftieth of every budget")
     parser.add_argument("--json", action="store_true", help="print the figures as data")
     parser.set_defaults(handler=_bench)
 

@@ -5,15 +5,17 @@ from argparse import Namespace
 from pathlib import Path
 
 from hexlab.cli.options import Commands
+from hexlab.cli.overview import add_command
 from hexlab.errors import HexlabError
 
 
 def register(commands: Commands) -> None:
-    summary = "a run's moves as NumPy arrays to train on"
-    command = commands.add_parser("export", help=summary, description=f"Write {summary}.")
+    command = add_command(commands, "export", example="results/my-run moves.npz")
     command.add_argument("folder", type=Path, metavar="RUN_DIR", help="the run's folder")
     command.add_argument("destination", type=Path, metavar="DEST.npz", help="the file to write")
-    command.add_argument("--size", type=int, metavar="N", help="for a run with several board sizes")
+    command.add_argument(
+        "--size", type=int, metavar="N", help="the board size to export, if the run has several"
+    )
     command.add_argument("--force", action="store_true", help="overwrite an existing file")
     command.set_defaults(handler=_export)
 

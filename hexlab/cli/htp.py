@@ -6,14 +6,14 @@ from argparse import Namespace
 from contextlib import closing
 
 from hexlab.cli.options import Commands, add_config_dir, check_seed, named_player
+from hexlab.cli.overview import add_command
 from hexlab.cli.stopping import hear_ctrl_c_in_compiled_code
 
 _DEFAULT_PLAYER = "phased"
 
 
 def register(commands: Commands) -> None:
-    summary = "a player as an engine on standard input and output"
-    htp = commands.add_parser("htp", help=summary, description=f"Run {summary}.")
+    htp = add_command(commands, "htp", example="zero time=1")
     htp.add_argument(
         "words",
         nargs="*",

@@ -1,66 +1,93 @@
-"""`hexlab list`."""
+"""`hexlab list`: all players and studies, or one of them with its settings."""
 
-import ast
 import json
 import logging
+import textwrap
 from argparse import Namespace
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from hexlab.cli.options import Commands, add_config_dir
+from hexlab.cli.overview import add_command
 from hexlab.errors import HexlabError
+
+if TYPE_CHECKING:
+    from hexlab.cli.explanations import Explanation
+
+#: The paper's experiment comes first. The other names follow in alphabetical order.
+_FIRST = ("paper", "threshold", "phased", "uct", "recipes.phased", "recipes.mcts")
+_WIDTH = 100
 
 
 def register(commands: Commands) -> None:
-    summary = "the players with their settings, the recipes, and the studies"
-    command = commands.add_parser("list", help=summary, description=f"List {summary}.")
+    command = add_command(commands, "list", example="phased")
+    command.add_argument(
+        "name", nargs="?", metavar="NAME", help="a player, recipe or study to explain"
+    )
     add_config_dir(command)
     command.set_defaults(handler=_list)
 
 
 def _list(arguments: Namespace) -> None:
-    from hexlab.config.catalogue import compose_player, player_files, recipe_files, study_files
+    from hexlab.cli.explanations import explain
     from hexlab.config.definitions import as_folder
-    from hexlab.support.yaml_files import read_yaml
 
     folder = as_folder(arguments.config_dir)
-    players, bases = {}, dict[str, tuple[str, dict[str, Any]]]()
+    if arguments.name:
+        for explanation in explain(arguments.name, folder):
+            _print_explanation(explanation)
+    else:
+        _print_all(folder)
+
+
+def _print_all(folder: Path | None) -> None:
+    from hexlab.cli import explanations
+    from hexlab.config.catalogue import player_files, recipe_files, study_files
+
+    players = {}
     for name in player_files(folder):
         try:
-            settings = compose_player(name, folder)
+            players[name] = explanations.player_summary(name, folder)
         except HexlabError as error:
             logging.getLogger("hexlab").warning(error)
-            continue
-        target = str(settings.pop("_target_", name))
-        base, defaults = bases.setdefault(target, (name, settings))
-        if base == name or not defaults.keys() <= settings.keys():
-            players[name] = _typed(settings)
-        else:
-            changed = {k: v for k, v in settings.items() if k not in defaults or defaults[k] != v}
-            players[name] = f"{base} with {_typed(changed)}" if changed else f"the same as {base}"
-    _print_section("Players (hexlab match a=NAME a.KEY=VALUE)", players)
-    print()
-    recipes = {f"recipes.{name}": _summary(file) for name, file in recipe_files().items()}
-    _print_section("Recipes (players too, and hexlab new DIR --from NAME copies one)", recipes)
-    print()
-    studies = {name: read_yaml(path).get("description", "") for name, path in study_files().items()}
+    studies = {name: explanations.study_summary(name) for name in study_files()}
+    recipes = {f"recipes.{name}": explanations.recipe_summary(name) for name in recipe_files()}
     _print_section("Studies (hexlab run NAME), with their running times on two cores", studies)
-
-
-def _typed(settings: dict[str, Any]) -> str:
-    return " ".join(
-        f"{key}={value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
-        for key, value in settings.items()
-    )
-
-
-def _summary(file: Path) -> str:
-    """The first line of its docstring. An import would wait for Numba."""
-    return (ast.get_docstring(ast.parse(file.read_bytes())) or "").partition("\n")[0]
+    _print_section("Players (hexlab match a=NAME a.KEY=VALUE)", players)
+    _print_section("Recipes: players in one short file (hexlab new DIR --from NAME)", recipes)
+    print("`hexlab list NAME` explains one of them, with its settings.")
 
 
 def _print_section(title: str, rows: dict[str, str]) -> None:
     print(title)
-    width = max(map(len, rows), default=0)
-    for name, text in rows.items():
-        print(f"  {name:{width}}  {text}".rstrip())
+    width = _longest(rows)
+    first = [name for name in _FIRST if name in rows]
+    for name in dict.fromkeys([*first, *sorted(rows)]):
+        print(f"  {name:{width}}  {rows[name]}".rstrip())
+    print()
+
+
+def _print_explanation(explanation: "Explanation") -> None:
+    print(f"{explanation.text}\nFile: {explanation.file}\n")
+    rows = [(key, _as_typed(default), meaning) for key, default, meaning in explanation.settings]
+    if not rows:
+        print("It has no settings.")
+        return
+    rows.insert(0, ("Setting", "Default", "Meaning"))
+    key_width = _longest(key for key, _, _ in rows)
+    value_width = _longest(value for _, value, _ in rows if len(value) < _WIDTH // 4)
+    indent = " " * (key_width + value_width + 6)
+    for key, value, meaning in rows:
+        start = f"  {key:{key_width}}  {value:{value_width}}  "
+        words = meaning.replace("`", "")
+        lines = textwrap.wrap(words, _WIDTH, initial_indent=start, subsequent_indent=indent)
+        print("\n".join(lines) or start.rstrip())
+
+
+def _as_typed(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _longest(texts: Iterable[str]) -> int:
+    return max(map(len, texts), default=0)

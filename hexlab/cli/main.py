@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from hexlab import __version__
+from hexlab.cli.hydra_habits import check_command, without_config_kind
+from hexlab.cli.overview import overview
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.support.guard import set_up_process
 
@@ -34,10 +36,13 @@ _COMMAND_MODULES: tuple[str, ...] = (
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="hexlab",
-        description="Find out whether one Hex player is really stronger than another.",
+        usage="hexlab COMMAND [ARGUMENTS]",
+        description=overview(),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"hexlab {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    # The description lists the commands, since argparse cannot put them into groups.
+    commands = parser.add_subparsers(prog="hexlab", help=argparse.SUPPRESS, required=True)
     for module in _COMMAND_MODULES:
         import_module(f"hexlab.cli.{module}").register(commands)
     return parser
@@ -45,15 +50,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     set_up_process()
-    atexit.register(gc.freeze)  # or Python takes half a second to free its libraries at the end
-    parser = build_parser()
-    arguments, rest = parser.parse_known_args(argv)
-    # argparse leaves over the KEY=VALUE words that follow an option.
-    if rest and (not hasattr(arguments, "words") or any(word.startswith("-") for word in rest)):
-        parser.exit(2, f"hexlab: unknown arguments: {' '.join(rest)}; see --help\n")
-    arguments.words = [*getattr(arguments, "words", []), *rest]
-    arguments.typed = list(sys.argv[1:] if argv is None else argv)
+    atexit.register(gc.freeze)  # This saves Python half a second of freeing objects at its exit.
     try:
+        arguments = _parsed(list(sys.argv[1:] if argv is None else argv))
         arguments.handler(arguments)
         sys.stdout.flush()
     except OSError:
@@ -72,8 +71,25 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _parsed(typed: list[str]) -> argparse.Namespace:
+    parser = build_parser()
+    if "_ARGCOMPLETE" in os.environ:  # The shell sets this when the user presses Tab.
+        import argcomplete
+
+        argcomplete.autocomplete(parser)
+    words = without_config_kind(typed) or ["--help"]
+    check_command(words)
+    arguments, rest = parser.parse_known_args(words)
+    # argparse leaves over the KEY=VALUE words that follow an option.
+    if rest and (not hasattr(arguments, "words") or any(word.startswith("-") for word in rest)):
+        parser.exit(2, f"hexlab: unknown arguments: {' '.join(rest)}; see --help\n")
+    arguments.words = [*getattr(arguments, "words", []), *rest]
+    arguments.typed = typed
+    return arguments
+
+
 def _is_output_closed() -> bool:
-    """The error itself does not tell: Windows has the same code for a lack of memory."""
+    """Try to write again, since Windows has one error code for this and for a lack of memory."""
     try:
         print(flush=True)
     except OSError as error:

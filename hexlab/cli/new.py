@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from hexlab.cli.options import Commands
+from hexlab.cli.overview import add_command
 from hexlab.errors import HexlabError
 
 _STUDY = """\
@@ -36,8 +37,7 @@ _target_: idea.{recipe}
 
 
 def register(commands: Commands) -> None:
-    summary = "copy a search to edit, with a study that tests the copy"
-    command = commands.add_parser("new", help=summary, description=f"{summary.capitalize()}.")
+    command = add_command(commands, "new", example="mine --from phased")
     command.add_argument(
         "folder", metavar="DIR", help="the folder for idea.py, player/idea.yaml and study.yaml"
     )

@@ -16,19 +16,27 @@ def add_record_options(command: ArgumentParser) -> None:
         help="where row 1 is in the championship file being read (default: %(default)s)",
     )
     command.add_argument(
-        "--size", type=int, default=11, metavar="N", help="of a move list (default: %(default)s)"
+        "--size",
+        type=int,
+        default=11,
+        metavar="N",
+        help="the board size of a move list (default: %(default)s)",
     )
 
 
 def add_config_dir(command: ArgumentParser) -> None:
     command.add_argument(
-        "--config-dir", metavar="DIR", help="a folder with your own player/*.yaml and modules"
+        "--config-dir",
+        metavar="DIR",
+        help="a folder with custom players (player/*.yaml) and their modules",
     )
 
 
 def add_language(command: ArgumentParser) -> None:
     command.add_argument(
-        "--language", choices=("en", "zh"), help="of words, tables and plots (default: the run's)"
+        "--language",
+        choices=("en", "zh"),
+        help="the language of the text, tables and plots (default: the run's)",
     )
 
 
@@ -38,12 +46,12 @@ def add_run_options(command: ArgumentParser) -> None:
     command.add_argument(
         "--plan",
         action="store_true",
-        help="say how long it takes and what it can detect; play nothing",
+        help="estimate the running time and the smallest detectable win rate, without playing",
     )
     command.add_argument(
         "--resume",
         action="store_true",
-        help="count the stored games of your own players and engines: they play as they did",
+        help="confirm that custom players and engines are unchanged, and reuse their games",
     )
 
 

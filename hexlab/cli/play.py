@@ -8,21 +8,26 @@ from os.path import isdir
 from pathlib import Path
 
 from hexlab.cli.options import Commands, add_config_dir, add_record_options
+from hexlab.cli.overview import add_command
 
 _LINK_SECONDS = 60  # for the browser to start
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser(
+    parser = add_command(
+        commands,
         "play",
-        help="play, watch and analyse games in the browser",
-        description="Serve the board to this machine only, until Ctrl-C.",
+        epilog="The board is served to this machine only. Press Ctrl-C to stop the server.",
     )
     parser.add_argument(
         "file", nargs="?", metavar="FILE", help="a record, link or run folder to replay"
     )
     parser.add_argument(
-        "--port", type=int, default=8711, metavar="N", help="default: %(default)s; 0: any free one"
+        "--port",
+        type=int,
+        default=8711,
+        metavar="N",
+        help="the port, or 0 for any free port (default: %(default)s)",
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
     add_config_dir(parser)

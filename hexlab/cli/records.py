@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hexlab.cli.options import Commands, add_record_options
+from hexlab.cli.overview import add_command
 from hexlab.errors import HexlabError
 
 if TYPE_CHECKING:
@@ -17,15 +18,19 @@ _PICTURES = ("png", "svg", "pdf")
 
 
 def register(commands: Commands) -> None:
-    summary = "a game record as text, data or a picture"
-    show = commands.add_parser("show", help=summary, description=f"Show {summary}.")
+    show = add_command(commands, "show", example="game.sgf -o board.png")
     _add_source(show, "FILE")
-    show.add_argument("--json", action="store_true", help="a line of JSON for each game")
-    show.add_argument("-o", "--output", type=Path, metavar="PICTURE", help="a png, svg or pdf file")
+    show.add_argument("--json", action="store_true", help="print a line of JSON for each game")
+    show.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="PICTURE",
+        help="draw the game into a PNG, SVG or PDF file",
+    )
     show.set_defaults(handler=_show)
 
-    summary = "a record file, or all games of a run, as SGF or championship files"
-    convert = commands.add_parser("convert", help=summary, description=f"Write {summary}.")
+    convert = add_command(commands, "convert", example="game.txt game.sgf --to sgf")
     _add_source(convert, "SOURCE")
     convert.add_argument(
         "destination", metavar="DEST", help="a file, or a folder that gets a file for each game"
@@ -41,7 +46,9 @@ def _add_source(command: ArgumentParser, name: str) -> None:
     command.add_argument(
         "source", metavar=name, help="a record file, link, move list or run folder"
     )
-    command.add_argument("--game", type=int, metavar="N", help="only this game, counted from 1")
+    command.add_argument(
+        "--game", type=int, metavar="N", help="take only this game, counted from 1"
+    )
     add_record_options(command)
 
 

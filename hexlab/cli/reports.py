@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hexlab.cli.options import Commands, add_language
+from hexlab.cli.overview import add_command
 from hexlab.errors import HexlabError
 
 if TYPE_CHECKING:
@@ -12,25 +13,32 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
-    summary = "tables, plots and the page from stored games; several runs are pooled"
-    report = commands.add_parser("report", help=summary, description=f"Write {summary}.")
-    report.add_argument("words", nargs="+", metavar="RUN_DIR", help="and optionally anchor=LABEL")
+    report = add_command(commands, "report", example="results/my-run --language zh")
+    report.add_argument(
+        "words", nargs="+", metavar="RUN_DIR", help="run folders, and optionally anchor=LABEL"
+    )
     report.set_defaults(handler=_report)
 
-    summary = "runs side by side, with each difference from the first"
-    compare = commands.add_parser("compare", help=summary, description=f"Show {summary}.")
-    compare.add_argument("words", nargs="+", metavar="RUN_DIR", help="the first is the baseline")
+    compare = add_command(commands, "compare", example="results/before results/after")
+    compare.add_argument(
+        "words", nargs="+", metavar="RUN_DIR", help="run folders; the first is the baseline"
+    )
     compare.add_argument("--by", metavar="KEY", help="in one sweep, compare along this key")
     compare.set_defaults(handler=_compare)
 
     for command in report, compare:
-        command.add_argument("-o", "--output", type=Path, metavar="DIR", help="a folder to write")
+        command.add_argument(
+            "-o", "--output", type=Path, metavar="DIR", help="the folder to write into"
+        )
         add_language(command)
 
-    summary = "the runs that have been played"
-    runs = commands.add_parser("runs", help=summary, description=f"List {summary}.")
+    runs = add_command(commands, "runs")
     runs.add_argument(
-        "folder", nargs="?", default="results", metavar="DIR", help="default: results"
+        "folder",
+        nargs="?",
+        default="results",
+        metavar="DIR",
+        help="the folder to search (default: results)",
     )
     add_language(runs)
     runs.set_defaults(handler=_list_runs)

@@ -14,6 +14,7 @@ from hexlab.cli.options import (
     check_seed,
     named_player,
 )
+from hexlab.cli.overview import add_command
 from hexlab.cli.stopping import hear_ctrl_c_in_compiled_code
 from hexlab.errors import HexlabError
 from hexlab.support.outputs import Outputs
@@ -23,25 +24,29 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
-    summary = "the costliest moves of games, and what they add up to"
-    review = commands.add_parser("review", help=summary, description=f"Find {summary}.")
+    review = add_command(commands, "review", example="game.sgf")
     review.add_argument("source", metavar="SOURCE", help="a run folder, record, link or move list")
     add_record_options(review)
-    review.add_argument("--json", action="store_true", help="a line of JSON for each mistake")
-    review.add_argument("--jobs", type=int, metavar="N", help="workers (default: all cores)")
-    review.add_argument("-o", "--output", type=Path, metavar="DIR", help="for tables and the plot")
+    review.add_argument("--json", action="store_true", help="print a line of JSON for each mistake")
+    review.add_argument(
+        "--jobs", type=int, metavar="N", help="the number of worker processes (default: all cores)"
+    )
+    review.add_argument(
+        "-o", "--output", type=Path, metavar="DIR", help="the folder for the tables and the plot"
+    )
     add_language(review)
     review.set_defaults(handler=_review)
 
-    summary = "how often a player finds a winning move in solved positions"
-    puzzles = commands.add_parser("puzzles", help=summary, description=f"Measure {summary}.")
+    puzzles = add_command(commands, "puzzles", example="zero")
     puzzles.add_argument(
         "words", nargs="+", metavar="PLAYER KEY=VALUE", help="a player and its settings"
     )
     add_config_dir(puzzles)
-    puzzles.add_argument("--file", type=Path, metavar="F", help="your own puzzles, as JSON lines")
     puzzles.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="of the player (default: 0)"
+        "--file", type=Path, metavar="F", help="a file of custom puzzles, as JSON lines"
+    )
+    puzzles.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="the player's random seed (default: 0)"
     )
     puzzles.set_defaults(handler=_puzzles)
 
@@ -112,7 +117,7 @@ def _write(moves: "DataFrame", sizes: str, outputs: Outputs) -> None:
 
     mistakes = mistakes_in(moves)
     outputs.write("mistakes.csv", as_csv(_rows(mistakes), mistakes.columns))
-    write_tables(sum_tables(moves), outputs, "review", sizes)
+    write_tables(lambda: sum_tables(moves), outputs, "review", sizes)
     write_plots(plots(moves, sizes), outputs)
 
 

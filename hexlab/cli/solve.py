@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hexlab.cli.options import Commands, add_record_options
+from hexlab.cli.overview import add_command
 
 if TYPE_CHECKING:
     from hexlab.game.board import Board
@@ -13,23 +14,26 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
-    summary = "prove who wins a position"
-    solve = commands.add_parser("solve", help=summary, description=f"{summary.capitalize()}.")
+    solve = add_command(commands, "solve", example='"a2 c3" --size 5')
     solve.add_argument(
         "position",
         metavar="POSITION",
         help="moves such as 'a2 f6', a link, a record or a .jsonl file",
     )
     add_record_options(solve)
-    solve.add_argument("--move", type=int, metavar="N", help="the position after N of the moves")
+    solve.add_argument("--move", type=int, metavar="N", help="solve the position after N moves")
     solve.add_argument(
-        "--time", type=float, default=60, metavar="S", help="CPU seconds a position (default: 60)"
+        "--time", type=float, default=60, metavar="S", help="CPU seconds per position (default: 60)"
     )
     solve.add_argument(
-        "--memory", type=float, default=500, metavar="MB", help="of the table (default: 500)"
+        "--memory",
+        type=float,
+        default=500,
+        metavar="MB",
+        help="the size of the transposition table (default: 500)",
     )
     solve.add_argument("--all", action="store_true", help="find every winning move")
-    solve.add_argument("--json", action="store_true", help="a line of JSON for each position")
+    solve.add_argument("--json", action="store_true", help="print a line of JSON for each position")
     solve.set_defaults(handler=_solve)
 
 

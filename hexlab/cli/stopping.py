@@ -1,4 +1,4 @@
-"""Stopping long work so that it can go on later."""
+"""Stopping long work so that it can be resumed."""
 
 import logging
 import signal
@@ -20,7 +20,7 @@ def hear_ctrl_c_in_compiled_code() -> None:
 
 @contextmanager
 def resumable(kept: str, arguments: Namespace, *more_words: str) -> Iterator[None]:
-    """SIGTERM acts like Ctrl-C. Both say what is `kept`, and print the command that goes on."""
+    """SIGTERM acts like Ctrl-C. Both say what is `kept`, and print the command that resumes."""
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
@@ -28,7 +28,7 @@ def resumable(kept: str, arguments: Namespace, *more_words: str) -> Iterator[Non
         is_module = Path(sys.argv[0]).name == "__main__.py"
         program = [sys.executable, "-m", "hexlab"] if is_module else ["hexlab"]
         command = " ".join(map(quoted, [*program, *arguments.typed, *more_words]))
-        logging.getLogger("hexlab").warning(f"stopped. {kept}. To go on:\n{command}")
+        logging.getLogger("hexlab").warning(f"stopped. {kept}. To resume, run:\n{command}")
         raise
     finally:
         signal.signal(signal.SIGTERM, usual)

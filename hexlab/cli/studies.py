@@ -3,76 +3,113 @@
 import logging
 import re
 import sys
-from argparse import Namespace, RawDescriptionHelpFormatter
+from argparse import Namespace
 from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from hexlab.cli.hydra_habits import command_line, take_experiment, without_brackets
 from hexlab.cli.options import Commands, add_run_options, run_overrides
+from hexlab.cli.overview import add_command
 from hexlab.cli.reports import print_run
 from hexlab.cli.run_settings import settings_help
 from hexlab.cli.stopping import resumable_games
 from hexlab.errors import HexlabError
 
 if TYPE_CHECKING:
-    from hexlab.config.studies import Plan
+    from hexlab.config.studies import Kind, Plan
     from hexlab.config.study_lists import StudyList
 
 _DEFAULT_STUDY = "paper"
-_COMMANDS = {
-    "run": ("a study or a file of studies, by name or by path", "paper games=200"),
-    "match": ("two players against each other", "a=phased b=uct a.depth=3 games=50"),
-    "sweep": ("a match for each value of a setting", "a.threshold=0,10,20,30,60,122"),
-    "tournament": ("a round robin, or a gauntlet", '"players=[uct,phased,greedy]"'),
-    "scale": (
-        "two players at several budgets: merit, cost and net",
-        "a=recipes.grave b=recipes.mcts size=7 playouts=3000,6000,12000",
-    ),
+_EXAMPLES = {
+    "run": "paper games=200",
+    "match": "a=phased b=uct a.depth=3 games=50",
+    "sweep": "a.threshold=0,10,20,30,60,122",
+    "tournament": '"players=[uct,phased,greedy]"',
+    "scale": "a=recipes.grave b=recipes.mcts size=7 playouts=3000,6000,12000",
 }
 
 
 def register(commands: Commands) -> None:
-    for name, (summary, example) in _COMMANDS.items():
-        command = commands.add_parser(
-            name,
-            help=summary,
-            description=f"Play {summary}. For example:\n\n  hexlab {name} {example}",
-            epilog=settings_help(),
-            formatter_class=RawDescriptionHelpFormatter,
-        )
+    for name, example in _EXAMPLES.items():
+        command = add_command(commands, name, example=example, epilog=settings_help())
         words = "[STUDY] KEY=VALUE" if name == "run" else "KEY=VALUE"
-        command.add_argument("words", nargs="*", metavar=words, help="the run's settings")
+        command.add_argument("words", nargs="*", metavar=words, help="the settings of the run")
         add_run_options(command)
-        command.add_argument("--cfg", action="store_true", help="print the settings, play nothing")
         command.add_argument(
-            "-m", "--multirun", action="store_true", help="as in Hydra: lists of values are swept"
+            "--cfg", action="store_true", help="print the settings without playing; also --cfg job"
         )
+        command.add_argument(
+            "-m",
+            "--multirun",
+            action="store_true",
+            help="as in Hydra, sweep each setting that has several values",
+        )
+        if name == "run":
+            command.add_argument(
+                "-cn",
+                "--config-name",
+                metavar="STUDY",
+                help="name the study as in Hydra; +experiment=STUDY does the same",
+            )
         command.set_defaults(handler=_play, expect=None if name == "run" else name)
 
 
 def _play(arguments: Namespace) -> None:
-    from hexlab.config.settings import overridden
-    from hexlab.config.studies import plan_study
-    from hexlab.config.study_files import read_study, read_with_defaults, study_path
+    from hexlab.config.study_files import read_with_defaults, study_path
     from hexlab.config.study_lists import read_study_list
     from hexlab.support.yaml_files import to_yaml
 
     words = list(arguments.words)
-    file = None if arguments.expect else _take_study(words)
+    file = None if arguments.expect else _take_study(words, arguments.config_name)
     overrides = run_overrides(words, arguments)
-    sys.dont_write_bytecode |= arguments.plan  # or the user's modules would leave files behind
+    sys.dont_write_bytecode |= arguments.plan  # The user's modules must leave no files behind.
     if arguments.expect == "scale" or (file and "scale" in read_with_defaults(study_path(file))):
         overrides = _with_budgets_in_scale(overrides)
     if file and (listed := read_study_list(file, overrides)):
         _play_list(listed, arguments)
         return
-    settings = overridden(read_study(file) if file else {}, overrides)
-    is_sweep = arguments.multirun and arguments.expect == "match" and settings["sweep"]
-    plan = plan_study(settings, expect="sweep" if is_sweep else arguments.expect, fixed=overrides)
+    try:
+        plan = _planned(file, overrides, _kind(arguments, overrides))
+    except HexlabError as error:
+        if sweep := _sweep_that_works(file, words, arguments):
+            raise HexlabError(f"{error}. To sweep these values, run:\n  {sweep}") from error
+        raise
     if arguments.cfg:
         print(to_yaml(plan.config), end="")
         return
     _play_one(plan, file, arguments)
+
+
+def _kind(arguments: Namespace, overrides: dict[str, Any]) -> "Kind | None":
+    from hexlab.config.overrides import Sweep
+
+    has_sweep = "sweep" in overrides or any(isinstance(v, Sweep) for v in overrides.values())
+    is_sweep = arguments.multirun and arguments.expect == "match" and has_sweep
+    return "sweep" if is_sweep else arguments.expect
+
+
+def _planned(file: str | None, overrides: dict[str, Any], kind: "Kind | None") -> "Plan":
+    from hexlab.config.settings import overridden
+    from hexlab.config.studies import plan_study
+    from hexlab.config.study_files import read_study
+
+    settings = overridden(read_study(file) if file else {}, overrides)
+    return plan_study(settings, expect=kind, fixed=overrides)
+
+
+def _sweep_that_works(file: str | None, words: list[str], arguments: Namespace) -> str | None:
+    """Return the sweep that the refused command probably meant, if that one can be played."""
+    command, swept = "run" if file else "sweep", without_brackets(words)
+    has_values = any("," in word or "range(" in word for word in words)
+    is_other_command = arguments.expect == "match" and has_values
+    if arguments.expect in ("tournament", "scale") or (swept == words and not is_other_command):
+        return None
+    try:
+        _planned(file, run_overrides(swept, arguments), None if file else "sweep")
+    except HexlabError:
+        return None
+    return command_line(command, without_brackets(arguments.typed[1:]))
 
 
 def _play_one(plan: "Plan", file: str | None, arguments: Namespace) -> None:
@@ -121,8 +158,13 @@ def _with_budgets_in_scale(overrides: dict[str, Any]) -> dict[str, Any]:
     return {f"scale.{k}" if k in ("playouts", "time") else k: v for k, v in overrides.items()}
 
 
-def _take_study(words: list[str]) -> str:
+def _take_study(words: list[str], config_name: str | None) -> str:
     """Remove the study's name from the words. An override is no name, unless a file has it."""
+    names = take_experiment(words)
+    if config_name:
+        names.append(config_name if isfile(config_name) else config_name.removesuffix(".yaml"))  # noqa: PTH113
     if words and (isfile(words[0]) or not re.search("=|^~[a-z]", words[0])):  # noqa: PTH113
-        return words.pop(0)
-    return _DEFAULT_STUDY
+        names.append(words.pop(0))
+    if len(names) > 1:
+        raise HexlabError(f"name one study, not {' and '.join(names)}")
+    return names[0] if names else _DEFAULT_STUDY

@@ -1,22 +1,23 @@
 """`hexlab train`."""
 
 import sys
-from argparse import Namespace, RawDescriptionHelpFormatter
+from argparse import Namespace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from hexlab.cli.options import Commands
+from hexlab.cli.overview import add_command
 from hexlab.cli.stopping import resumable
 from hexlab.errors import HexlabError
 
 _SETTINGS = """main settings (--cfg shows all):
   size                   the board, or a list such as "size=[9,11]"
-  minutes, generations   it ends at the first of these limits; raise them to train on
+  minutes, generations   training ends at the first of these limits
   start_from             rave (learn from its games first) or a weights file
   seed, jobs             the random numbers, and the number of workers
   backend, scheduler     local or dask, and a Dask scheduler's address
-  out                    the folder; the same command goes on where it stopped
+  out                    the folder; the same command resumes a stopped training
 
 `hexlab train rave` learns the weights of rave. Its settings:
   games                  of each generation, by default "games=[400,600,1000,2000]"
@@ -25,20 +26,18 @@ _SETTINGS = """main settings (--cfg shows all):
 
 
 def register(commands: Commands) -> None:
-    summary = "a network for zero, by self-play"
-    command = commands.add_parser(
-        "train",
-        help=summary,
-        description=f"Train {summary}. For example:\n\n  hexlab train size=5 minutes=5",
-        epilog=_SETTINGS,
-        formatter_class=RawDescriptionHelpFormatter,
+    command = add_command(commands, "train", example="size=5 minutes=5", epilog=_SETTINGS)
+    command.add_argument(
+        "words",
+        nargs="*",
+        metavar="[FILE | rave] KEY=VALUE",
+        help="a training file or rave, and settings",
     )
-    command.add_argument("words", nargs="*", metavar="[FILE | rave] KEY=VALUE", help="settings")
-    command.add_argument("--cfg", action="store_true", help="print the settings, train nothing")
+    command.add_argument("--cfg", action="store_true", help="print the settings without training")
     command.add_argument(
         "--resume",
         action="store_true",
-        help="for rave: keep generations that another source of hexlab has learned",
+        help="for rave: keep the generations that another version of hexlab has trained",
     )
     command.set_defaults(handler=_train)
 
@@ -71,7 +70,7 @@ def _train(arguments: Namespace) -> None:
     def announce_start(stored: int) -> None:
         line = f"training into {settings.folder}, for up to {settings.minutes:g} minutes in all"
         print(
-            f"{line}; going on after generation {stored - 1}" if stored else line, file=sys.stderr
+            f"{line}; resuming after generation {stored - 1}" if stored else line, file=sys.stderr
         )
 
     def announce_generation(row: dict[str, Any], minutes_left: float) -> None:

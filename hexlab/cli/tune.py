@@ -1,9 +1,10 @@
 """`hexlab tune`."""
 
 import sys
-from argparse import Namespace, RawDescriptionHelpFormatter
+from argparse import Namespace
 
 from hexlab.cli.options import Commands, add_run_options, run_overrides
+from hexlab.cli.overview import add_command
 from hexlab.cli.reports import print_run
 from hexlab.cli.stopping import resumable_games
 
@@ -19,14 +20,7 @@ All other settings are those of `hexlab match`."""
 
 
 def register(commands: Commands) -> None:
-    summary = "a player's best settings, with a re-test on fresh games"
-    command = commands.add_parser(
-        "tune",
-        help=summary,
-        description=f'Find {summary}. For example:\n\n  hexlab tune "a.mix=interval(0,1)"',
-        epilog=_RANGES,
-        formatter_class=RawDescriptionHelpFormatter,
-    )
+    command = add_command(commands, "tune", example='"a.mix=interval(0,1)"', epilog=_RANGES)
     command.add_argument(
         "words", nargs="*", metavar="KEY=VALUE", help="ranges to search, and a match's settings"
     )

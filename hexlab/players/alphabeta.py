@@ -21,7 +21,9 @@ class AlphaBetaSettings(PlayerSettings):
     cutoff: Cutoff
     max_candidates: MaxCandidates
     evaluation: EvaluationChoice = "resistance"
-    transpositions: Annotated[bool, Field(description="keep a transposition table")] = True
+    transpositions: Annotated[
+        bool, Field(description="whether alpha-beta uses a transposition table")
+    ] = True
 
     def new_alphabeta(self) -> AlphaBetaSearch:
         evaluation = new_evaluation(self.evaluation)

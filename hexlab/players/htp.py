@@ -36,12 +36,18 @@ class Htp(BuiltinPlayer):
     options: _Options = Field(
         {}, description="values for `{NAME}` in command and setup; others are sent as `NAME VALUE`"
     )
-    working_dir: str | None = Field(None, description="the engine's working folder")
-    knows: list[Rule] = Field([], description="the rules that it is told in another way")
-    columns: Literal["hex", "go"] = Field("hex", description="`go` if its letters skip I")
-    timeout: float = Field(gt=0, le=86_400, description="wall seconds a move; more loses the game")
+    working_dir: str | None = Field(None, description="the engine's working directory")
+    knows: list[Rule] = Field(
+        [], description="the rules that the engine is told in another way than by HTP"
+    )
+    columns: Literal["hex", "go"] = Field(
+        "hex", description="the engine's column letters, which skip I in the style of Go"
+    )
+    timeout: float = Field(
+        gt=0, le=86_400, description="wall seconds per move; a slower engine loses the game"
+    )
     start_timeout: float = Field(
-        10, ge=0, le=86_400, description="more wall seconds, to start and for the first move"
+        10, ge=0, le=86_400, description="extra wall seconds for the start and the first move"
     )
 
     _held: Engine | None = PrivateAttr(None)

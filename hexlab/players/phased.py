@@ -31,9 +31,15 @@ class Phased(AlphaBetaSettings, UctSettings, SearchingPlayer[_Searches]):
 
     threshold: Threshold
     alphabeta_when: Annotated[
-        Literal["few", "many"], Field(description="the candidates that alpha-beta takes on")
+        Literal["few", "many"],
+        Field(description="whether alpha-beta searches few or many candidates"),
     ]
-    mix: Annotated[float, Field(ge=0, le=1, description="the evaluation's share at UCT's root")]
+    mix: Annotated[
+        float,
+        Field(
+            ge=0, le=1, description="the weight of the evaluation against UCT's mean, at the root"
+        ),
+    ]
     mix_at: Annotated[
         MixAt, Field(description="whether the mix steers UCT, or only picks the move")
     ] = "selection"

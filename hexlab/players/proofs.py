@@ -16,7 +16,10 @@ class ProofSettings(PlayerSettings):
         float, Field(ge=0, le=0.75, description="the solver's share of the budget")
     ] = 0.0
     solver_below: Annotated[
-        int, Field(ge=0, description="the solver starts when fewer moves than this matter")
+        int,
+        Field(
+            ge=0, description="the solver starts when fewer moves than this are left to choose from"
+        ),
     ] = 362
 
     def unused_settings(self, size: int) -> Unused:

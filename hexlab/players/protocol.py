@@ -16,7 +16,7 @@ class Player(Protocol):
 
 
 class ForfeitError(Exception):
-    """Raised by `choose`: the player loses this game, and the run goes on."""
+    """Raised by `choose`: the player loses this game, and the run continues."""
 
     def __init__(self, reason: Literal["resign", "illegal", "timeout"], detail: str) -> None:
         super().__init__(reason, detail)

@@ -22,16 +22,24 @@ from hexlab.search.root import forced
 class RaveSettings(PlayerSettings):
     playouts: Playouts
     time: Seconds
-    exploration: Annotated[float, Field(ge=0, le=100, description="the weight of the prior")]
-    sharpness: Annotated[float, Field(ge=0.1, le=10, description="the prior's power")]
+    exploration: Annotated[
+        float, Field(ge=0, le=100, description="the weight of the prior in the selection")
+    ]
+    sharpness: Annotated[
+        float, Field(ge=0.1, le=10, description="the power to which the prior is raised")
+    ]
     rave: Annotated[
-        float, Field(ge=0, le=1e6, description="the most visits that all-moves-as-first is worth")
+        float,
+        Field(ge=0, le=1e6, description="the AMAF statistics count for at most this many visits"),
     ]
     expand_after: Annotated[
-        int, Field(ge=0, le=1_000_000, description="the visits of a move before it gets a node")
+        int,
+        Field(ge=0, le=1_000_000, description="a move gets its own node after this many visits"),
     ]
     replies: Annotated[bool, Field(description="whether playouts answer the last move")]
-    keep_tree: Annotated[bool, Field(description="whether a search builds on the last one")]
+    keep_tree: Annotated[
+        bool, Field(description="whether a search starts from the subtree of the last search")
+    ]
     weights: WeightsFile = None
 
     def new_rave(self, threads: int = 1) -> RaveSearch:

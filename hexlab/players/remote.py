@@ -28,7 +28,7 @@ from hexlab.support.idle import IdleProcesses
 from hexlab.support.silence import waiting_for
 from hexlab.support.uncharged import uncharged
 
-#: In each worker, so many hosts may wait for their next game.
+#: In each worker, this many hosts may wait for their next game.
 MAX_IDLE_HOSTS = 6
 #: Past this memory, only the hosts of the last game's two players wait.
 _MAX_IDLE_BYTES = 500 * 10**6

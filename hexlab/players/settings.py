@@ -56,27 +56,46 @@ def _loaded(value: object) -> LoadedFile | None:
     return with_external_data(LoadedFile.read(value))
 
 
-EvaluationChoice = Annotated[Any, *_part("evaluation", "what a position is worth")]
-PlayoutChoice = Annotated[Any, *_part("playout", "how a game is played to its end")]
-PhaseRuleChoice = Annotated[Any, *_part("phase_rule", "what picks the search for a move")]
-SelectionChoice = Annotated[Any, *_part("selection", "the rule that picks a move to search")]
-PriorChoice = Annotated[Any, *_part("prior", "what ranks the moves of a new node")]
-ReplyChoice = Annotated[Any, *_part("reply", "what answers the last move in a playout")]
+EvaluationChoice = Annotated[Any, *_part("evaluation", "the evaluation function")]
+PlayoutChoice = Annotated[Any, *_part("playout", "the playout policy")]
+PhaseRuleChoice = Annotated[Any, *_part("phase_rule", "the rule that chooses the phase of a move")]
+SelectionChoice = Annotated[Any, *_part("selection", "the rule that selects a child in the tree")]
+PriorChoice = Annotated[Any, *_part("prior", "the prior over the moves of a new node")]
+ReplyChoice = Annotated[Any, *_part("reply", "how a playout answers the last move")]
 WeightsFile = Annotated[
     LoadedFile | None,
     PlainValidator(_loaded),
     PlainSerializer(lambda file: file and file.path),
-    WithJsonSchema({"type": "string", "description": "a file; else those that come with hexlab"}),
+    WithJsonSchema(
+        {
+            "type": "string",
+            "description": "a file of weights, in place of those that come with hexlab",
+        }
+    ),
 ]
 
 Playouts = Annotated[
-    int, Field(ge=1, le=MAX_PLAYOUTS, description="playouts a move; the limit is the tree's memory")
+    int, Field(ge=1, le=MAX_PLAYOUTS, description="the number of playouts per move")
 ]
 Seconds = Annotated[
-    float | None, Field(gt=0, le=86_400, description="CPU seconds a move; replaces other budgets")
+    float | None,
+    Field(gt=0, le=86_400, description="CPU seconds per move, in place of `playouts` and `depth`"),
 ]
-Depth = Annotated[int, Field(ge=1, le=LONGEST_GAME, description="plies, the root's included")]
-Cutoff = Annotated[float, Field(ge=0, le=1, description="the least weight of a candidate")]
-MaxCandidates = Annotated[int | None, Field(ge=1, description="search only the best so many")]
-Threshold = Annotated[int, Field(ge=0, description="fewer candidates than this are few")]
-Threads = Annotated[int, Field(ge=1, le=64, description="that search at once; each gets `time`")]
+Depth = Annotated[
+    int, Field(ge=1, le=LONGEST_GAME, description="the depth of alpha-beta, in plies")
+]
+Cutoff = Annotated[
+    float,
+    Field(
+        ge=0, le=1, description="a candidate gains at least this fraction of the best move's gain"
+    ),
+]
+MaxCandidates = Annotated[
+    int | None, Field(ge=1, description="only this many of the best candidates are searched")
+]
+Threshold = Annotated[
+    int, Field(ge=0, description="the number of candidates at which the phase changes")
+]
+Threads = Annotated[
+    int, Field(ge=1, le=64, description="the number of search threads; each gets `time`")
+]

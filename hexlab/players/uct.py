@@ -27,20 +27,27 @@ class UctSettings(PlayerSettings):
     playouts: Playouts
     time: Seconds
     exploration: Annotated[
-        float, Field(ge=0, le=100, description="c in mean + c * sqrt(ln N / n), for wins of 0 to 1")
+        float,
+        Field(
+            ge=0,
+            le=100,
+            description="the constant c in mean + c * sqrt(ln N / n), with results from 0 to 1",
+        ),
     ]
     playout: PlayoutChoice = "random"
     selection: SelectionChoice = "ucb1"
     prior: PriorChoice = "uniform"
     widening: Widening | None = Field(
-        None, description="`{start:4,power:0.4}` opens only the best moves by prior at first"
+        None, description="progressive widening by the prior, such as `{start:4,power:0.4}`"
     )
     reply: ReplyChoice = "none"
 
     @model_validator(mode="after")
     def _has_one_playout(self) -> Self:
         if self.reply != "none" and self.playout != "random":
-            raise ValueError("reply is part of the built-in playout, so it cannot go with your own")
+            raise ValueError(
+                "reply is part of the built-in playout, so a custom playout cannot use it"
+            )
         return self
 
     def new_uct(self) -> UctSearch:

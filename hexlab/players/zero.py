@@ -25,11 +25,20 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
     version = 2
 
     playouts: Annotated[
-        int, Field(ge=0, le=100_000, description="network evaluations; 0 plays the policy alone")
+        int,
+        Field(
+            ge=0,
+            le=100_000,
+            description="network evaluations per move; 0 plays the policy without a search",
+        ),
     ]
     time: Seconds
-    exploration: Annotated[float, Field(ge=0, le=100, description="the weight of the prior")]
-    sharpness: Annotated[float, Field(ge=0.1, le=10, description="the prior's power")]
+    exploration: Annotated[
+        float, Field(ge=0, le=100, description="the weight of the prior in the selection")
+    ]
+    sharpness: Annotated[
+        float, Field(ge=0.1, le=10, description="the power to which the prior is raised")
+    ]
     caution: Annotated[
         float, Field(ge=0, le=1, description="how much worse an untried move is taken to be")
     ]
@@ -89,7 +98,7 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
         before = search.evaluations
         moves = board.legal_moves
         values: dict[str, float] = {}
-        # The other half of the board is the same, turned round.
+        # The other half of the board is the same, rotated by 180 degrees.
         for index in rng.permutation((len(moves) + 1) // 2):
             value = float(search.tree_at(board.play(moves[index]), rng).root["mean"])
             values[moves[index]] = min(value, 1 - value)

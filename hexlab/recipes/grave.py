@@ -2,6 +2,10 @@
 
 A move's AMAF ("all moves as first") mean counts each playout in which that player got the cell.
 A node with few visits borrows these means from its nearest ancestor with enough visits.
+
+Settings:
+    enough: A node with this many visits uses its own AMAF means.
+    bias: A larger value gives the AMAF means less weight as the real visits grow.
 """
 
 import numba
@@ -14,7 +18,7 @@ def blend(wins: float, visits: float, amaf_mean: float, amaf_visits: float, bias
     """The AMAF mean decides at first, and fades as the move's own visits grow."""
     if amaf_visits + visits == 0:
         return 1.0
-    weight = 1 + bias * amaf_visits  # One visit of the move counts as so many AMAF visits.
+    weight = 1 + bias * amaf_visits  # One visit of the move counts as this many AMAF visits.
     return (weight * wins + amaf_visits * amaf_mean) / (weight * visits + amaf_visits)
 
 

@@ -1,7 +1,12 @@
 """Gumbel AlphaZero (Danihelka, Guez, Schrittwieser and Silver, 2022).
 
-The root draws a few moves from the network's policy, and shares its budget among them by
-sequential halving. One evaluation by the network counts as a playout.
+The root samples moves from the policy, and shares its budget among them by sequential halving.
+
+Settings:
+    playouts: The number of network evaluations per move.
+    considered: The number of moves that the root draws.
+    scale: The weight of the values against the policy.
+    noise: The factor of the Gumbel noise. At 0, the root takes the likeliest moves.
 """
 
 import math

@@ -2,6 +2,9 @@
 
 The root spends its budget in rounds of equal length. In a round, the moves that are kept take
 turns. After it, the worse half of them is dropped.
+
+Settings:
+    exploration: The exploration constant of UCB1.
 """
 
 import math

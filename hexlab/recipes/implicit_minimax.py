@@ -2,6 +2,11 @@
 
 Each node also keeps the minimax of an evaluation, here the circuit's. Selection mixes that with
 the mean result of the playouts.
+
+Settings:
+    exploration: The exploration constant of UCB1.
+    mix: The weight of the minimax value against the mean result.
+    slope: The factor that turns a score into the log-odds of a win. It was fitted on 11x11.
 """
 
 import math
@@ -37,7 +42,7 @@ def implicit_minimax(
     search: jit.Search,
     exploration: float = 0.35,
     mix: float = 0.4,
-    slope: float = 0.7,  # It turns an evaluation into a chance to win, and was fitted on 11x11.
+    slope: float = 0.7,
 ) -> int:
     tree = search.tree()
     wins, visits = tree.wins, tree.visits

@@ -1,6 +1,9 @@
 """UCT with Last-Good-Reply playouts that forget (Baier and Drake, 2010).
 
 A playout repeats the answer that last won after the same move, and forgets one that lost.
+
+Settings:
+    exploration: The exploration constant of UCB1.
 """
 
 import math

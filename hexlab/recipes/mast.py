@@ -1,6 +1,11 @@
 """UCT with the Move-Average Sampling Technique (Finnsson and Björnsson, 2008).
 
 A playout prefers the moves whose mean result over all playouts of the game is high.
+
+Settings:
+    exploration: The exploration constant of UCB1.
+    temperature: A lower value makes the playouts prefer the best moves more strongly.
+    refresh: The weights of the moves are computed again after this many playouts.
 """
 
 import math
@@ -28,7 +33,7 @@ def mast(
     search: jit.Search,
     exploration: float = 0.35,
     temperature: float = 0.1,
-    refresh: int = 16,  # The weights are computed anew after so many playouts.
+    refresh: int = 16,
     won: jit.Table = WON,
     played: jit.Table = PLAYED,
 ) -> int:

@@ -1,6 +1,9 @@
 """Plain UCT (Kocsis and Szepesvári, 2006).
 
 Each playout has three steps. The other recipes change one of them, in the lines marked IDEA.
+
+Settings:
+    exploration: The exploration constant of UCB1.
 """
 
 import math

@@ -1,6 +1,11 @@
 """Alpha-beta on the circuit, which looks one ply deeper after a forcing move.
 
-It deepens step by step until the budget is spent. One evaluation of all moves counts as a playout.
+Settings:
+    playouts: The budget. One evaluation of all moves counts as a playout.
+    depth: The greatest depth, in plies. The search deepens until the budget is spent.
+    width: The number of best moves that are searched in each position.
+    forcing: A move that gains more than this much score is a forcing move.
+    extends: Whether the search looks one ply deeper after a forcing move.
 """
 
 import math

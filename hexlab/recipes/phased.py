@@ -2,6 +2,13 @@
 
 A score is ln(R_opponent / R_mover), where R is the resistance between a player's borders (§1.2).
 This file is the plain twin of the built-in player `phased`, and has the same default settings.
+
+Settings:
+    threshold: Alpha-beta searches if there are fewer candidates than this.
+    cutoff: A candidate gains at least this fraction of the best move's gain.
+    depth: The depth of alpha-beta, in plies.
+    mix: The weight of the evaluation against the mean result, at the root of UCT.
+    exploration: The exploration constant of UCB1.
 """
 
 import math

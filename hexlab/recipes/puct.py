@@ -2,6 +2,11 @@
 
 A network's policy steers the selection, and its value replaces the playout. One evaluation by the
 network counts as a playout. The setting `network=FILE.onnx` gives it another network.
+
+Settings:
+    playouts: The number of network evaluations per move.
+    exploration: The weight of the policy in the selection.
+    caution: An untried move is taken to be this much worse than its parent.
 """
 
 import math

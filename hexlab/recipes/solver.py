@@ -2,6 +2,9 @@
 
 Proved wins and losses are passed up the tree. The search wastes no playout on a move that is
 proved to lose, and it ends once the root is proved.
+
+Settings:
+    exploration: The exploration constant of UCB1.
 """
 
 import math

@@ -68,7 +68,7 @@ def test_list(capsys):
         ("match b.playouts=1000000000000", "b.playouts"),
         ("match openings=balance", "did you mean 'balanced'"),
         ("match sprt={elo0:5,elo1:0}", "elo0 must be below elo1"),
-        ("match a.depth=1,2", "that is a sweep"),
+        ("match a.depth=1,2", "a match takes one"),
         ("match out=file", "is a file"),
         ("match out=file/run", "cannot write"),
         ("match out=results/reference/paper", "published results"),
