@@ -23,6 +23,12 @@ class BestValue:
         """Whether the best value has won most of its games."""
         return self.best[0].rate > 0.5 if self.side == "a" else self.best[0].rate < 0.5
 
+    @property
+    def needs_retest(self) -> bool:
+        """Whether the best value is a finding. It is none that a larger budget wins more."""
+        keys = (part for key in self.best[0].pairing.condition for part in key.split("+"))
+        return self.has_lead and not all(key.endswith((".playouts", ".time")) for key in keys)
+
 
 def best_value(scores: list[Score]) -> BestValue | None:
     """The best for `b` if only `b` changes, and else for `a`.

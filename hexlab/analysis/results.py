@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
+from hexlab.analysis.effects import Effects, effects_in
 from hexlab.analysis.scaling import Scaling, scaling
 from hexlab.analysis.scores import Score
 from hexlab.analysis.standings import Ranking, rank
@@ -71,8 +72,13 @@ class Results:
 
     @cached_property
     def merit(self) -> Scaling | None:
-        """What a study of scale has found, once its games connect all of its rungs."""
+        """What a scaling study has found, once its games connect all of its rungs."""
         return scaling(self.study, self.scores)
+
+    @cached_property
+    def key_effects(self) -> Effects | None:
+        """What each key does, if the run is a sweep of several keys."""
+        return effects_in(self.scores)
 
     def counted_games(self) -> Iterator[Game]:
         """Read the games that the scores count, without any that were stored later."""

@@ -50,7 +50,7 @@ class Scaling:
 
 
 def scaling(study: Study, scores: list[Score]) -> Scaling | None:
-    """Return None unless the study is a scale, and games connect the rungs of its first ladder."""
+    """Return None unless games connect the rungs of a scaling study's first ladder."""
     if not (scale := study.scale):
         return None
     played = [score for score in scores if score.games]

@@ -193,13 +193,27 @@ class Score:
         Games with the same number share their random numbers, in all pairings. So they may go the
         same way, as games from one opening do.
         """
+        return self._tallies_by_start(set(self._pair_numbers))
+
+    @cached_property
+    def whole_pairs(self) -> list[int]:
+        """The numbers of the pairs that have both of their games, in rising order."""
+        return sorted(pair for pair, games in Counter(self._pair_numbers).items() if games == 2)
+
+    def tallies_of_first(self, pairs: int) -> list[Tally]:
+        """Return the same as `tallies_for_ratings`, for this many whole pairs."""
+        return self._tallies_by_start(set(self.whole_pairs[:pairs]))
+
+    def _tallies_by_start(self, pairs: set[int]) -> list[Tally]:
+        numbered = zip(self.outcomes, self._pair_numbers, strict=True)
+        games = [(game, number) for game, number in numbered if number in pairs]
         if len({group.opening for group in self.tallies}) > 1:
-            return self.tallies
+            return sorted(tally(game for game, _ in games))
         repeated = {group.as_black for group in self.tallies if group.identical}
         return sorted(
             tally(
                 game._replace(opening=0 if game.as_black in repeated else number)
-                for game, number in zip(self.outcomes, self._pair_numbers, strict=True)
+                for game, number in games
             )
         )
 

@@ -29,15 +29,15 @@ def budgets_of(sides: Iterable[Side]) -> list[str]:
             if type(value := side.spec.settings.get(kind)) in (int, float):
                 values[kind].add(value)  # type: ignore[arg-type]
     forms = {
-        "playouts": tr("{count} playouts a move"),
-        "time": tr("{count} s a move"),
+        "playouts": tr("{count} playouts per move"),
+        "time": tr("{count} s per move"),
         "depth": tr("depth {count}"),
     }
     return [forms[kind].format(count=_range(values[kind])) for kind in _KINDS if values[kind]]
 
 
 def shared_budgets(scores: list[Score]) -> str | None:
-    """Such as "10,000 playouts a move, depth 3". Both sides are named if they differ."""
+    """Such as "10,000 playouts per move, depth 3". Both sides are named if they differ."""
     a, b = (budgets_of(getattr(score, side) for score in scores) for side in "ab")
     if scores[0].line_up or set(a) <= set(b) or set(b) <= set(a):
         words = tr(", ").join(budgets_of(side for score in scores for side in (score.a, score.b)))

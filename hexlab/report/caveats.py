@@ -25,7 +25,7 @@ from hexlab.study.study import Caveat
 
 _NAMED_PAIRINGS = 8
 _UNEQUAL_TIME = 2.0  # from this ratio of CPU times on, the extra time may explain a win
-#: A note comes if a player's ratio of wall time to CPU time is so many times its opponents'.
+#: A note comes if a player's ratio of wall time to CPU time is this many times its opponents'.
 _WAITING = 3.0
 #: Per move, by whether the player is an engine. Its CPU time is counted in steps of up to 16 ms.
 _NOTICEABLE_SECONDS = {False: 0.001, True: 0.02}

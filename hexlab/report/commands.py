@@ -16,11 +16,11 @@ def repeat_command(folder: Path) -> str | None:
 
 
 def retest_command(run: Results) -> str | None:
-    """Plays a sweep's best value on games that had no part in picking it."""
+    """Return the command that plays a sweep's best value on fresh games."""
     if run.path is None or sum(bool(s.games) and not s.same_as for s in run.matches) < 2:
         return None
     found = best_value(run.matches)
-    if found is None or len(found.best) > 1 or not found.has_lead:
+    if found is None or len(found.best) > 1 or not found.needs_retest:
         return None
     fresh = {"seed": max(pairing.seed for pairing in run.study.pairings) + 1}
     settings = found.best[0].pairing.condition | fresh

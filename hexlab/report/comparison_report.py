@@ -30,7 +30,9 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
     outputs, table = Outputs(folder), comparison_table(comparison)
     outputs.check_free("comparison.csv", "table.md", "table.tex", "report.html")
     outputs.write("comparison.csv", as_csv(comparison.rows()))
-    write_tables([table], outputs, "comparison", heading(comparison.runs[0]))
+    write_tables(
+        lambda: [comparison_table(comparison)], outputs, "comparison", heading(comparison.runs[0])
+    )
     page = pages.render(
         "comparison.html",
         title=tr("Comparison"),

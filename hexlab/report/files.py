@@ -2,7 +2,7 @@
 
 import textwrap
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from io import BytesIO
 from pathlib import Path
 
@@ -13,7 +13,8 @@ from hexlab.analysis.results import Results
 from hexlab.analysis.summary import SUMMARY, as_csv, scaling_rows, summary_rows
 from hexlab.report import commands, markup, pages
 from hexlab.report.budgets import switched_off
-from hexlab.report.findings import findings
+from hexlab.report.findings import all_tables, findings
+from hexlab.report.formatting import keys_in_words
 from hexlab.report.language import speaking, tr
 from hexlab.report.listing import remember_row
 from hexlab.report.plots import plots
@@ -37,10 +38,12 @@ def write_report(run: Results, folder: Path) -> None:
         outputs.write("comparison.csv", as_csv(comparison.rows()))
     if run.merit:
         outputs.write("scaling.csv", as_csv(scaling_rows(run.merit)))
+    if run.key_effects:
+        outputs.write("effects.csv", as_csv(run.key_effects.rows()))
     remember_row(run, folder)
     with speaking(run.study.language):
         found = findings(run)
-        write_tables(found.tables, outputs, run.study.name, found.heading)
+        write_tables(lambda: all_tables(run), outputs, run.study.name, found.heading)
         page = pages.render(
             "report.html",
             found=found,
@@ -58,9 +61,11 @@ def write_report(run: Results, folder: Path) -> None:
     outputs.write("report.html", page)
 
 
-def write_tables(tables: list[Table], outputs: Outputs, name: str, about: str) -> None:
-    outputs.write("table.md", markup.markdown(tables, about))
-    outputs.write("table.tex", markup.latex(tables, name, about))
+def write_tables(make: Callable[[], list[Table]], outputs: Outputs, name: str, about: str) -> None:
+    """Write the tables that `make` returns. In LaTeX, they have words in place of typed keys."""
+    outputs.write("table.md", markup.markdown(make(), about))
+    with keys_in_words():
+        outputs.write("table.tex", markup.latex(make(), name, about))
 
 
 def write_plots(drawn: Iterable[Plot], outputs: Outputs) -> list[tuple[str, str, int]]:

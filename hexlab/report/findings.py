@@ -8,7 +8,9 @@ from hexlab.analysis.results import Results
 from hexlab.report import caveats, verdicts
 from hexlab.report.commands import retest_command
 from hexlab.report.comparison_words import comparison_table, comparison_verdict
-from hexlab.report.language import speaking
+from hexlab.report.effect_words import effect_caveats, effect_verdicts, effects_table
+from hexlab.report.formatting import side_names
+from hexlab.report.language import speaking, tr
 from hexlab.report.set_up_faults import set_up_faults
 from hexlab.report.table import Table
 from hexlab.report.tables import tables
@@ -24,20 +26,36 @@ class Findings:
     #: The command line has warned of these already.
     warnings: list[str]
     tables: list[Table]
+    #: This many verdicts, from the first, have a heading in their first line.
+    headed: int
 
 
 def findings(run: Results) -> Findings:
     """Gather the findings in the current language."""
     comparison = own_comparison(run)
     comparisons = [comparison] if comparison else []
+    sentences, notes = verdicts.verdicts(run), caveats.caveats_of(run)
+    if effects := run.key_effects:
+        sentences = effect_verdicts(effects, side_names(run.scores)[0]) + sentences
+        notes += effect_caveats(effects)
+    rivals = len(run.merit.players) - 1 if run.merit else 0
     return Findings(
         verdicts.heading(run),
         caveats.unfinished(run.scores),
-        [*map(comparison_verdict, comparisons), *verdicts.verdicts(run)],
-        caveats.caveats_of(run),
+        [*map(comparison_verdict, comparisons), *sentences],
+        notes,
         caveats.repetition_warnings(run.scores),
-        [*map(comparison_table, comparisons), *tables(run)],
+        all_tables(run),
+        headed=rivals if rivals > 1 else 0,
     )
+
+
+def all_tables(run: Results) -> list[Table]:
+    comparison = own_comparison(run)
+    first = [comparison_table(comparison)] if comparison else []
+    if run.key_effects:
+        first.append(effects_table(run.key_effects, run.scores))
+    return [*first, *tables(run)]
 
 
 def log_notes(run: Results) -> None:
@@ -51,5 +69,10 @@ def print_results(run: Results) -> None:
     with speaking(run.study.language):
         found = findings(run)
         shown = [table for table in found.tables if not table.files_only]
+        if run.key_effects:  # The keys of a grid take the room of the details.
+            shown = [table.without_details() for table in shown]
         top = [(found.heading, "bold"), (found.unfinished, "yellow")]
-        print_findings(top, shown, found.verdicts, found.caveats, retest_command(run))
+        if run.key_effects and len(shown) == 1:
+            top.append((tr("The result of each condition is in report.html and summary.csv."), ""))
+        command = retest_command(run)
+        print_findings(top, shown, found.verdicts, found.caveats, command, headed=found.headed)

@@ -1,6 +1,8 @@
 """Numbers and names as people read them, the same in the terminal, the tables and the plots."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from math import inf, isnan
 
 from hexlab.analysis.scores import Score
@@ -25,7 +27,7 @@ _SETTING_WORDS = {
     "time": "CPU seconds per move",
     "depth": "search depth",
     "cutoff": "candidate cutoff",
-    "max_candidates": "most candidates",
+    "max_candidates": "candidate limit",
     "exploration": "exploration constant",
     "mix": "evaluation mix",
     **{name: name for name in ("evaluation", "playout", "selection", "prior", "reply", "widening")},
@@ -37,6 +39,21 @@ _SETTING_WORDS = {
     "phase_rule": "phase rule",
     "transpositions": "transposition table",
 }
+_for_print = ContextVar("for_print", default=False)
+
+
+@contextmanager
+def keys_in_words() -> Iterator[None]:
+    """Name the swept keys in words, as a printed table needs them, and not as they are typed."""
+    token = _for_print.set(True)
+    try:
+        yield
+    finally:
+        _for_print.reset(token)
+
+
+def _uses_words() -> bool:
+    return _for_print.get() or current_language() == "zh"
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -112,7 +129,7 @@ def condition_name(condition: Condition) -> str:
 
 
 def key_in_words(key: str) -> str:
-    if current_language() == "en":
+    if not _uses_words():
         return key
     sides = {each.partition(".")[0] for each in key.split("+") if "." in each}
     words = setting_name(key, [])
@@ -162,11 +179,18 @@ def setting_name(key: str, scores: list[Score]) -> str:
     parts = [each.partition(".") for each in key.split("+")]
     names = dict.fromkeys(name or head for head, _, name in parts)
     words = both(map(_setting_words, names))
+    is_custom = all(name and name.split(".")[0] not in _SETTING_WORDS for _, _, name in parts)
+    if is_custom:  # A name such as `share` would otherwise read as an ordinary word.
+        words = tr("parameter {name}", name=both(names))
     sides = {head for head, _, name in parts if name and head in ("a", "b")}
     if sides and scores:
         owners = dict(zip("ab", side_names(scores), strict=True))
         owner = owners[sides.pop()] if len(sides) == 1 else tr("both players")
-        words = tr("{setting} of {owner}", setting=words, owner=owner)
+        words = (
+            tr("{what} ({more})", what=words, more=owner)
+            if is_custom
+            else tr("{setting} of {owner}", setting=words, owner=owner)
+        )
     if current_language() == "zh":  # it may start with a label or a key, which keep their case
         return words
     return words[:1].upper() + words[1:]
@@ -182,7 +206,7 @@ def key_headers(keys: Sequence[str], scores: list[Score]) -> list[str]:
     """Return a header for each swept key: the key itself, or words if it is long or in Chinese."""
 
     def header(key: str) -> str:
-        if key in ("a", "b") or key.count(".") > 2 or current_language() == "zh":
+        if key in ("a", "b") or key.count(".") > 2 or _uses_words():
             is_of_b = any(each.startswith("b.") for each in key.split("+"))
             return setting_name(key, scores if is_of_b else [])
         return key
@@ -198,12 +222,12 @@ def circumstances(scores: list[Score], each: str = "") -> str:
     games = counted(counts[-1], "game")
     games = from_to(f"{counts[0]:,}", games) if len(counts) > 1 else games
     parts = [
+        any(score.decided_by_sprt for score in scores) and tr("stopped early (biased)"),
         from_to(sizes[0], sizes[-1]) if len(sizes) > 1 else sizes[0],
         all(score.pairing.swap for score in scores) and tr("swap rule"),
         shared_clock(scores),
-        tr("{games} for each {each}", games=games, each=each) if len(scores) > 1 else games,
+        tr("{games} per {each}", games=games, each=each) if len(scores) > 1 else games,
         shared_budgets(scores),
-        any(score.decided_by_sprt for score in scores) and tr("stopped early (biased)"),
     ]
     return commas(each for each in parts if each)
 

@@ -41,9 +41,9 @@ def latex(tables: list[Table], name: str, about: str) -> str:
     stem += "" if name.isascii() else f"-{digest(name)[:6]}"  # or two Chinese names would clash
     printed = (each for each in tables if not all(column.detail for column in each.columns))
     for number, whole in enumerate(printed, start=1):
-        table = Table(whole.title, [column for column in whole.columns if not column.detail])
+        table = whole.without_details()
         cells = [map(_latex_text if c.is_text else _latex_number, c.cells) for c in table.columns]
-        # A row with nothing but its name had only details, as a scale's baseline does.
+        # A row with nothing but its name had only details, as the baseline of a scaling study does.
         rows = [row for row in zip(*cells, strict=True) if len(row) == 1 or any(row[1:])]
         is_plain = table.title.startswith(tr("Results"))
         words = tr("Results of {about}.") if is_plain else tr("{title}. {about}.")

@@ -34,8 +34,11 @@ class Table:
     def rows(self) -> Iterator[tuple[str, ...]]:
         return zip(*(column.cells for column in self.columns), strict=True)
 
+    def without_details(self) -> "Table":
+        return replace(self, columns=[column for column in self.columns if not column.detail])
+
     def with_headlines_first(self) -> "Table":
-        """After the columns that name a row."""
+        """Move the headline columns to just after the columns that name a row."""
         names = list(takewhile(lambda column: column.is_text, self.columns))
         rest = sorted(self.columns[len(names) :], key=lambda column: not column.headline)
         return replace(self, columns=names + rest)

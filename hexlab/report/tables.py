@@ -21,6 +21,8 @@ from hexlab.stats.win_rate import Interval
 from hexlab.study.values import as_typed
 
 STOP_MARK = "*"
+#: For a larger grid, the terminal shows only the table of effects.
+_MOST_CONDITIONS_SHOWN = 16
 
 
 def early_stop_footnote() -> str:
@@ -52,7 +54,8 @@ def _tables(run: Results) -> list[Table]:
         pairings = replace(_pairings(run.scores, []), files_only=bool(run.merit))
         return [*(scale_tables(run.merit) if run.merit else []), pairings]
     if run.matches and conditions:
-        results = [_sweep(run.matches, conditions)]
+        is_large_grid = bool(run.key_effects) and len(run.matches) > _MOST_CONDITIONS_SHOWN
+        results = [replace(_sweep(run.matches, conditions), files_only=is_large_grid)]
     else:
         results = [_match(score) for score in run.matches]
     return [*results, *_rankings(run.ranking, conditions), *_searches(run.scores, conditions)]
@@ -68,7 +71,7 @@ def _rankings(ranking: Ranking, conditions: list[Column]) -> Iterator[Table]:
 
 
 def _match(score: Score) -> Table:
-    """Make a table in the shape of the paper's Table 1, with a row for each player."""
+    """Make a table with a row for each player, and its wins with each colour."""
     first, firsts = score.with_colour(as_black=True)
     second, seconds = score.with_colour(as_black=False)
     wins, games, (low, high) = score.wins, score.games, score.interval

@@ -21,8 +21,10 @@ def print_findings(
     verdicts: list[str],
     notes: list[str],
     command: str | None = None,
+    *,
+    headed: int = 0,
 ) -> None:
-    """`top` has the first lines, each with its style."""
+    """Print a report. `top` has its first lines with their styles; see `Findings` for the rest."""
     # Nothing is wrapped or cut here: sentences stay searchable, and commands can be pasted.
     console = Console(width=_UNLIMITED, soft_wrap=True, force_jupyter=False)
     screen = Console().width if console.is_terminal else _UNLIMITED
@@ -31,7 +33,7 @@ def print_findings(
             console.print(_text(line, style))
     for table in shown:
         console.print()
-        if len(shown) > 1:
+        if len(shown) > 1 or not table.title.startswith(tr("Results")):
             console.print(_text(table.title, "bold"))
         while console.measure(_drawn(table)).maximum > screen and (less := _narrower(table)):
             table = less
@@ -41,7 +43,11 @@ def print_findings(
     if verdicts or notes:
         console.print()
     for place, verdict in enumerate(verdicts):
-        console.print(_text(verdict, "" if place else "bold"))
+        if place < headed:
+            title, _, lines = verdict.partition("\n")
+            console.print(_text(title, "bold"), _text(f"{lines}\n"), sep="\n")
+        else:
+            console.print(_text(verdict, "" if place else "bold"))
     if command:
         console.print(_text(f"  {command}", "cyan"))
     for note in notes:

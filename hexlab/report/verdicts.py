@@ -22,7 +22,9 @@ from hexlab.study.labels import flat_settings
 from hexlab.study.pairing import BUILT_IN_OPENINGS
 from hexlab.study.values import as_typed
 
-_NAMED_RIVALS = 40
+_NAMED_PLAYERS, _NAMED_VALUES, _NAMED_CONDITIONS = 40, 8, 3
+#: A match that would have to be this many times as long is of no use as advice.
+_TOO_MUCH_LONGER = 20
 
 
 def heading(run: Results) -> str:
@@ -104,9 +106,10 @@ def _tally(run: Results, played: list[Score]) -> str:
     counts = Counter(score.verdict for score in played)
     label, *others = {score.a.label for score in run.scores}
     return tr(
-        "Of the {count} rows, {a} is the stronger player in {stronger} and the weaker in {weaker}.",
+        "In {stronger} of the {count} conditions, {a} is significantly stronger than its "
+        "opponent. It is significantly weaker in {weaker}.",
         count=f"{len(played):,}",
-        a=tr("the row's own player") if others else label,
+        a=tr("the player under test") if others else label,
         stronger=f"{counts['stronger'] + counts['wide margin']:,}",
         weaker=f"{counts['weaker']:,}",
     )
@@ -176,7 +179,8 @@ def _games_to_settle(score: Score) -> str | None:
     """Say how long a new match must be. Playing on until a match is decided would mislead."""
     if score.verdict != "undecided" or score.decided_by_sprt or score.games < score.games_due:
         return None
-    if not (games := games_needed(score.rate, paired=score.paired)):
+    games = games_needed(score.rate, paired=score.paired)
+    if not games or games > _TOO_MUCH_LONGER * score.games:
         low, high = map(percent, score.interval)
         return tr(
             "The score is about level, but the true win rate may be anywhere from {low} to "
@@ -215,7 +219,7 @@ def _crashes(score: Score) -> str:
 
 def _crashers(standings: Standings) -> str:
     told = [f"{each.label} {each.crashes:,}" for each in standings.players if each.crashes]
-    return tr(" Crashes: {players}.", players=listing(told, _NAMED_RIVALS, ", ")) if told else ""
+    return tr(" Crashes: {players}.", players=listing(told, _NAMED_PLAYERS, ", ")) if told else ""
 
 
 def _phases(side: Side) -> str | None:
@@ -257,7 +261,8 @@ def _best_value(run: Results, played: list[Score]) -> list[str]:
     lead = tr("The best value{whose} is {result}.", whose=whose, result=_result(best))
     if tied:
         lead = tr(
-            "No single value is best{whose}: {values} tie, with a win rate of {rate} for {a}.",
+            "No single value is best{whose}. These tie, with a win rate of {rate} for {a}: "
+            "{values}.",
             whose=whose,
             values=_values(found.best),
             rate=percent(best.rate),
@@ -277,6 +282,8 @@ def _best_value(run: Results, played: list[Score]) -> list[str]:
                 opponent=other,
             ),
         ]
+    if not found.needs_retest:
+        return [lead + _crashes(best)]
     advice = tr(
         "The best of {count} results is biased upward: re-test it on fresh games before quoting it."
     )
@@ -297,8 +304,13 @@ def _rate_at(score: Score) -> str:
 
 
 def _values(scores: list[Score]) -> str:
-    names = (", ".join(map(as_typed, each.pairing.condition.values())) for each in scores)
-    return listing([f"({name})" if "," in name else name for name in names], _NAMED_RIVALS, ", ")
+    """Name a few conditions by their keys. A single key is named once."""
+    conditions = [score.pairing.condition for score in scores]
+    if len(conditions[0]) > 1:
+        return listing(list(map(condition_name, conditions)), _NAMED_CONDITIONS)
+    (key,) = conditions[0]
+    others = [as_typed(each[key]) for each in conditions[1:]]
+    return listing([condition_name(conditions[0]), *others], _NAMED_VALUES, ", ")
 
 
 def _ranking(standings: Standings) -> str:
@@ -317,7 +329,7 @@ def _ranking(standings: Standings) -> str:
     )
     if standings.condition:
         text = tr("At {condition}, ", condition=condition_name(standings.condition)) + text
-    if names := listing(standings.unrated, _NAMED_RIVALS, ", "):
+    if names := listing(standings.unrated, _NAMED_PLAYERS, ", "):
         unrated = tr(" No games connect these with {anchor}, so they are not rated: {names}.")
         text += unrated.format(anchor=standings.anchor, names=names)
     return text

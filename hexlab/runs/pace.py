@@ -20,7 +20,7 @@ from hexlab.players.seat import Seat
 from hexlab.study.pairing import Pairing
 from hexlab.study.player import Entrant
 
-#: No move is begun after so many seconds of moves, and none is awaited for longer.
+#: No move is begun after this many seconds of moves, and none is awaited for longer.
 SECONDS = 5.0
 #: Where in a game the moves are timed. The first few already cover all of it.
 _STAGES = (0.5, 0.15, 0.85, 0.3, 0.7, 0.05, 0.4, 0.6, 0.2, 0.95)

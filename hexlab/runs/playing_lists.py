@@ -18,7 +18,7 @@ from hexlab.support.paths import without_absolute_paths
 
 
 def list_folder(listed: StudyList, *, resume: bool) -> Path:
-    """Without `out`, all studies get a new folder unless each of them can go on."""
+    """Without `out`, all studies get a new folder unless each can be resumed."""
 
     def check(folder: Path) -> None:
         for study in listed.studies:

@@ -1,4 +1,4 @@
-"""Opening the store of a run: a new one, or a folder whose games the study goes on with.
+"""Opening the store of a run: a new one, or a folder whose games the study reuses.
 
 The stored games of a known player count again by themselves. Those of an unknown player count only
 if the user says so with `resume`. Those of a changed player never count.
@@ -107,7 +107,7 @@ def check_extensible(folder: RunFolder) -> None:
 def check_resumable(
     path: Path, study: Study, machine: Machine, *, resume: bool, is_part: bool = False
 ) -> None:
-    """Raise `HexlabError` unless the study can go on in a folder that the same command has made."""
+    """Raise `HexlabError` unless the study can resume in a folder that its command has made."""
     if not resume and (path / MANIFEST).exists() and (folder := RunFolder.read(path)).has_games:
         _check_known(folder, study.players.values(), {})  # this spares reading its games
     load_and_check_folder(path, study, machine, resume=resume, is_part=is_part)

@@ -28,7 +28,7 @@ Folder = str | PathLike[str]
 
 
 class Run(Results):
-    """Its results are DataFrames with a column for each swept key.
+    """The results of a run, as DataFrames with a column for each swept key.
 
     Each is built when first asked for. `path` is the run folder, or None if nothing was written.
     """
@@ -73,12 +73,26 @@ class Run(Results):
 
     @cached_property
     def scaling(self) -> DataFrame:
-        """A row for each player of a study of scale, as in `scaling.csv`."""
+        """A row for each player of a scaling study, as in `scaling.csv`."""
         from pandas import DataFrame
 
         if not self.merit:
-            raise HexlabError("this run has no scaling: it is no scale, or has too few games yet")
+            raise HexlabError(
+                "this run has no scaling: it is not a scaling study, or has too few games yet"
+            )
         return DataFrame(scaling_rows(self.merit))
+
+    @cached_property
+    def effects(self) -> DataFrame:
+        """A row for each value of each swept key, over all other keys, as in `effects.csv`."""
+        from pandas import DataFrame
+
+        if not self.key_effects:
+            raise HexlabError(
+                "effects need a sweep of two or more keys, with a pair of games for each "
+                "combination of their values; for a single key, use summary"
+            )
+        return DataFrame(self.key_effects.rows())
 
     @property
     def best(self) -> dict[str, Any] | None:

@@ -34,7 +34,7 @@ def power(rate: float, games: int, *, paired: bool) -> float:
 
 
 def detectable_rate(games: int, *, paired: bool) -> float | None:
-    """The lowest win rate that so many games show with a chance of `POWER`, if there is one."""
+    """The lowest win rate that this many games show with a chance of `POWER`, if there is one."""
     steps = range(500, 1001)  # tenths of a percent
     place = bisect_left(steps, POWER, key=lambda step: power(step / 1000, games, paired=paired))
     return steps[place] / 1000 if place < len(steps) else None

@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 
 import pandas as pd
 import pytest
@@ -109,7 +109,7 @@ def swept(forge, sweep, wins):
             "pooled: The best value is a.depth=1,",
         ),
         ({"b": ["uct", "rave"], "a.depth": [1, 2]}, [40, 10, 5, 5], "no value is named as best"),
-        ({"a.depth": [1, 2, 3]}, [40, 10, 40], "No single value is best: 1, 3 tie"),
+        ({"a.depth": [1, 2, 3]}, [40, 10, 40], "for phased: a.depth=1, 3."),
     ],
 )
 def test_the_best_value(forge, sweep, wins, told):
@@ -196,13 +196,8 @@ def test_an_idle_child_is_not_looked_at_after_each_quick_move(monkeypatch):
 def test_compiling_is_not_charged(monkeypatch):
     """The made-up clocks move only while Numba compiles."""
     now = [0.0]
-    for name in (
-        "support.timing.process_time",
-        "support.timing.perf_counter",
-        "players.meter.process_time",
-        "players.meter.perf_counter",
-    ):
-        monkeypatch.setattr(f"hexlab.{name}", lambda: now[0])
+    for module, clock in product(("timing", "uncharged"), ("process_time", "perf_counter")):
+        monkeypatch.setattr(f"hexlab.support.{module}.{clock}", lambda: now[0])
 
     class Lazy:
         def choose(self, board, rng):
@@ -282,8 +277,8 @@ def test_conditions_that_differ_in_a_setting_without_effect_are_one_match():
     run = hexlab.sweep(grid, size=4, games=4, jobs=1, **{"a.playouts": 20, "b.playouts": 20})
     assert len(run.store.outcomes) == 16 and len(run.summary) == 6
     found = findings(run)
-    assert [row[-1] for row in found.tables[0].rows] == ["", "a.depth=1", "a.depth=1", "", "", ""]
-    assert "16 games" in found.heading and "Of the 4 rows" in " ".join(found.verdicts)
+    assert [row[-1] for row in found.tables[1].rows] == ["", "a.depth=1", "a.depth=1", "", "", ""]
+    assert "16 games" in found.heading and "of the 4 conditions" in " ".join(found.verdicts)
     best = best_value(run.scores)
     assert not any(each.same_as for each in (*best.best, *best.rivals))
 

@@ -115,7 +115,7 @@ def test_a_heat_map_shows_which_cells_are_decided(forge):
     cells = [{"a.x": x, "a.y": y} for x in range(5) for y in range(5)]
     results = ["WL" * 5] * 3 + ["W" * 10] * 12 + ["L" * 10] * 10
     figure = forge.run("sweep", [forge.pairing(condition=each) for each in cells], results).plot()
-    assert [each.get_hatch() for each in figure.axes[0].patches] == ["///"] * 3
+    assert [each.get_linestyle() for each in figure.axes[0].patches] == ["--"] * 3
 
 
 def test_a_sweep_of_a_parts_setting_is_fit_for_a_chinese_paper(forge, tmp_path):
@@ -126,7 +126,9 @@ def test_a_sweep_of_a_parts_setting_is_fit_for_a_chinese_paper(forge, tmp_path):
     table = (tmp_path / "table.tex").read_text("utf-8")
     assert "甲 乙对原电路：20 局" in table and "开局：无" in table and "cell" not in table
     assert table.count(r"\begin{table}") == 1
-    assert "甲 乙有 0 行显著更强，1 行显著更弱" in (tmp_path / "report.html").read_text("utf-8")
+    assert "甲 乙有 0 种显著强于对手，1 种显著弱于对手" in (tmp_path / "report.html").read_text(
+        "utf-8"
+    )
     with speaking("zh"):
         assert formatting.setting_name(key, run.scores) == "甲 乙的空位电阻的 slope"
         assert formatting.key_headers(["size", "a.depth"], run.scores) == ["棋盘大小", "搜索深度"]

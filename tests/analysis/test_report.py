@@ -120,7 +120,7 @@ def test_two_keys_with_few_values_in_one_are_curves_with_words_on_the_axes(forge
     figure = drawn(sweep(forge, {"a.mix": [0, 0.25], "a.threshold": [0, 30, 60]}))["win_rate"]
     assert figure.axes[-1].get_xlabel() == "Candidate threshold of phased"
     assert [text.get_text().strip() for text in figure.legends[0].texts] == ["0", "0.25"]
-    assert figure.get_suptitle().endswith("11×11, 4 games for each point")
+    assert figure.get_suptitle().endswith("11×11, 4 games per point")
 
 
 def test_a_curve_is_in_order_and_marks_the_papers_value(forge):

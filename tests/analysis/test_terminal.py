@@ -81,7 +81,7 @@ def test_a_sweep_names_the_best_its_rivals_and_a_retest(
     forge.store(folder, forge.study(pairings, "sweep"), games)
     text = printed(load_run(folder))
     assert f"is {side}.threshold={best}, where" in text
-    assert f"not significantly worse: {rivals}." in text
+    assert f"not significantly worse: {side}.threshold={rivals}." in text
     assert f'hexlab run "my run/config.yaml" {side}.threshold={best} seed=1' in text
 
 

@@ -57,8 +57,8 @@ def test_an_anchor_can_have_any_rating(forge, tmp_path, capsys):
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"playouts": 10_000, "depth": 3, "time": None}, ", 10,000 playouts a move, depth 3"),
-        ({"playouts": 10_000, "depth": 3, "time": 0.005}, "seed 0, 0.005 s a move"),
+        ({"playouts": 10_000, "depth": 3, "time": None}, ", 10,000 playouts per move, depth 3"),
+        ({"playouts": 10_000, "depth": 3, "time": 0.005}, "seed 0, 0.005 s per move"),
     ],
 )
 def test_a_caption_names_the_budgets_that_are_in_force(forge, settings, words):
@@ -102,7 +102,7 @@ def test_the_papers_claim_needs_both_phases_and_plain_uct(forge):
     )
     a = {"player": "phased", "threshold": 0, "playouts": 20}
     found = findings(hexlab.match(a, {"player": "uct", "playouts": 20}, size=5, games=2, jobs=1))
-    assert "claim" not in found.verdicts[0] and found.heading.endswith(", 20 playouts a move")
+    assert "claim" not in found.verdicts[0] and found.heading.endswith(", 20 playouts per move")
 
 
 def test_keys_are_put_into_words(forge):
@@ -129,4 +129,4 @@ def test_a_plan_and_the_list_of_runs_speak_chinese(tmp_path, capsys):
 def test_the_list_shows_a_variant_by_what_it_changes(capsys):
     assert main(["list"]) == 0
     lines = {line.split()[0]: line for line in capsys.readouterr().out.splitlines() if line}
-    assert lines["phased_depth5"].endswith("  phased with depth=5") and "recipes.grave" in lines
+    assert lines["phased_depth5"].endswith("(depth=5).") and "recipes.grave" in lines

@@ -11,6 +11,7 @@ from hexlab.report.formatting import circumstances, setting_name
 from hexlab.report.language import speaking, tr
 from hexlab.report.plots import curve, grid, match, ratings
 from hexlab.report.plots.differences import differences
+from hexlab.report.plots.effects import effects
 from hexlab.report.plots.handed_out import handed_out, with_drawable_text
 from hexlab.report.plots.layout import Plot, is_numeric, mark_of, marked_value, swept_values
 from hexlab.report.plots.scaling import scaling
@@ -26,6 +27,8 @@ def plots(run: Results) -> Iterator[Plot]:
         return
     if run.matches:
         yield from _of_matches(run)
+    if run.key_effects:
+        yield effects(run, run.key_effects)
     if run.merit:
         yield scaling(run.merit, circumstances(run.scores, tr("pairing")))
     if not run.study.scale and (standings := run.ranking.standings):

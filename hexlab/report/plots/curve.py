@@ -97,7 +97,7 @@ def curves(study: Study, key: str, series: dict[str, list[Score]], legend: str =
         )
     draw_line = panels[0].axes.axhline if panels[0].numeric else panels[0].axes.axvline
     draw_line(0.5, **GUIDE)
-    layout.share_axis(panels[0].measure, tr("Win rate, with its 95% interval"))
+    layout.share_axis(panels[0].measure, tr("Win rate (95% interval)"))
     is_short = not panels[1].numeric and len(values) > _MOST_STACKED
     for panel, cost in zip(panels[1:], costs, strict=False):
         _label_cost(panel, cost, _costs(scores, "a", cost) + _costs(scores, "b", cost), is_short)

@@ -24,7 +24,7 @@ from hexlab.report.style import BLUE, INK, ORANGE
 
 _MAX_WRITTEN_CELLS = 200
 _MAX_TICKS = 15
-_HATCHED: dict[str, Any] = {"hatch": "///", "fill": False, "linewidth": 0, "edgecolor": "#b4bac2"}
+_UNDECIDED: dict[str, Any] = {"fill": False, "edgecolor": INK, "linewidth": 0.8, "linestyle": "--"}
 #: Its ends differ in lightness too, so that it survives in grey.
 _LOST_TO_WON = LinearSegmentedColormap.from_list("lost to won", [ORANGE, "white", BLUE])
 
@@ -45,7 +45,7 @@ def heat_maps(run: Results, keys: list[str], *, with_win_rate: bool) -> Iterator
     measures = [
         _Measure(
             "win_rate",
-            tr("Win rate of {a} against {b}, with its 95% interval", a=a, b=b),
+            tr("Win rate (95% interval)"),
             _LOST_TO_WON,
             (0, 1),
             lambda score: score.rate,
@@ -131,11 +131,11 @@ def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
     (x_width, x_height), (y_width, y_height) = map(layout.text_size, (x_labels, y_labels))
     written = len(xs) * len(ys) * min(len(groups), layout.MAX_PANELS) <= _MAX_WRITTEN_CELLS
     written = written and max(len(xs), len(ys)) <= _MAX_TICKS
-    cell_width, cell_height = (0.64, 0.46) if written else (0.3, 0.2)
+    cell_width, cell_height = (0.7, 0.52) if written else (0.3, 0.2)
     width = min(len(xs), _MAX_TICKS) * max(cell_width, x_width + 0.04) + y_width + 0.4
     height = min(len(ys), _MAX_TICKS) * max(cell_height, y_height + 0.1) + x_height + 0.9
-    figure, panels = layout.panels(list(groups), max(width, 3.0 if others else 3.8), height)
-    figure.set_size_inches(*figure.get_size_inches() + np.array([0 if written else 0.9, 0.8]))
+    figure, panels = layout.panels(list(groups), max(width, 3.0), height)
+    figure.set_size_inches(*figure.get_size_inches() + np.array([1.1, 0.6]))
     for axes, cells in zip(panels, groups.values(), strict=False):
         scores = [[cells.get((x, y)) for x in xs] for y in ys]
         values = [[measure.value(score) if score else nan for score in row] for row in scores]
@@ -151,16 +151,16 @@ def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
         for (x_value, y_value), score in cells.items():
             x, y = xs.index(x_value), ys.index(y_value)
             if measure.shows_verdicts and score.verdict == "undecided":
-                axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, **_HATCHED))
+                axes.add_patch(Rectangle((x - 0.46, y - 0.45), 0.92, 0.9, **_UNDECIDED))
             if written and not isnan(values[y][x]):
                 background = mesh.to_rgba(np.array(values[y][x]))
                 _write_cell(axes, x, y, measure.cell_label(score), background)
     if any(axes.patches for axes in panels):
-        key_patch = Patch(**_HATCHED, label=tr("undecided"))
+        key_patch = Patch(**_UNDECIDED, label=tr("undecided"))
         figure.legend(handles=[key_patch], loc="outside lower right")
-    if not written:
-        _add_scale(figure, panels, mesh, measure)
-    layout.set_title(figure, measure.title, formatting.circumstances(run.scores, tr("cell")))
+    _add_scale(figure, panels, mesh, measure)
+    players = formatting.against(*formatting.side_names(run.scores))
+    layout.set_title(figure, players, formatting.circumstances(run.scores, tr("cell")))
     caption = tr(
         "{title}, by {keys}.",
         title=measure.title,
@@ -175,6 +175,7 @@ def _add_scale(figure: Figure, panels: list[Axes], mesh: Any, measure: _Measure)
         mesh, ax=panels, format=scale, aspect=6 * figure.get_figheight(), pad=0.03
     )
     bar.set_ticks(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10], min_n_ticks=3))
+    bar.set_label(layout.wrapped(measure.title, int(11 * (figure.get_figheight() - 1))))
     bar.ax.spines[:].set_visible(False)
 
 
@@ -190,6 +191,5 @@ def _write_cell(axes: Axes, x: int, y: int, lines: tuple[str, str], background: 
     lightness = np.dot(to_rgb(background), (0.3, 0.59, 0.11))
     colour = "white" if lightness < 0.55 else INK
     style: dict[str, Any] = {"color": colour, "ha": "center", "in_layout": False}
-    style["bbox"] = {"facecolor": background, "linewidth": 0, "pad": 1}  # it covers the hatching
     axes.text(x, y, lines[0], va="bottom", **style)
     axes.text(x, y - 0.08, lines[1], va="top", size="small", **style)

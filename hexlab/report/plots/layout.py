@@ -33,7 +33,7 @@ MARKERS = "os^DvPX"
 _PAPER_PHASE_COLOURS = {"alphabeta": BLUE, "uct": ORANGE}
 _OTHER_COLOURS = ("#1b7f5c", "#c9a0dc", "#8c2d2d", "#7fc4e8", "#4b3a8c", "#c7c04a")
 _SHORTEST_TIME = 1e-6  # the journal's resolution
-#: The ticks in each decade, for an axis whose ends are less than so many times apart.
+#: The ticks in each decade, for an axis whose ends are less than this many times apart.
 _TICK_STEPS = (6, (1, 1.5, 2, 3, 5, 7)), (15, (1, 2, 5)), (150, (1, 3)), (inf, (1,))
 
 
@@ -104,9 +104,14 @@ def wrapped(label: str, width: int = 26, at_most: int = 3) -> str:
     return "\n".join(lines)
 
 
-def set_title(figure: Figure, *lines: str) -> None:
-    width = int(12.5 * figure.get_figwidth())
-    figure.suptitle("\n".join(wrapped(line, width) for line in lines))
+def set_title(figure: Figure, title: str, circumstances: str = "") -> None:
+    """Write at most two lines of the title, and below it the circumstances that fit one line."""
+    width = int(13 * figure.get_figwidth())
+    parts = drawable(circumstances).split(tr(", "))
+    while len(parts) > 1 and cell_len(formatting.commas(parts)) > width:
+        parts.pop()
+    lines = wrapped(title, width, at_most=2), formatting.commas(parts)
+    figure.suptitle("\n".join(filter(None, lines)))
 
 
 def text_size(labels: Sequence[str]) -> tuple[float, float]:

@@ -70,7 +70,7 @@ def win_rates(score: Score) -> Plot:
     axes.text(WIDE_MARGIN + 0.01, 2.55, tr("wide margin"), size="small", color=MUTED)
     label_rows(axes, list(rows), counts)
     axes.set_ylim(2.7, -0.6)
-    share_axis(axes.xaxis, tr("Win rate, with its 95% interval"))
+    share_axis(axes.xaxis, tr("Win rate (95% interval)"))
     set_title(figure, formatting.pairing_name(score), formatting.circumstances([score]))
     caption = tr("The win rate of {a} with each colour and in total, with 95% intervals.")
     return Plot("win_rate", caption.format(a=score.a.label), figure)
@@ -95,7 +95,7 @@ def phases(score: Score) -> Plot:
     for axes, label in zip(grid[:, 0], (tr("Candidates"), tr("Moves played")), strict=True):
         axes.set(ylabel=label, ylim=(0, 1.45 * axes.get_ylim()[1]))
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    set_title(figure, formatting.circumstances([score]))
+    set_title(figure, "", formatting.circumstances([score]))
     caption = tr(
         "The number of candidates, and the search that chose the move, by move number over all "
         "games. Late moves are fewer because games end."

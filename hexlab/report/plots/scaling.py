@@ -1,4 +1,4 @@
-"""The figure of a scale: Elo against playouts, and Elo against CPU time."""
+"""The figure of a scaling study: Elo against playouts, and Elo against CPU time."""
 
 from collections.abc import Callable
 from itertools import cycle
