@@ -24,7 +24,7 @@ b:
 games: 242
 size: 11
 swap: false
-openings: ${here}/../../../experiments/first-moves.txt
+openings: ${here}/../../f1/experiments/first-moves.txt
 seed: 53
 sprt: null
 openings_order: shuffled

@@ -1,6 +1,6 @@
 name: candidates
 description: Does another number of candidates help? How do cutoff and threshold interact?
-  (5 min)
+  (3 min)
 a:
   player: phased
   depth: 3

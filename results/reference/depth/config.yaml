@@ -1,5 +1,5 @@
 name: depth
-description: Does deeper alpha-beta help? (3 min)
+description: Does deeper alpha-beta help? (2 min)
 a:
   player: phased
   depth: 3

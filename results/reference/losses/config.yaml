@@ -8,9 +8,14 @@ a:
   cutoff: 0.25
   max_candidates: null
   evaluation: resistance
+  transpositions: true
   playouts: 100000
   exploration: 0.35
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
   threshold: 30
   alphabeta_when: few
   mix: 0.25
@@ -22,6 +27,10 @@ b:
   time: null
   exploration: 0.35
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
 games: 100
 size: 11
 swap: false
@@ -32,6 +41,8 @@ openings_order: shuffled
 keep: moves
 on_crash: lose
 clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null

@@ -7,9 +7,14 @@ a:
   cutoff: 0.25
   max_candidates: null
   evaluation: resistance
+  transpositions: true
   playouts: 10000
   exploration: 0.35
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
   threshold: 30
   alphabeta_when: few
   mix: 0.25
@@ -21,6 +26,10 @@ b:
   time: null
   exploration: 0.35
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
 games: 200
 size: 11
 swap: false
@@ -31,6 +40,8 @@ openings_order: shuffled
 keep: moves
 on_crash: lose
 clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null

@@ -1,5 +1,5 @@
 name: regimes
-description: Where does the claim hold, by board size and playouts? (8 min)
+description: Does the claim hold at equal time on other boards? (10 min)
 a:
   player: phased
   depth: 3
@@ -33,7 +33,7 @@ b:
 games: 100
 swap: false
 openings: balanced
-seed: 55
+seed: 72
 sprt: null
 openings_order: shuffled
 keep: moves
@@ -51,9 +51,7 @@ sweep:
   - 11
   - 13
   - 15
-  a.playouts+b.playouts:
-  - 1000
-  - 3000
-  - 10000
-  - 30000
-  - 100000
+  a.time+b.time:
+  - 0.003
+  - 0.01
+  - 0.03

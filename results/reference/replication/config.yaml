@@ -7,6 +7,10 @@ b:
   time: null
   exploration: 0.35
   playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
 games: 400
 size: 11
 swap: false
@@ -17,6 +21,8 @@ openings_order: shuffled
 keep: moves
 on_crash: lose
 clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null
@@ -30,9 +36,14 @@ sweep:
         cutoff: 0.25
         max_candidates: null
         evaluation: resistance
+        transpositions: true
         playouts: 10000
         exploration: 0.35
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
         threshold: 30
         alphabeta_when: few
         mix: 0.25
@@ -47,6 +58,7 @@ sweep:
         cutoff: 0.25
         max_candidates: null
         evaluation: resistance
+        transpositions: true
     UCT phase alone:
       a:
         player: phased
@@ -56,9 +68,14 @@ sweep:
         cutoff: 0.25
         max_candidates: null
         evaluation: resistance
+        transpositions: true
         playouts: 10000
         exploration: 0.35
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none
         threshold: 0
         alphabeta_when: few
         mix: 0.25
@@ -71,3 +88,7 @@ sweep:
         time: null
         exploration: 0.35
         playout: random
+        selection: ucb1
+        prior: uniform
+        widening: null
+        reply: none

@@ -1,5 +1,5 @@
 name: size
-description: Does the claim hold on other boards? (3 min)
+description: Does the claim hold on other boards? (1 min)
 a:
   player: phased
   depth: 3

@@ -1,5 +1,5 @@
 name: threshold
-description: Is 30 special? From pure UCT on candidates to pure alpha-beta (5 min)
+description: Is 30 special? From pure UCT on candidates to pure alpha-beta (3 min)
 a:
   player: phased
   depth: 3
