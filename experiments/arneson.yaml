@@ -1,4 +1,4 @@
-description: "Arneson, Hayward and Henderson (2010): bridges, and then all moves as first (5 min)"
+description: "Arneson, Hayward and Henderson (2010): bridge playouts, and then AMAF (5 min)"
 # They give no budget for this table, so both sides have the default of 10,000 playouts.
 a: {player: uct, exploration: 0.7, reply: bridges}
 b: {player: uct, exploration: 0.7}

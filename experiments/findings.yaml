@@ -1,4 +1,4 @@
-description: "All the studies behind the findings that need no outside engine (5 hours)"
+description: "All the studies behind the findings that need no outside engine (7 hours)"
 studies:
   - paper
   - replication
@@ -15,8 +15,10 @@ studies:
   - transpositions
   - textbook
   - plain_recipe
+  - phased_recipe
   - recipes
   - extension
+  - network_recipes
   - ladder
   - arneson
   - cazenave

@@ -1,4 +1,4 @@
-description: "Does phased beat textbook UCT, with all moves as first and bridges, at equal time? (2 min)"
+description: "Does phased beat UCT with AMAF and bridge playouts at equal time? (2 min)"
 a: {player: phased, time: 0.005}
 b: {player: uct, label: textbook, time: 0.005, selection: amaf, reply: bridges, exploration: 0}
 seed: 52

@@ -1,4 +1,4 @@
-description: "What does more time buy? Ratings of zero and rave at 4, 16 and 64 ms a move (8 min)"
+description: "What does more time buy? Ratings of zero and rave at 4, 16 and 64 ms per move (8 min)"
 openings: even
 seed: 26
 games: 40

@@ -51,7 +51,7 @@ def name_of(page):
 
 @pytest.fixture
 def small(monkeypatch, tmp_path):
-    """Two games a pairing and a few playouts a move, in this process and an empty folder."""
+    """Two games a pairing and a few playouts per move, in this process and an empty folder."""
     terms, start = studies.checked_terms, Limit.__init__
     monkeypatch.setattr(
         studies, "checked_terms", lambda given: terms(given).model_copy(update={"games": 2})

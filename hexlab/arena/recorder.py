@@ -17,10 +17,10 @@ from hexlab.study.player import Entrant
 from hexlab.study.symptoms import played_on_opening_stone
 from hexlab.support.paths import short_path
 
-#: A player that crashes or plays illegally in so many games, before it has got through any, is
+#: A player that crashes or plays illegally in this many games, before it has got through any, is
 #: not set up properly.
 FIRST_GAMES = 10
-#: With `on_crash=replay`, so many crashes in one game stop the run. So do so many suspensions.
+#: With `on_crash=replay`, this many crashes in one game stop the run. So do this many suspensions.
 MAX_CRASHES = 3
 
 _FORFEITS = {"crash": "crashed", "illegal": "made an illegal move"}

@@ -61,7 +61,7 @@ def play(fixture: Fixture, hosted: Hosted = "python") -> Played:
                 forfeit.reason, game.fit_to_publish(str(forfeit.detail))[:_MAX_DETAIL]
             )
         except (EngineCrashError, PlayerError) as error:
-            # It is cut last, since half a password would not be found.
+            # Remove secrets before truncating.
             ended = game.ended("crash", game.fit_to_publish(str(error))[-_MAX_DETAIL:])
             colour = game.board.to_move
             side: Literal["a", "b"] = "a" if colour == fixture.a_colour else "b"

@@ -1,4 +1,4 @@
-"""Play a schedule's missing games on a pool of workers, and go on when a worker dies."""
+"""Play a schedule's missing games on a pool of workers, even if a worker dies."""
 
 import logging
 from collections import deque

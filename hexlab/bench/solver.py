@@ -21,7 +21,7 @@ _FRESH_A_SIZE = 12
 
 
 def openings(size: int) -> list[Board]:
-    """Play each of half the first moves. The others are the same, turned round."""
+    """Play each of half the first moves. The others are the same, rotated by 180 degrees."""
     return [Board(size).play(move) for move in Board(size).legal_moves[: (size * size + 1) // 2]]
 
 
@@ -56,7 +56,7 @@ def main(argv: list[str] | None = None) -> None:
     which.add_argument("--file", type=Path, help="positions as JSON lines")
     which.add_argument("--openings", type=int, metavar="SIZE", help="each distinct first move")
     which.add_argument("--fresh", type=int, metavar="SEED", help="new middle games")
-    parser.add_argument("--time", type=float, default=30, help="CPU seconds a position")
+    parser.add_argument("--time", type=float, default=30, help="CPU seconds per position")
     arguments = parser.parse_args(argv)
     if arguments.file:
         boards = [each.board for each in read_positions(arguments.file)]

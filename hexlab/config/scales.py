@@ -100,7 +100,7 @@ def _units(
 ) -> list[Unit]:
     """List the kinds of budget that the player plays by."""
     if player.clock:
-        raise HexlabError(f"{player.label} has a clock, which does not go with a scale")
+        raise HexlabError(f"{player.label} has a clock, which a scaling study cannot use")
     unused = unused_settings(player, size)
     return [u for u in get_args(Unit) if accepts(definition, u, folder, reader) and u not in unused]
 
@@ -108,22 +108,22 @@ def _units(
 def _checked(tree: Settings, given: Settings) -> tuple[dict[Unit, list[float]], dict[str, float]]:
     example = "such as playouts=2000,4000,8000 or time=0.01,0.02,0.04"
     if not isinstance(tree["scale"], dict):
-        raise HexlabError("write a scale as `scale: {playouts: [2000, 4000, 8000]}`")
+        raise HexlabError("write a scaling study as `scale: {playouts: [2000, 4000, 8000]}`")
     found = validated(
         _ScaleSettings, {k: _listed(k, v) for k, v in tree["scale"].items()}, "scale."
     )
     listed = {unit: getattr(found, unit) for unit in get_args(Unit)}
     if not (asked := {unit: sorted(each) for unit, each in listed.items() if each is not None}):
-        raise HexlabError(f"a scale needs budgets, {example}")
+        raise HexlabError(f"a scaling study needs budgets, {example}")
     for unit, budgets in asked.items():
         if not 2 <= len(budgets) <= MAX_BUDGETS:
-            raise HexlabError(f"a scale needs 2 to {MAX_BUDGETS} budgets, {example}")
+            raise HexlabError(f"a scaling study needs 2 to {MAX_BUDGETS} budgets, {example}")
         if repeated := [each for each in budgets if budgets.count(each) > 1]:
             raise HexlabError(f"{unit}: the budget {repeated[0]} is given twice")
         if fixed := given.keys() & {f"{head}.{unit}" for head in (*SIDES, "players")}:
             raise HexlabError(f"{min(fixed)} cannot be given: the scale sets each player's {unit}")
     if unfit := [key for key in _NOT_WITH_A_SCALE if tree[key]]:
-        raise HexlabError(f"{unfit[0]} does not go with a scale")
+        raise HexlabError(f"{unfit[0]} cannot be used in a scaling study")
     return asked, found.seconds
 
 

@@ -103,9 +103,7 @@ def plan_with(
     first, scaled, scale = trees[0][1], None, None
     if first["scale"] is not None or expect == "scale":
         if grid or expect not in (None, "scale"):
-            raise HexlabError(
-                "a scale is a study of its own: it does not go with a sweep or a match"
-            )
+            raise HexlabError("a scaling study cannot be combined with a sweep or a match")
         scaled = scaled_players(first | {"scale": first["scale"] or {}}, given, folder, reader)
         scale = scaled.scale({})
         pairs = scaled.pairs(scale)
@@ -114,7 +112,7 @@ def plan_with(
         pairings = _pairings(trees, partial(_line_up, grid=grid, folder=folder, reader=reader))
     check_effects(pairings, list(grid))
     if first["log_engines"] and not any(p.code for each in pairings for p in each.players):
-        raise HexlabError("log_engines has no effect: no player is an engine or your own code")
+        raise HexlabError("log_engines has no effect: no player is an engine or a Python player")
     study = Study(
         name=str(first.get("name") or _name(pairings, grid, ranks_players, scale)),
         description=str(first.get("description") or ""),
@@ -160,7 +158,7 @@ def _is_tournament(given: Settings, expect: Kind | None) -> bool:
     if expect == "tournament" or heads & {"players", "gauntlet", "opponents"}:
         raise HexlabError('a tournament needs its players, as in "players=[uct,phased]"')
     if expect == "match" and given["sweep"]:
-        raise HexlabError(f"{next(iter(given['sweep']))} has several values; that is a sweep")
+        raise HexlabError(f"{next(iter(given['sweep']))} has several values, but a match takes one")
     if expect == "sweep" and not given["sweep"]:
         raise HexlabError("a sweep needs a key with several values, such as a.threshold=0,30,122")
     return False

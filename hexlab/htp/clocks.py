@@ -20,7 +20,7 @@ class Clocks:
         self.set_control(inf, 0, 0)
 
     def set_control(self, main: float, period: float, stones: int, increment: float = 0) -> None:
-        """After the main time, each `period` is for so many stones, or endless with none."""
+        """After the main time, each `period` is for this many stones, or endless with none."""
         self._main = inf if (period and not stones) or not (main or period) else main
         self._period, self._stones, self._increment = period, stones, increment
         self.reset()

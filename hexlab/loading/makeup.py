@@ -23,7 +23,7 @@ from hexlab.support.paths import absolute
 
 #: Every player takes these. They are not passed on to it.
 ABOUT = (VERSION, OUTPUTS, FOLDER)
-#: Of each value's own digest, only so many digits are stored. They nearly always show which value
+#: Of each value's own digest, only this many digits are stored. They nearly always show which value
 #: has changed, but they cannot confirm a guess at a password.
 _HINT_DIGITS = 2
 

@@ -116,7 +116,7 @@ def read_part(kind: str, value: Any) -> Part:
     choice = given.pop("_target_" if "_target_" in given else "name", next(iter(names), None))
     if not (callable(choice) or (isinstance(choice, str) and choice in names)):
         raise ValueError(
-            f"should be {', '.join(names)}{' or ' * bool(names)}your own module.function"
+            f"should be {', '.join(names)}{' or ' * bool(names)}a custom module.function"
         )
     part = Part(kind, choice, {})
     defaults = _parameters(part, given) if part.function else names[str(choice)]

@@ -93,7 +93,7 @@ class Record:
         return self.result and (opponent(self.result) if self.swap_sides else self.result)
 
     def stones(self, after: int | None = None) -> dict[str, tuple[Colour, int]]:
-        """Each taken cell's colour and move number (0 if set up), after so many moves or all."""
+        """Each taken cell's colour and move number (0 if set up), after this many moves or all."""
         stones: dict[str, tuple[Colour, int]] = {}
         number = 0
         try:
@@ -113,7 +113,7 @@ class Record:
         return stones
 
     def position(self, after: int | None = None) -> Board:
-        """The stones after so many moves, or after all, as a board without a history."""
+        """The stones after this many moves, or after all, as a board without a history."""
         stones = self.stones(after)
         black, white = ([cell for cell in stones if stones[cell][0] == side] for side in _TURNS)
         following = self.colours[len(self.moves[:after]) :]

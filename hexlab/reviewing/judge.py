@@ -17,7 +17,7 @@ from hexlab.search.solver import Solver
 MISTAKE = 0.2
 EVALUATIONS = 100  # of the network, for each position
 POSITIONS = 400  # of the solver, for each position
-_FAILURES = 3  # going back from the end, the solver gives up after so many in a row
+_FAILURES = 3  # going back from the end, the solver gives up after this many in a row
 
 
 class Opinion(NamedTuple):

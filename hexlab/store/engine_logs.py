@@ -24,6 +24,6 @@ class EngineLogs:
                 journal.append(self._folder / f"{game_id}.{colour}.log", content)
         elif had_room and content:
             message = (
-                f"{self._folder} has reached its limit of {MAX_BYTES:,} bytes; the games go on"
+                f"{self._folder} has reached its limit of {MAX_BYTES:,} bytes; the games continue"
             )
             logging.getLogger("hexlab").warning(message)

@@ -104,7 +104,7 @@ class RunFolder(GameStore):
         except OSError as error:
             raise HexlabError(
                 f"cannot write to {self.path / JOURNAL}: {error.strerror}.\n"
-                "The games so far are kept, and the same command with --resume goes on from there."
+                "The games so far are kept, and the same command with --resume continues the run."
             ) from error
 
 

@@ -1,4 +1,4 @@
-"""Whether a run folder can go on with a study that has grown or changed, and if not, why not."""
+"""Whether a study that has grown or changed can resume in its run folder, and if not, why."""
 
 import json
 from collections import defaultdict

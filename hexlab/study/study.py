@@ -42,7 +42,7 @@ class Study(Data):
     #: The label of the player whose rating is fixed, and that rating.
     anchor: str | None = None
     anchor_rating: float = 0.0
-    #: In a study of scale, the player and the budget behind each label.
+    #: In a scaling study, the player and the budget behind each label.
     scale: Scale | None = None
     #: The language of its report.
     language: Language = "en"

@@ -40,7 +40,7 @@ class Outputs:
                 )
 
     def write(self, name: str, content: bytes | str) -> None:
-        """Write a file. If it is open in another program, warn and go on."""
+        """Write a file. If it is open in another program, only warn."""
         data, path = content.encode() if isinstance(content, str) else content, self.folder / name
         log = logging.getLogger("hexlab")
         if not self._may_replace(path, data):

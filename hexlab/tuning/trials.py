@@ -40,7 +40,7 @@ class Trials:
         return sum(trial.games for trial in self.tuner.trials)
 
     def stored_in(self, folder: Path, machine: Machine, *, resume: bool) -> RunFolder:
-        """The trials that the tuning's folder holds. Refuse if this tuning cannot go on there."""
+        """The trials that the tuning's folder holds. Refuse if this tuning cannot resume there."""
         self._check_facts(folder)
         return load_and_check_folder(
             folder / TRIALS, self._store.study, machine, resume=resume, is_part=True

@@ -14,7 +14,7 @@ from hexlab.support.files import writing
 
 
 def own_token() -> str:
-    """It is kept between starts, so that an open tab goes on working."""
+    """It is kept between starts, so that an open tab keeps working."""
     file = user_state_path("hexlab") / "board-token"
     with writing(file):
         if not (file.is_file() and file.read_text(encoding="ascii").strip()):

@@ -63,7 +63,8 @@ STATE = """async () => {
     const there = new Set(branchOf(state.game));
     const facts = ({ move, comment }, n) => [move ?? null, comment ?? "", there.has(n)];
     const moves = state.game.nodes.map(facts);
-    return { shown: shown().path.with(-1, shown().tip), moves, live: state.live, id: state.game.id };
+    const path = shown().path.with(-1, shown().tip);
+    return { shown: path, moves, live: state.live, id: state.game.id };
 }"""
 
 

@@ -11,7 +11,7 @@ from hexlab.game.cells import cell_index, cell_names
 from hexlab.game.position import Position, position_after
 from hexlab.study.pairing import Opening
 
-#: The supply has run out after so many draws in a row without a new opening.
+#: The supply has run out after this many draws in a row without a new opening.
 _PATIENCE = 500
 #: How far from even a balanced opening may be, in units of the best move's gain.
 _TOLERANCE = 0.1

@@ -22,10 +22,10 @@ from hexlab.kernels.playouts.on_cells import BUFFER, has_won
 from hexlab.kernels.pointers import array_at, struct_at
 from hexlab.kernels.rng import below, random_bits
 
-#: A tree stops growing at so many nodes. Memory that it does not reach is never touched.
+#: A tree stops growing at this many nodes. Memory that it does not reach is never touched.
 MAX_NODES = 2**23
 MAX_STATISTICS = 16
-#: A rule scores so many nodes at a time.
+#: A rule scores this many nodes at a time.
 LANES = 8
 #: The length of a tree's arrays. A vector may reach past the last node.
 LENGTH = MAX_NODES + 16

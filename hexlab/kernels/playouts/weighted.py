@@ -12,7 +12,7 @@ DRAWS = struct_layout(
     chances=(np.float64, (3, CELLS)),  # [colour, cell]: the weight over the colour's largest
     empty=(np.uint16, CELLS),
 )
-#: After so many rejections in a row the weights are very uneven, and a scan of them is quicker.
+#: After this many rejections in a row the weights are very uneven, and a scan of them is quicker.
 _MOST_REJECTIONS = 16
 
 

@@ -56,7 +56,7 @@ SEARCH = struct_layout(
     caution=np.float64,
     sharpness=np.float64,
     area=np.int64,
-    most_nodes=np.int64,  # with so many, the descents stop
+    most_nodes=np.int64,  # with this many, the descents stop
     root=np.int64,
     root_key=np.int64,
     root_mover=np.int64,
@@ -163,7 +163,7 @@ def _place(nodes: Struct, table: Struct, key: int) -> int:
 
 @inlined
 def _show(search: Struct, circuit: Struct, mover: int) -> None:
-    """Give the circuit the position from the mover's side; turned round for half of the keys."""
+    """Give the circuit the mover's view of the position, rotated for half of the keys."""
     size = circuit.size
     for row in range(size):
         for column in range(size):

@@ -36,7 +36,7 @@ DECIDED = 0.97  # most games stop once both sides give the same player this chan
 PLAYED_TO_THE_END = 0.15  # the share of games that go on, and so teach how to finish
 _OPENINGS_DRAWN = 4  # at most; the network takes the most even, but uneven ones are needed too
 OPENING_STONES = 4  # at most, which is too few to end a game
-_MOVES_KEPT = 5  # a tree has room for the nodes of about so many searches
+_MOVES_KEPT = 5  # a tree has room for the nodes of about this many searches
 
 _OVER, _NEW, _OPENING, _ROOT, _SEARCHING = range(5)  # the stages of a game
 
@@ -264,7 +264,7 @@ def _draw_candidates(game: Struct, root: Struct) -> None:
 
 @kernel
 def _keep_best(game: Struct, count: int) -> None:
-    """Begin the next round with so many of the candidates, the best first."""
+    """Begin the next round with this many of the candidates, the best first."""
     for place in range(count):
         for later in range(place + 1, game.candidates):
             own, other = game.candidate[place], game.candidate[later]

@@ -1,4 +1,4 @@
-"""Tree search with a prior on moves, all-moves-as-first statistics (RAVE) and replying playouts.
+"""Tree search with a prior on moves, AMAF statistics (RAVE) and replying playouts.
 
 A node keeps the WIDTH likeliest moves. It picks the one with the highest
 

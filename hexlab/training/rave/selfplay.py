@@ -59,7 +59,7 @@ def _play(tree: RaveTree, rng: np.random.Generator, playouts: int) -> NDArray[np
 
 
 def as_grids(samples: NDArray[np.void], rng: np.random.Generator) -> tuple[Struct, Struct]:
-    """The positions, half of them turned round, and the points that `shares` belong to."""
+    """The positions, half of them rotated, and the points that `shares` belong to."""
     grids, cells = np.zeros(len(samples), GRID), samples["cells"].astype(np.int64)
     for index, (grid, sample) in enumerate(zip(grids, samples, strict=True)):
         stones, recent = sample["stones"], [int(cell) for cell in sample["recent"] if cell >= 0]

@@ -13,9 +13,9 @@ class RaveTraining(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
     games: list[PositiveInt] = Field(
-        [400, 600, 1000, 2000], min_length=1, description="the number in each generation"
+        [400, 600, 1000, 2000], min_length=1, description="the number of games in each generation"
     )
-    playouts: int = Field(1500, ge=2, le=1_000_000, description="a move")
+    playouts: int = Field(1500, ge=2, le=1_000_000, description="the number of playouts per move")
     jobs: int | None = Field(None, ge=1, le=256)
     out: str | None = None
 

@@ -81,7 +81,7 @@ class TrainingFolder:
             best = LoadedFile.read(self.weights(best_generation(history)))
             replace_file(self.path / BEST, best.content)
             size, playouts = self._settings.main_size, self._settings.rating_playouts
-            title = f"Each generation with {playouts} evaluations a move, on {size}x{size}"
+            title = f"Each generation with {playouts} evaluations per move, on {size}x{size}"
             self._outputs.write("curves.png", curves_png(rows, title))
         return rows
 

@@ -95,7 +95,7 @@ def train(
 @contextmanager
 def _with_advice(settings: TrainingSettings) -> Iterator[None]:
     """The advice names `out`, since other settings would have another folder by default."""
-    go_on = f"The last good weights are kept; go on with out={settings.folder} and"
+    go_on = f"The last good weights are kept; resume with out={settings.folder} and"
     try:
         yield
     except FloatingPointError as error:
@@ -214,7 +214,7 @@ class _Training:
                 self._learn(generation)
                 played: list[PlayedGames] = list(stream)
         except pool.deaths as error:
-            raise HexlabError("a worker died; the same command goes on from here") from error
+            raise HexlabError("a worker died; the same command resumes the training") from error
         if not pool.is_this_process:
             generation.cpu_seconds += sum(each.cpu_seconds for each in played)
         return [each.examples for each in played]

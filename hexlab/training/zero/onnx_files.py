@@ -1,7 +1,7 @@
 """The model as an ONNX file, and back.
 
 With 8-bit numbers in the tower, the file runs twice as fast. It then also holds the unrounded
-weights, which nothing in its graph uses, so that a training can go on from it.
+weights, which nothing in its graph uses, so that a training can start from it.
 """
 
 from itertools import count

@@ -71,7 +71,7 @@ class Replay:
             yield from (each.result() for each in ahead)
 
     def batch(self, count: int, rng: Generator) -> Batch:
-        """Planes, policies and values of one size. Half of the boards are turned round."""
+        """Planes, policies and values of one size. Half are rotated by 180 degrees."""
         groups = list(self._by_size.values())
         group = groups[rng.choice(len(groups), p=[len(each) / len(self) for each in groups])]
         return self._batch_from(group, count, rng)
@@ -104,4 +104,4 @@ def _read(file: Path) -> list[Examples]:
         with np.load(file) as arrays:
             return list(arrays.values())
     except Exception as error:  # NumPy, zipfile and zlib each have their own
-        raise HexlabError(f"{file} is damaged; delete it to go on without its games") from error
+        raise HexlabError(f"{file} is damaged; delete it to resume without its games") from error

@@ -22,7 +22,7 @@ from hexlab.support.nested import map_text
 from hexlab.support.yaml_files import read_yaml
 
 RAVE = "rave"
-#: These make a training what it is. Any other may change when it goes on.
+#: These make a training what it is. Any other may change on resuming.
 FIXED = ("seed", "start_from", "channels", "blocks", "circuit")
 GAMES_A_BATCH = 256  # that a GPU evaluates at once
 _NEW_NETWORK = 48, 6, PLANES
@@ -30,37 +30,50 @@ _NEW_NETWORK = 48, 6, PLANES
 
 class TrainingSettings(Execution):
     size: list[Annotated[int, Field(ge=MIN_SIZE, le=MAX_SIZE)]] = Field(
-        min_length=1, description="the board, or a list to draw from; repeat a size to play it more"
+        min_length=1,
+        description="the board size, or a list to draw from; repeat a size to draw it more often",
     )
     minutes: float = Field(
-        gt=0, allow_inf_nan=False, description="wall time in all, without compiling"
+        gt=0, allow_inf_nan=False, description="the total wall time in minutes, without compiling"
     )
-    generations: int | None = Field(ge=1, description="the last one, unless `minutes` end first")
+    generations: int | None = Field(
+        ge=1, description="the number of generations, unless `minutes` run out first"
+    )
     seed: int = Field(ge=0, lt=2**32, description="fixes the random numbers")
     start_from: str | None = Field(
         description="`rave`, whose games come first, or a file that `hexlab train` wrote"
     )
     channels: int | None = Field(
-        ge=1, le=1024, description="the network's width; else that of `start_from`, or 48"
+        ge=1, le=1024, description="the network's width; by default that of `start_from`, or 48"
     )
     blocks: int | None = Field(
-        ge=1, le=100, description="its residual blocks; else those of `start_from`, or 6"
+        ge=1,
+        le=100,
+        description="the number of residual blocks; by default as in `start_from`, or 6",
     )
     circuit: bool | None = Field(
-        description="whether it sees the circuit's planes; else as in `start_from`, or true"
+        description="whether the circuit is an input; by default as in `start_from`, or true"
     )
-    games: int = Field(ge=1, le=100_000, description="of self-play, in a generation")
-    playouts: int = Field(ge=2, le=10_000, description="the most evaluations a move")
+    games: int = Field(ge=1, le=100_000, description="the number of self-play games per generation")
+    playouts: int = Field(ge=2, le=10_000, description="the most network evaluations per move")
     play_on_gpu: bool = Field(description="whether a GPU evaluates the positions of self-play")
-    rave_games: int = Field(ge=1, description="in all, for a start from `rave`")
-    rave_playouts: int = Field(ge=2, le=1_000_000, description="a move, in those games")
+    rave_games: int = Field(
+        ge=1, description="the number of games of `rave`, with `start_from=rave`"
+    )
+    rave_playouts: int = Field(
+        ge=2, le=1_000_000, description="the playouts per move in the games of `rave`"
+    )
     lookahead: float = Field(
         ge=0, le=1, description="the weight of the next position's value target in a position's"
     )
-    replay: int = Field(ge=1, description="the most examples to learn from")
-    reuse: float = Field(gt=0, le=1000, description="examples learned for each new one")
-    batch: int = Field(ge=1, description="examples a step")
-    learning_rate: float = Field(gt=0, allow_inf_nan=False, description="the size of a step")
+    replay: int = Field(ge=1, description="the size of the replay buffer, in examples")
+    reuse: float = Field(
+        gt=0, le=1000, description="how often each example is trained on, on average"
+    )
+    batch: int = Field(ge=1, description="the number of examples per training step")
+    learning_rate: float = Field(
+        gt=0, allow_inf_nan=False, description="the optimiser's learning rate"
+    )
     cooldown: float = Field(
         ge=0,
         le=1,
@@ -75,8 +88,15 @@ class TrainingSettings(Execution):
     rate_every: int = Field(
         ge=1, le=1000, description="generations from one rating to the next; the last is rated too"
     )
-    rating_games: int = Field(ge=2, le=10_000, multiple_of=2, description="against each opponent")
-    rating_playouts: int = Field(ge=0, le=10_000, description="evaluations a move in those games")
+    rating_games: int = Field(
+        ge=2,
+        le=10_000,
+        multiple_of=2,
+        description="the number of rating games against each opponent",
+    )
+    rating_playouts: int = Field(
+        ge=0, le=10_000, description="network evaluations per move in the rating games"
+    )
 
     @property
     def main_size(self) -> int:

@@ -29,7 +29,7 @@ export default {
   },
 
   newGame: "新对局",
-  changePlayers: "更换棋手",
+  changePlayers: "更换对局方",
   size: "棋盘",
   swapRule: "交换规则",
   blackSeat: "黑方（先手）",
