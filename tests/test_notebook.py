@@ -16,7 +16,7 @@ def test_the_tour_runs_and_shows_its_results(tmp_path):
     match, board, _, pooled, plot, _ = (
         c.outputs[-1].data for c in notebook.cells if "outputs" in c
     )
-    assert "41 of 50 games" in match["text/html"] and "pooled from 2 runs" in pooled["text/html"]
+    assert "43 of 50 games" in match["text/html"] and "pooled from 2 runs" in pooled["text/html"]
     assert "image/svg+xml" in board and "image/png" in plot
     assert list(hexlab.load_run(tmp_path / "results/tour").summary.games) == [20] * 3
 

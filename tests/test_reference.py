@@ -1,6 +1,7 @@
 """The committed results still open, and are still what their settings give."""
 
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -20,6 +21,11 @@ from hexlab.support.yaml_files import read_yaml
 
 REFERENCE = Path(__file__).parents[1] / "results" / "reference"
 RUNS = sorted(path.name for path in REFERENCE.iterdir() if path.is_dir())
+
+
+@cache
+def summary_of(name):
+    return hexlab.load_run(REFERENCE / name).summary
 
 
 def described(study):
@@ -47,8 +53,14 @@ def test_the_findings_are_all_the_other_studies():
 def test_a_stored_run_opens_and_gives_its_summary(name):
     columns = ["games", "a_wins", "ci_low", "ci_high", "p_value", "a_seconds_per_move"]
     stored = pd.read_csv(REFERENCE / name / "summary.csv", encoding="utf-8-sig")
-    summary = hexlab.load_run(REFERENCE / name).summary
+    summary = summary_of(name)
     pd.testing.assert_frame_equal(summary[columns], stored[columns], rtol=1e-4)
+
+
+@pytest.mark.parametrize("name", ["plain_recipe", "phased_recipe"])
+def test_a_recipe_is_as_strong_as_its_built_in_twin_over_1000_games(name):
+    (row,) = summary_of(name).itertuples()
+    assert row.games == 1000 and row.verdict == "undecided"
 
 
 @pytest.mark.parametrize("name", ["paper", pytest.param("ladder", marks=pytest.mark.slow)])
@@ -67,7 +79,7 @@ def test_a_game_of_every_player_replays(name):
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_new_report_takes_no_stored_file_for_the_users(name, tmp_path, caplog):
-    shutil.copytree(REFERENCE / name, tmp_path / name)
+    shutil.copytree(REFERENCE / name, tmp_path / name, ignore=shutil.ignore_patterns("games.*"))
     outputs = Outputs(tmp_path / name)
     for file in (tmp_path / name).iterdir():
         if file.suffix in (".csv", ".md", ".png") and file.name != "settings.png":

@@ -8,13 +8,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hexlab.errors import HexlabError, suggestion
-from hexlab.parts import replies, selection
 from hexlab.parts.tables import MAX_TABLES, MOST_LISTED, as_file, starting_values
 from hexlab.support.files import LoadedFile
 from hexlab.support.user_functions import Function, fault, signature_of
@@ -29,8 +29,10 @@ STATISTICS = (
 class Kind(NamedTuple):
     #: What a function of this kind is called with. A selection rule takes them by name.
     arguments: tuple[str, ...]
-    #: By name, the default first: a function, or the settings of what is not a function.
-    built_in: Mapping[str, Function | dict[str, Any]]
+    #: The built-in parts by name, with the default first. A function is given by the name of its
+    #: module, since importing Numba would slow down the start of every Python player's process.
+    #: Any other part is given by its settings.
+    built_in: Mapping[str, str | dict[str, Any]]
 
 
 _SETTING = int | float | str | np.ndarray
@@ -42,10 +44,10 @@ KINDS = {
     "evaluation": Kind(("cells", "mover"), _EVALUATIONS),
     "playout": Kind(("cells", "mover", "seed"), {"random": {}}),
     "phase_rule": Kind(("board", "candidates"), {"count": {}}),
-    "selection": Kind(STATISTICS, {name: getattr(selection, name) for name in _RULES}),
+    "selection": Kind(STATISTICS, dict.fromkeys(_RULES, "hexlab.parts.selection")),
     "prior": Kind(("cells", "mover"), {"uniform": {}} | _EVALUATIONS),
     "reply": Kind(
-        ("cells", "mover", "row", "column", "seed"), {"none": {}, "bridges": replies.bridges}
+        ("cells", "mover", "row", "column", "seed"), {"none": {}, "bridges": "hexlab.parts.replies"}
     ),
     "cell_resistance": Kind(("cells", "colour"), {}),
     "links": Kind(("cells", "colour"), {}),
@@ -64,8 +66,10 @@ class Part:
 
     @property
     def function(self) -> Function | None:
-        found = self.choice if callable(self.choice) else ALL_KINDS[self.kind].built_in[self.choice]
-        return found if callable(found) else None
+        if callable(self.choice):
+            return self.choice
+        found = ALL_KINDS[self.kind].built_in[self.choice]
+        return getattr(import_module(found), self.choice) if isinstance(found, str) else None
 
     @cached_property
     def arguments(self) -> tuple[str, ...]:
@@ -157,7 +161,7 @@ def _parameters(part: Part, given: dict[str, Any]) -> dict[str, Any]:
         # A default such as `np.sqrt(2)` is NumPy's float, which YAML cannot write.
         defaults[name] = float(each.default) if isinstance(each.default, float) else each.default
     if sum(isinstance(each, np.ndarray) for each in defaults.values()) > MAX_TABLES:
-        raise part.fault(f"has more than {MAX_TABLES} tables")
+        raise part.fault(f"has more than {MAX_TABLES} persistent arrays")
     return defaults
 
 
@@ -186,7 +190,7 @@ def _checked_table(part: Part, name: str, value: Any, default: NDArray[Any]) -> 
         table = starting_values(value, default)
     except ValueError as error:
         source = f" ({value.path})" if isinstance(value, LoadedFile) else ""
-        raise part.fault(f"has the table {name}, which {error}{source}") from None
+        raise part.fault(f"has the persistent array {name}, which {error}{source}") from None
     if isinstance(value, LoadedFile):
         return value
     return np.asarray(value).tolist() if table.size <= MOST_LISTED else as_file(table)

@@ -24,7 +24,7 @@ from hexlab.study.values import as_typed
 
 _NAMED_PLAYERS, _NAMED_VALUES, _NAMED_CONDITIONS = 40, 8, 3
 #: A match that would have to be this many times as long is of no use as advice.
-_TOO_MUCH_LONGER = 20
+_TOO_MUCH_LONGER = 10
 
 
 def heading(run: Results) -> str:
@@ -306,11 +306,10 @@ def _rate_at(score: Score) -> str:
 def _values(scores: list[Score]) -> str:
     """Name a few conditions by their keys. A single key is named once."""
     conditions = [score.pairing.condition for score in scores]
-    if len(conditions[0]) > 1:
+    values = [as_typed(value) for each in conditions for value in each.values()]
+    if len(conditions[0]) > 1 or any("," in value for value in values):
         return listing(list(map(condition_name, conditions)), _NAMED_CONDITIONS)
-    (key,) = conditions[0]
-    others = [as_typed(each[key]) for each in conditions[1:]]
-    return listing([condition_name(conditions[0]), *others], _NAMED_VALUES, ", ")
+    return listing([condition_name(conditions[0]), *values[1:]], _NAMED_VALUES, ", ")
 
 
 def _ranking(standings: Standings) -> str:

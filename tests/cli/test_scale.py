@@ -187,9 +187,9 @@ def test_a_part_that_does_nothing_shows_no_merit(no_report):
         ("scale a=random b=greedy playouts=5,10", "none of random, greedy plays by a budget"),
         ("scale a.time=1 b.time=1 playouts=5,10", "plays by a budget of playouts"),
         ("scale playouts=5,10 a.playouts=7", "the scale sets"),
-        ("scale playouts=5,10 size=5,7", "does not go with a sweep"),
-        ("scale playouts=5,10 clock=5", "clock does not go"),
-        ("match scale.playouts=5,10", "a study of its own"),
+        ("scale playouts=5,10 size=5,7", "with a sweep"),
+        ("scale playouts=5,10 clock=5", "clock cannot be used"),
+        ("match scale.playouts=5,10", "or a match"),
     ],
 )
 def test_what_is_no_scale_is_refused(words, message, capsys):

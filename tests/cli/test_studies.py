@@ -49,7 +49,7 @@ def test_cfg_prints_the_settings_and_plays_nothing(capsys, folder):
 def test_list(capsys):
     assert main(["list"]) == 0
     output = capsys.readouterr().out
-    assert "threshold=30" in output and "paper" in output
+    assert "recipes.phased" in output and "paper" in output
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,8 @@ def test_help_loads_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "hexlab", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "tournament" in done.stdout
-    assert not [name for name in ("numba", "numpy", "pandas", "hydra") if name in done.stderr]
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "hexlab" in loaded and not loaded & {"numba", "numpy", "pandas", "hydra"}
 
 
 def test_output_is_utf8_whatever_the_pipes_encoding(monkeypatch):
@@ -103,6 +104,5 @@ def test_output_is_utf8_whatever_the_pipes_encoding(monkeypatch):
 def test_a_value_with_a_comma_stays_one_value_in_a_list(capsys, no_report):
     Path("study.yaml").write_text("sweep: {case: {'x, 1': {a.depth: 1}, 'x, 2': {a.depth: 2}}}")
     assert main(["run", "study.yaml", *SMALL]) == 0
-    assert re.search(
-        r"(worse: |best: \(x, 1\), )\(x, [12]\)", " ".join(capsys.readouterr().out.split())
-    )
+    printed = " ".join(capsys.readouterr().out.split())
+    assert re.search(r"worse: case=x, [12]\.|case=x, 1; case=x, 2\.", printed)

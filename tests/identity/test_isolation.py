@@ -228,3 +228,10 @@ def test_a_library_is_what_pip_has_installed_wherever_that_is():
     assert [is_library_file(str(Path(each).absolute())) for each in paths] == [True] * 2 + [
         False
     ] * 2
+
+
+def test_the_processes_of_a_python_player_start_without_heavy_libraries():
+    modules = "hexlab.loading.code_reader, hexlab.loading.classes, hexlab.players.remote"
+    script = f"import sys, {modules}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numba", "hydra", "scipy", "pandas", "joblib"} & set(loaded)

@@ -152,7 +152,7 @@ def test_every_extreme_of_the_settings_gives_a_legal_move(name, data, size, seed
 
 @thinkers
 def test_a_match_does_not_build_the_lists_of_a_decision(name, monkeypatch):
-    for module in "search.root", "search.puct", "evaluation.candidates":
+    for module in "search.root", "search.puct", "evaluation.choice":
         monkeypatch.setattr(f"hexlab.{module}.Candidate", None)
     board = Board.from_moves(["c3"], 7)
     with Seat(resolve_player(name, SMALL[name]), 7, np.random.default_rng(0)) as seat:

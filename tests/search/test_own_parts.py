@@ -69,7 +69,7 @@ def test_from_python_a_setting_is_the_function_itself_and_counts_in_the_identity
     [
         (
             "evaluation=resistence",
-            "should be resistance, distance, two_distance, connections or your own",
+            "should be resistance, distance, two_distance, connections or a custom",
         ),
         ("evaluation=nowhere.f", "there is no module 'nowhere'"),
         ("evaluation=own_parts.center", "has no function 'center'; did you mean 'centre'"),
@@ -90,7 +90,7 @@ def test_from_python_a_setting_is_the_function_itself_and_counts_in_the_identity
         ("selection={name:amaf,bias:low}", "amaf needs a finite number for bias, not 'low'"),
         ("widening.start=0", "a.widening.start=0: should be greater than or equal to 1"),
         ("evaluation.bridge=-1", "resistance needs a number of 0 or more for bridge"),
-        ("evaluation.links=near", "links should be your own module.function"),
+        ("evaluation.links=near", "links should be a custom module.function"),
         ("evaluation.cell_resistance=own_parts.negative", "negative returned -1.0 at [0, 0]"),
         ("evaluation.cell_resistance=own_parts.small", "small must return a 5x5 array"),
         ("evaluation.cell_resistance=own_parts.jitted_small", "small must return a 5x5 array"),

@@ -110,7 +110,11 @@ def test_a_mistake_is_named_with_the_function_and_the_line(act, message, line):
         ("misspelt", "does not compile: Unknown attribute 'randomly'", "search.randomly"),
         ("with_a_faulty_rule", "does not compile: .*'exploration'", "wins + exploration"),
         ("gives_a_pair", "must return the whole number", None),
-        ("writes_in_a_helpers_default", "does not compile: .*use a table", "seen[move] += 1"),
+        (
+            "writes_in_a_helpers_default",
+            "does not compile: .*a parameter's default",
+            "seen[move] += 1",
+        ),
         ("calls_plain_python", "does not compile: not_jitted needs the dec", "return not_jitted"),
         ("forgets_the_seed", "does not compile: missing a required argument", "cells, search.goes"),
         ("has_time", "cannot have a parameter time", None),

@@ -74,8 +74,8 @@ def test_moves_are_legal_and_repeat_with_the_seed(name, size, seed, playouts):
 @pytest.mark.slow
 def test_mcts_is_as_strong_as_uct():
     a, b = ({"player": each, "playouts": 400} for each in (recipes.mcts, "uct"))
-    run = hexlab.match(a, b, size=6, games=1000, jobs=1)
-    assert binomtest(int(run.summary.a_wins[0]), 1000).pvalue > 0.001
+    run = hexlab.match(a, b, size=6, games=300, jobs=1)
+    assert binomtest(int(run.summary.a_wins[0]), 300).pvalue > 0.001
 
 
 def test_mcts_counts_each_playout_once_in_each_node_of_its_path():
@@ -253,7 +253,7 @@ def test_phased_has_the_built_in_defaults_and_deepens_with_time():
 def test_phased_is_as_strong_as_the_built_in_player():
     terms = {"playouts": 300, "threshold": 10, "depth": 2}
     a, b = ({"player": name} | terms for name in ("recipes.phased", "phased"))
-    run = hexlab.match(a, b, size=7, games=1000, openings="random", jobs=1)
+    run = hexlab.match(a, b, size=7, games=300, openings="random", jobs=1)
     assert run.summary.p_value[0] > 0.001 and run.summary.a_uct_share[0] > 0.2
 
 

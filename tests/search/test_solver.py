@@ -9,10 +9,10 @@ from hexlab.game.cells import STONE, cell_index, cell_names, opponent
 from hexlab.kernels.connections.finder import ConnectionFinder
 from hexlab.kernels.connections.templates import templates
 from hexlab.kernels.connections.workspace import IN_A_TREE, QUICK, THOROUGH
+from hexlab.maintenance import templates as derivation
 from hexlab.reviewing.facts import facts_of
 from hexlab.search.limit import Limit
 from hexlab.search.solver import Solver
-from hexlab.training import templates as derivation
 from tests import brute_force
 from tests.positions import DATA, board_of, read_positions
 

@@ -322,7 +322,7 @@ def test_a_killed_training_goes_on_as_if_nothing_had_happened(torch, monkeypatch
     assert Path("killed/best.onnx").read_bytes() == Path("whole/best.onnx").read_bytes()
     printed = capsys.readouterr()
     assert printed.out.splitlines()[-1] == str(Path("whole/best.onnx"))
-    assert printed.err.count("going on after generation") == 1
+    assert printed.err.count("resuming after generation") == 1
     losses = pd.read_csv("whole/history.csv").value_loss.dropna()
     assert losses.iloc[-1] < losses.iloc[0]
     assert train_to(count, monkeypatch, "out=whole", "seed=1") == 2

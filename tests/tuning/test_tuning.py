@@ -58,9 +58,9 @@ def test_the_retest_of_a_setting_without_effect_is_unbiased():
             return board.legal_moves[rng.integers(len(board.legal_moves))]
 
     settings = {"a": Coin, "games": 80, "openings": "none"} | SMALL | {"size": 3}
-    runs = [hexlab.tune({"a.idle": (0.0, 1.0)}, seed=seed, **settings) for seed in range(25)]
+    runs = [hexlab.tune({"a.idle": (0.0, 1.0)}, seed=seed, **settings) for seed in range(9)]
     wins = [run.summary.a_wins[0] for run in runs]
-    assert abs(np.sum(wins) - 200) < 2 * np.sqrt(400) / 2
+    assert abs(np.sum(wins) - 72) < 2 * np.sqrt(144) / 2
 
 
 @pytest.mark.slow

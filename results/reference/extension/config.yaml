@@ -24,12 +24,9 @@ scale:
   - 100
   - 300
   seconds:
-    negamax 30: 0.00149
-    negamax 100: 0.00335
-    negamax 300: 0.00792
-    no extension 30: 0.00145
-    no extension 100: 0.00321
-    no extension 300: 0.00768
+    no extension 30: 0.000659
+    no extension 100: 0.00203
+    no extension 300: 0.00575
 language: en
 jobs: null
 backend: local

@@ -26,6 +26,8 @@ openings_order: shuffled
 keep: moves
 on_crash: lose
 clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null

@@ -1,0 +1,40 @@
+name: phased_recipe
+description: Is recipes.phased as strong as the built-in phased? (2 min)
+a:
+  _target_: recipes.phased
+  label: recipes.phased
+b:
+  player: phased
+  depth: 3
+  time: null
+  cutoff: 0.25
+  max_candidates: null
+  evaluation: resistance
+  transpositions: true
+  playouts: 10000
+  exploration: 0.35
+  playout: random
+  selection: ucb1
+  prior: uniform
+  widening: null
+  reply: none
+  threshold: 30
+  alphabeta_when: few
+  mix: 0.25
+  mix_at: selection
+  phase_rule: count
+games: 1000
+size: 11
+swap: false
+openings: balanced
+seed: 65
+sprt: null
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
+log_engines: false
+language: en
+jobs: null
+backend: local
+scheduler: null
