@@ -18,11 +18,13 @@ from hexlab.cli.run_settings import MEANINGS
 from hexlab.config import studies
 from hexlab.config.catalogue import CONFIGS
 from hexlab.search.limit import Limit
+from hexlab.store.folder import RunFolder
 from hexlab.support.yaml_files import read_yaml
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("results/*/*.md")])
 BLOCK = re.compile(r"(<!-- not run -->\n)?```(\w+)\n(.*?)```", re.S)
+OUTPUTS = runpy.run_path(str(ROOT / "docs" / "write_outputs.py"))
 
 
 def blocks(page):
@@ -69,9 +71,22 @@ def small(monkeypatch, tmp_path):
     matplotlib.use("agg")
 
 
+def is_read_first(page):
+    return page.name.startswith(("README", "tutorial")) and "results" not in name_of(page)
+
+
 def slow_unless_read_first(page):
-    is_read_first = page.name.startswith(("README", "tutorial"))
-    return pytest.param(page, id=name_of(page), marks=() if is_read_first else pytest.mark.slow)
+    return pytest.param(page, id=name_of(page), marks=() if is_read_first(page) else pytest.mark.slow)
+
+
+def experiment_in(folder):
+    """What a run plays, without the times that a scaling study has measured."""
+    study = RunFolder.read(Path(folder)).study
+    players = (each for pairing in study.pairings for each in pairing.players)
+    measured = study.scale and study.scale.seconds
+    untimed = (each for each in players if not (measured and each.depends_on_speed))
+    rules = {(each.size, each.seed, each.openings) for each in study.pairings}
+    return rules, {(each.label, str(each.settings)) for each in untimed}
 
 
 @pytest.mark.parametrize("page", [slow_unless_read_first(page) for page in PAGES])
@@ -88,6 +103,9 @@ def test_the_examples_run(page, small, no_report):
         elif language == "sh" and not skipped:
             for command in commands(code):
                 assert main(shlex.split(command, comments=True)[1:]) == 0, command
+    for _, name, folder, _ in OUTPUTS["OUTPUT"].findall(page.read_text(encoding="utf-8")):
+        for played in Path().glob(folder.replace("HASH", "*")):
+            assert experiment_in(played) == experiment_in(ROOT / "results/reference" / name)
 
 
 @pytest.mark.skipif(not shutil.which("zsh"), reason="needs zsh")
@@ -119,6 +137,13 @@ def test_the_reference_is_current():
     stored = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     assert stored == written, "run `python docs/write_reference.py`"
     assert MEANINGS.keys() >= read_yaml(CONFIGS / "run.yaml").keys()
+
+
+@pytest.mark.parametrize("page", [each for each in PAGES if is_read_first(each)], ids=name_of)
+def test_the_outputs_are_those_of_the_stored_runs(page):
+    text = page.read_text(encoding="utf-8")
+    assert OUTPUTS["OUTPUT"].search(text)
+    assert OUTPUTS["with_outputs"](text) == text, "run `python docs/write_outputs.py`"
 
 
 def test_the_readme_lists_every_page():

@@ -14,10 +14,10 @@ REFERENCE = ROOT / "results" / "reference"
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 
 NUMBER = r"(?<![\d.,])(?:\d\d?\.\d|100)(?![\d,])"
-INTERVAL = rf"({NUMBER})%?(?: to |–)({NUMBER})%?"
+INTERVAL = rf"({NUMBER})%?(?: to |–|～)({NUMBER})%?"
 COUNT = r"(?<![\d.,])\d[\d,]*\d"
-SIGNED = r"([-+]\d+) \(([-+]\d+) to ([-+]\d+)\)"
-RATE_WITH_INTERVAL = rf"([\d.]+)% \({INTERVAL}\)"
+SIGNED = r"([-+]\d+) ?[(（]([-+]\d+)(?: to |～)([-+]\d+)[)）]"
+RATE_WITH_INTERVAL = rf"([\d.]+)% ?[(（]{INTERVAL}[)）]"
 
 
 def percent(rate):
@@ -69,7 +69,7 @@ def quoted_in(text):
 
 
 def wrong_figures(page):
-    wrong = []
+    wrong, page = [], re.sub(r"<!-- output.*?```\n", "", page, flags=re.S)  # test_docs checks these
     for section in re.split(r"^(?=#+ )", page, flags=re.M):
         names = re.findall(r"results/reference/(\w+)[/)]", section)
         names += " ".join(re.findall(r"<!-- results: (.+?) -->", section)).split()

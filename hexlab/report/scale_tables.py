@@ -43,7 +43,7 @@ def _worth_table(found: Scaling) -> Table:
             tr("The lead changes\nat time"), lambda each: with_limits(each.net.crossing, shown_time)
         ),
         column(
-            tr("Elo for each\ndoubling"), lambda each: elo_with_limits(each.doubling), detail=True
+            tr("Elo per\ndoubling"), lambda each: elo_with_limits(each.doubling), detail=True
         ),
     ]
     title = tr("Merit, cost and net against {b}, with 95% intervals", b=found.players[-1].player)

@@ -37,7 +37,7 @@ def scale_verdicts(found: Scaling | None) -> list[str]:
     ]
     unit = tr("the playouts") if found.scale.unit == "playouts" else tr("the time")
     doubling = tr(
-        "Elo for each doubling of {unit}: {gains}.", unit=unit, gains=tr("; ").join(gains)
+        "Elo per doubling of {unit}: {gains}.", unit=unit, gains=tr("; ").join(gains)
     )
     return [*sentences, doubling] if gains else sentences
 
@@ -112,7 +112,9 @@ def _cost(worth: Worth, found: Scaling) -> str:
             **names,
         )
     if by_depth := _searching_by_depth(worth, found):
-        words = "Cost: there is no cost per playout, since {player} makes moves without playouts."
+        words = (
+            "Cost: there is no cost per playout, since some moves of {player} use no playouts."
+        )
         return tr(words, player=by_depth)
     return tr("Cost: {a} and {b} have no playouts whose time could be compared.", **names)
 
@@ -148,10 +150,10 @@ def _lead(gap: Gap, a: str, b: str) -> str:
     if not isnan(gap.crossing.low):
         return tr("{a} has a mean lead of {lead} Elo over {b}", **names)
     if gap.mean.low > 0:
-        return tr("{a} is on average stronger than {b}, at {lead} Elo", **names)
+        return tr("{a} is on average stronger than {b}, with a lead of {lead} Elo", **names)
     if gap.mean.high < 0:
-        return tr("{a} is on average weaker than {b}, at {lead} Elo", **names)
-    return tr("{a} is not shown to differ from {b}, at {lead} Elo", **names)
+        return tr("{a} is on average weaker than {b}, with a lead of {lead} Elo", **names)
+    return tr("{a} does not differ significantly from {b}, with a lead of {lead} Elo", **names)
 
 
 def _change(gap: Gap, a: str, b: str, shown: Callable[[float], str], form: str) -> str:

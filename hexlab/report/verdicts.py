@@ -106,8 +106,8 @@ def _tally(run: Results, played: list[Score]) -> str:
     counts = Counter(score.verdict for score in played)
     label, *others = {score.a.label for score in run.scores}
     return tr(
-        "In {stronger} of the {count} conditions, {a} is significantly stronger than its "
-        "opponent. It is significantly weaker in {weaker}.",
+        "Of the {count} conditions, {a} is significantly stronger than its opponent in "
+        "{stronger}, and significantly weaker in {weaker}.",
         count=f"{len(played):,}",
         a=tr("the player under test") if others else label,
         stronger=f"{counts['stronger'] + counts['wide margin']:,}",

@@ -235,7 +235,7 @@ def test_pooling_names_the_unknown_players_that_it_takes_for_the_same(played, ca
 def without_processes(played, monkeypatch):
     """Hundreds of commands would spend their time on starting the player's processes."""
     play = batches.play
-    monkeypatch.setattr(batches, "play", lambda fixture, _: play(fixture, False))
+    monkeypatch.setattr(batches, "play", lambda fixture, _: play(fixture, "nobody"))
     monkeypatch.setitem(CodeReader.__init__.__kwdefaults__, "starts_processes", False)
 
 

@@ -1,6 +1,6 @@
 name: arneson
-description: 'Arneson, Hayward and Henderson (2010): bridges, and then all moves as
-  first (5 min)'
+description: 'Arneson, Hayward and Henderson (2010): bridge playouts, and then AMAF
+  (5 min)'
 a:
   player: uct
   playouts: 10000
@@ -24,7 +24,7 @@ b:
 games: 242
 size: 11
 swap: false
-openings: ${here}/../../f1/experiments/first-moves.txt
+openings: ${here}/../../../experiments/first-moves.txt
 seed: 53
 sprt: null
 openings_order: shuffled

@@ -1,5 +1,5 @@
 name: ladder
-description: Ratings of the built-in players, against their CPU time (9 min)
+description: Ratings of the built-in players, against their CPU time (7 min)
 players:
 - player: random
 - player: greedy
