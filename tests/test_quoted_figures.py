@@ -88,9 +88,9 @@ def test_quoted_figures_are_those_of_the_results(page):
 @pytest.mark.parametrize(
     ("text", "wrong"),
     [
-        ("41 of 50 games: 82% (68.6 to 91.4), and uct 9/50", []),
+        ("43 of 50 games: 86% (73.3 to 94.2), and uct 7/50", []),
         ("42 of 50 games", [("wins", "42", "50")]),
-        ("18% (68.6 to 91.4)", [("both", "18", "68.6", "91.4")]),
+        ("14%（73.3～94.2）", [("both", "14", "73.3", "94.2")]),
         ("| 68.6 to 91.5 |", [("interval", "68.6", "91.5")]),
         ("it wins 82.5%", [("rate", "82.5")]),
     ],

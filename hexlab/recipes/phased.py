@@ -49,6 +49,7 @@ def phased(
 @numba.njit
 def deepen(board: Cells, mover: int, search: Search, cutoff: float, depth: int) -> int:
     """Search `depth` plies. With a time limit, search ever deeper until the time is up."""
+    choice = -1
     for plies in range(1, board.size) if search.is_timed() else range(depth, depth + 1):
         value, move = alphabeta(board, mover, search, cutoff, plies, -math.inf, math.inf)
         if math.isnan(value):

@@ -23,8 +23,8 @@ from hexlab.study.pairing import BUILT_IN_OPENINGS
 from hexlab.study.values import as_typed
 
 _NAMED_PLAYERS, _NAMED_VALUES, _NAMED_CONDITIONS = 40, 8, 3
-#: A match that would have to be this many times as long is of no use as advice.
-_TOO_MUCH_LONGER = 10
+#: Advice is of no use if it asks for more games than this, and for this many times as many.
+_MANY_GAMES, _MUCH_LONGER = 1000, 10
 
 
 def heading(run: Results) -> str:
@@ -180,7 +180,7 @@ def _games_to_settle(score: Score) -> str | None:
     if score.verdict != "undecided" or score.decided_by_sprt or score.games < score.games_due:
         return None
     games = games_needed(score.rate, paired=score.paired)
-    if not games or games > _TOO_MUCH_LONGER * score.games:
+    if not games or games > max(_MANY_GAMES, _MUCH_LONGER * score.games):
         low, high = map(percent, score.interval)
         return tr(
             "The score is about level, but the true win rate may be anywhere from {low} to "
