@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema
 
 from hexlab.errors import HexlabError
 from hexlab.identity.inspector import Inspector
@@ -44,8 +45,25 @@ def parameters_of(definition: Definition, folder: Path | None, _: Inspector) -> 
 def schema_of(definition: Definition, folder: Path | None, _: Inspector) -> dict[str, Any]:
     """Describe the settings of a pydantic class in JSON Schema. Any other has no description."""
     target = target_of(definition, folder)
-    is_model = isinstance(target, type) and issubclass(target, BaseModel)
-    return dict(target.model_json_schema()["properties"]) if is_model else {}
+    if not (isinstance(target, type) and issubclass(target, BaseModel)):
+        return {}
+    schema = target.model_json_schema(schema_generator=_AnyTypeSchema)
+    # A model that refers to itself is described among the definitions.
+    return dict(schema.get("$defs", {}).get(target.__name__, schema)["properties"])
+
+
+class _AnyTypeSchema(GenerateJsonSchema):
+    """A setting whose type JSON cannot describe, such as an array, gets an empty description."""
+
+    def handle_invalid_for_json_schema(self, *_: object) -> dict[str, Any]:
+        return {}
+
+
+def defaults_of(definition: Definition, folder: Path | None, _: Inspector) -> dict[str, Any]:
+    """Return the defaults of the class's or the search's parameters that are plain values."""
+    parameters = signature_of(target_of(definition, folder)).parameters.values()
+    plain = int | float | str | None
+    return {each.name: each.default for each in parameters if isinstance(each.default, plain)}
 
 
 def entrant_of_class(

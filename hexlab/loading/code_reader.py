@@ -209,7 +209,7 @@ def _called(
 
 
 def _check_folder(folder: Path, sources: Iterable[Source]) -> None:
-    """An entry that lacks its file must not get one of the same name from elsewhere."""
+    """Raise an error if none of the player's modules was imported from its `_folder_`."""
     if not any(each.file and Path(each.file).is_relative_to(folder) for each in sources):
         raise HexlabError(f"{FOLDER}: none of the player's modules is in {short_path(folder)}")
 

@@ -22,7 +22,7 @@ from hexlab.support.nested import map_text, texts_in, values_in
 from hexlab.support.paths import absolute
 
 #: Every player takes these. They are not passed on to it.
-ABOUT = (VERSION, OUTPUTS, FOLDER)
+METADATA_KEYS = (VERSION, OUTPUTS, FOLDER)
 #: Of each value's own digest, only this many digits are stored. They nearly always show which value
 #: has changed, but they cannot confirm a guess at a password.
 _HINT_DIGITS = 2
@@ -52,7 +52,9 @@ class Makeup(NamedTuple):
 
 def own_settings(definition: Definition) -> dict[str, Any]:
     """Leave out the keys that say who plays, and those that only hexlab reads."""
-    return {key: value for key, value in definition.items() if key not in (*IDENTITY, *ABOUT)}
+    return {
+        key: value for key, value in definition.items() if key not in (*IDENTITY, *METADATA_KEYS)
+    }
 
 
 def entrant_from(

@@ -84,24 +84,33 @@ class RemoteSeat(Seat):
         self._key = entrant.id, entrant.label, entrant.factory.packed.source, is_logged, Path.cwd()
 
     def __enter__(self) -> Self:
-        waiting = _idle.take(self._key)
-        self._host = waiting or _new_host(is_logged=self._is_logged)
+        if waiting := _idle.take(self._key):
+            with suppress(EngineCrashError):  # A host that has died while it waited is replaced.
+                return self._started_in(waiting, is_new=False)
+        try:
+            return self._started_in(_new_host(is_logged=self._is_logged), is_new=True)
+        except EngineCrashError as error:
+            raise PlayerError(f"starting {self.entrant.label} failed: {error}") from None
+
+    def _started_in(self, host: _Host, *, is_new: bool) -> Self:
+        self._host = host
         with ExitStack() as on_failure:
-            on_failure.callback(self._host.stop)
-            try:
-                if not waiting:
-                    self._call(_adopt, self.entrant)
-                self._call(_start, self._size, self._rng, self._keeps_search)
-            except EngineCrashError as error:
-                raise PlayerError(f"starting {self.entrant.label} failed: {error}") from None
+            on_failure.callback(host.stop)
+            if is_new:
+                self._call(_adopt, self.entrant)
+            self._call(_start, self._size, self._rng, self._keeps_search)
             on_failure.pop_all()
         return self
 
     def __exit__(self, *error: object) -> None:
-        if self._host.stop.alive:
-            with suppress(EngineCrashError):  # the game is finished all the same
-                self._call(_close)
-                _idle.add(self._host, self._key)
+        if not self._host.stop.alive:
+            return
+        # A crash in `close` does not matter, since the game is finished.
+        with suppress(EngineCrashError), ExitStack() as on_failure:
+            on_failure.callback(self._host.stop)
+            self._call(_close)
+            on_failure.pop_all()
+            _idle.add(self._host, self._key)
 
     def play(self, board: Board, clock: Clock | None = None) -> Turn:
         timeout = clock.left + _GRACE_SECONDS if clock and self._enforces_clock else None
@@ -136,15 +145,19 @@ class RemoteSeat(Seat):
         return reply
 
     def _reply(self, timeout: float | None) -> object:
-        """The time stands still between the messages True and False, while Numba compiles."""
+        """Wait for the reply. The timeout is paused while Numba compiles.
+
+        The host sends True when a compilation starts, and False when it ends. A thread of the
+        player's may still be compiling when the reply comes, so these need not be in pairs.
+        """
         while True:
             started = monotonic()
-            if (reply := self._host.reply(timeout)) is not True:
-                return reply
+            reply = self._host.reply(timeout)
             timeout = timeout and max(timeout - (monotonic() - started), 1e-3)
-            with uncharged.counted():  # the board's server hears of it through this
-                reply = self._host.reply()
-            if reply is not False:
+            if reply is True:
+                with uncharged.counted():  # This tells the board's server of the compilation.
+                    reply = self._host.reply()
+            if not isinstance(reply, bool):
                 return reply
 
 
@@ -174,7 +187,7 @@ def _result_or_error(function: Callable[..., object], *arguments: object) -> obj
 
 
 def _adopt(player: Entrant) -> None:
-    """Import the player, and stay among its modules and in its folder from now on."""
+    """Import the player, and keep its modules and working directory for the rest of the process."""
     global _player
     uncharged.on_change = tell_parent
     factory = opened(player)

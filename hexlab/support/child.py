@@ -33,7 +33,7 @@ class ChildEndedError(Exception):
 
 
 class Child:
-    """It ends with `stop()`, or when its parent ends. So do the processes that it has started.
+    """A subprocess that runs functions. It and its descendants end with `stop()` or its parent.
 
     What it prints goes to the file `output`, or else to standard error.
     """
@@ -72,9 +72,14 @@ class Child:
         self.stop()
 
     def memory(self) -> int:
-        """Measure the bytes that the process holds."""
+        """Measure the bytes that the process and its descendants hold.
+
+        In a virtual environment on Windows, the process is only a launcher of the real Python.
+        """
         with suppress(psutil.Error):
-            return psutil.Process(self._process.pid).memory_info().rss
+            process = psutil.Process(self._process.pid)
+            family = process, *process.children(recursive=True)
+            return sum(each.memory_info().rss for each in family)
         return 0
 
 

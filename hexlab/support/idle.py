@@ -8,7 +8,7 @@ Process = TypeVar("Process")
 
 
 class IdleProcesses(Generic[Process]):
-    """Each is stopped after `seconds`, since a cluster's worker may never hear that a run ended."""
+    """Idle processes. Each is stopped after `seconds`, since a Dask worker outlives its run."""
 
     def __init__(self, stop: Callable[[Process], object], seconds: float) -> None:
         self._stop, self._seconds, self._lock = stop, seconds, Lock()

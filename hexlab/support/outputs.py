@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ class Outputs:
     def __init__(self, folder: Path, *, owns_all: bool = False) -> None:
         self.folder = folder
         self._ledger: dict[str, list[str]] = {}
+        self._written: set[str] = set()
         if owns_all and not (folder / LEDGER).exists():
             derived = (each for each in folder.iterdir() if each.suffix in _SUFFIXES)
             self._ledger = {each.name: [_digest_of(each) or ""] for each in derived}
@@ -43,6 +45,7 @@ class Outputs:
         """Write a file. If it is open in another program, only warn."""
         data, path = content.encode() if isinstance(content, str) else content, self.folder / name
         log = logging.getLogger("hexlab")
+        self._written.add(name)
         if not self._may_replace(path, data):
             beside = path.with_suffix(f".new{path.suffix}")
             kept = f"{path} is not as hexlab wrote it, so it is kept"
@@ -63,6 +66,13 @@ class Outputs:
                     f"cannot replace {path}, which may be open in another program. "
                     "Close it, and give the same command again."
                 )
+
+    def remove_outdated(self, names: Iterable[str]) -> None:
+        """Delete those of these files that an earlier report wrote and this one did not."""
+        for name in set(names) - self._written:
+            if _digest_of(self.folder / name) in self._ledger.get(name, ()):
+                with suppress(OSError):  # It may be open in another program.
+                    (self.folder / name).unlink()
 
     def write_settings(self, name: str, settings: dict[str, Any]) -> None:
         """Write a YAML file, unless it has these settings already. It may have notes too."""

@@ -235,3 +235,34 @@ def test_the_processes_of_a_python_player_start_without_heavy_libraries():
     script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numba", "hydra", "scipy", "pandas", "joblib"} & set(loaded)
+
+
+UNRULY = """
+import os
+from hexlab.support.uncharged import uncharged
+
+class CompilesInAThread:
+    def choose(self, board, rng):
+        (uncharged.end if len(board.moves) // 2 % 2 else uncharged.start)()
+        return board.legal_moves[0]
+
+    def close(self):
+        uncharged._depth = 0
+
+class DiesWhileItWaits:
+    def choose(self, board, rng):
+        return board.legal_moves[0]
+
+    def prepare(self):
+        if globals().get("has_played"):
+            os._exit(3)
+        globals()["has_played"] = True
+"""
+
+
+@pytest.mark.parametrize("name", ["CompilesInAThread", "DiesWhileItWaits"])
+def test_what_a_host_does_between_moves_costs_no_game(name):
+    write({"mine/unruly.py": UNRULY})
+    words = [f"a=unruly.{name}", "b=random", "size=4", "games=4", "jobs=1", "out=run"]
+    assert main(["match", *words, "--config-dir", "mine"]) == 0
+    assert list(hexlab.load_run("run").games.reason) == ["connected"] * 4
