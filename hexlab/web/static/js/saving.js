@@ -18,6 +18,8 @@ const fields = form.elements;
 /** The lines that the dialog offers, by name. `connected` is the winner on a line's last board. */
 let offered = {};
 let warnedOf = null;
+/** The header fields that the person has typed in. Another main line does not replace them. */
+const typed = new Set();
 
 const mainLine = () => offered[fields.main.value];
 
@@ -34,7 +36,9 @@ function fillHeader() {
     ...(line.tip !== record && makersOf(line)),
     ...(record === null && { date: today() }),
   };
-  for (const name of HEADER) fields[name].value = header?.[name] || usual[name] || "";
+  for (const name of HEADER.filter((each) => !typed.has(each))) {
+    fields[name].value = header?.[name] || usual[name] || "";
+  }
   const wins = COLOURS.map((colour) => option(colour, t("wins", t(colour))));
   fields.winner.replaceChildren(option("", t("asOnTheBoard")), ...wins);
   fields.winner.value = line.ending?.winner ?? "";
@@ -73,6 +77,7 @@ async function openDialog() {
   byId("save-main").hidden = Object.keys(offered).length === 1;
   fields.main.value = "live";
   fields.format.value = state.game.championship && state.game.size === 11 ? "ccgc" : "sgf";
+  typed.clear();
   fillHeader();
   describeLine();
   forgetWarning();
@@ -125,6 +130,9 @@ export function wireSaving() {
   byId("save").onclick = () => enqueue(openDialog);
   byId("save-main").onchange = fillHeader;
   form.onchange = describeLine;
-  form.oninput = forgetWarning;
+  form.oninput = ({ target }) => {
+    typed.add(target.name);
+    forgetWarning();
+  };
   onSubmit(dialog, save);
 }
