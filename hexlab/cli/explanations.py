@@ -34,7 +34,7 @@ class Explanation(NamedTuple):
 
 
 def explain(name: str, folder: Path | None) -> list[Explanation]:
-    """Explain what has this name. A user's player may have the name of a built-in study."""
+    """Describe each player, recipe or study that has this name."""
     players, recipes = player_files(folder), [f"recipes.{each}" for each in recipe_files()]
     if name not in (*players, *recipes, *study_files()):
         hint = f"recipes.{name}" if name in recipe_files() else name
@@ -72,12 +72,12 @@ def meaning_of(field: dict[str, Any]) -> str:
 
 
 def _player(name: str, folder: Path | None) -> Explanation:
-    from hexlab.config.players import settings_schema
+    from hexlab.config.players import settings_defaults, settings_schema
     from hexlab.loading.code_reader import CodeReader
 
     with CodeReader() as reader:
         fields = settings_schema(name, folder, reader)
-    defaults = {key: field["default"] for key, field in fields.items() if "default" in field}
+        defaults = settings_defaults(name, folder, reader)
     given = compose_player(name, folder)
     settings = [
         Setting(key, value, meaning_of(fields.get(key, {})))

@@ -1,4 +1,4 @@
-"""What users of Hydra type out of habit. It either works, or gets the command that does."""
+"""Accept arguments in Hydra's style, or suggest the equivalent hexlab command."""
 
 import re
 from collections.abc import Sequence
@@ -16,10 +16,14 @@ _LISTS = ("players", ".command", ".setup", ".knows", "._outputs_")
 
 
 def without_config_kind(words: Sequence[str]) -> list[str]:
-    """Turn Hydra's `--cfg job` into `--cfg`, which takes no value."""
+    """Turn Hydra's `--cfg job` and `-c job` into `--cfg`, which always resolves the settings."""
     kept: list[str] = []
     for word in words:
-        kept += word.split("=") if word.startswith("--cfg=") else [word]
+        if word == "--resolve":
+            continue
+        kept += (
+            word.split("=") if word.startswith("--cfg=") else ["--cfg" if word == "-c" else word]
+        )
         if kept[-2:] == ["--cfg", "job"]:
             kept.pop()
         elif kept[-2:] in (["--cfg", "hydra"], ["--cfg", "all"]):
@@ -30,7 +34,7 @@ def without_config_kind(words: Sequence[str]) -> list[str]:
 def check_command(words: Sequence[str]) -> None:
     """Raise an error unless the first word is a command or one of hexlab's own options."""
     first, *rest = words
-    if first in (*SUMMARIES, "-h", "--help", "--version"):
+    if first in (*SUMMARIES, "-h") or first.startswith(("--h", "--v")):
         return
     from hexlab.config.catalogue import study_files
     from hexlab.study.messages import unknown

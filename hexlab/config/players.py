@@ -15,6 +15,7 @@ from hexlab.errors import HexlabError
 from hexlab.identity.inspector import Inspector
 from hexlab.loading.classes import (
     check_names,
+    defaults_of,
     entrant_of_class,
     parameters_of,
     schema_of,
@@ -23,7 +24,7 @@ from hexlab.loading.classes import (
 )
 from hexlab.loading.code_reader import CodeReader, hand_to_script
 from hexlab.loading.imports import with_functions
-from hexlab.loading.makeup import ABOUT, Makeup, entrant_from, own_settings
+from hexlab.loading.makeup import METADATA_KEYS, Makeup, entrant_from, own_settings
 from hexlab.parts.part import read_part
 from hexlab.players.protocol import Player
 from hexlab.players.search_function import BUDGET, SearchFunction
@@ -71,10 +72,15 @@ def settings_schema(name: str, folder: Path | None, reader: CodeReader) -> dict[
     return reader.call(schema_of, _with_target(define_player(name, folder)), folder)
 
 
+def settings_defaults(name: str, folder: Path | None, reader: CodeReader) -> dict[str, Any]:
+    """Return the defaults that the player's code gives its settings."""
+    return reader.call(defaults_of, _with_target(define_player(name, folder)), folder)
+
+
 def accepts(definition: Definition, setting: str, folder: Path | None, reader: CodeReader) -> bool:
     """Tell whether the player has this setting."""
     setting = setting.removeprefix("~").partition(".")[0]
-    if setting in (*ABOUT, "clock"):
+    if setting in (*METADATA_KEYS, "clock"):
         return True
     if "_object_" in definition:
         return False

@@ -214,6 +214,8 @@ def checked_language(language: object) -> Language:
 
 
 def _unknown_key(key: str) -> HexlabError:
+    if key == "player":
+        return HexlabError("name the players with a=NAME and b=NAME")
     defaults = (read_yaml(path) for path in (CONFIGS / "player").glob("*.yaml"))
     if key == "label" or any(key in player for player in defaults):
         return HexlabError(f"{key} is a player's setting; write a.{key} or b.{key}")

@@ -160,7 +160,9 @@ def _is_tournament(given: Settings, expect: Kind | None) -> bool:
     if expect == "match" and given["sweep"]:
         raise HexlabError(f"{next(iter(given['sweep']))} has several values, but a match takes one")
     if expect == "sweep" and not given["sweep"]:
-        raise HexlabError("a sweep needs a key with several values, such as a.threshold=0,30,122")
+        raise HexlabError(
+            "a sweep needs values with commas between them, as in a.threshold=0,30,122"
+        )
     return False
 
 

@@ -39,6 +39,7 @@ def test_the_help_starts_with_the_papers_experiment_and_has_every_command():
         "run depth --cfg job",
         "run --cfg=job depth",
         "run --cfg depth",
+        "run depth -c job --resolve",
         "run --config-name depth --cfg",
         "run --config-name=depth.yaml --cfg",
         "run -cn depth --cfg job",
@@ -98,3 +99,26 @@ def test_tab_completes_commands_and_options(line, word, tmp_path):
     asked["_ARGCOMPLETE_STDOUT_FILENAME"] = str(tmp_path / "answer")
     subprocess.run([sys.executable, "-m", "hexlab"], env=os.environ | asked, check=True)
     assert (tmp_path / "answer").read_text().strip() == word
+
+
+CUSTOM = """
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+class Plain:
+    def __init__(self, depth=3): ...
+
+class Model(BaseModel):
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+    depth: int = Field(3, description="how deep")
+    weights: np.ndarray | None = None
+    fallback: "Model | None" = None
+"""
+
+
+@pytest.mark.parametrize(("name", "row"), [("Plain", "depth 3"), ("Model", "depth 3 how deep")])
+def test_a_custom_player_is_explained_from_its_code(hexlab, tmp_path, name, row):
+    (tmp_path / "player").mkdir()
+    (tmp_path / "custom.py").write_text(CUSTOM)
+    (tmp_path / "player/mine.yaml").write_text(f"_target_: custom.{name}")
+    assert row in " ".join(hexlab("list mine --config-dir .").split())

@@ -141,7 +141,7 @@ def test_the_net_of_phased_is_that_of_direct_matches_and_it_has_no_cost(no_repor
     assert abs(row.net_elo - direct.elo.mean()) < 1.5 * margin
     assert row.net_elo == pytest.approx(run.summary.elo[-2:].mean(), abs=0.5 * margin)
     merit, cost, _ = findings(run).verdicts[0].splitlines()[:3]
-    assert math.isnan(row.time_factor) and "no cost per playout" in cost and "depth" in merit
+    assert math.isnan(row.time_factor) and "is not measured" in cost and "depth" in merit
 
 
 def test_a_player_without_playouts_is_a_point_and_a_clean_sweep_a_bound(capsys):

@@ -72,7 +72,7 @@ def test_list(capsys):
         ("match out=file", "is a file"),
         ("match out=file/run", "cannot write"),
         ("match out=results/reference/paper", "published results"),
-        ("sweep games=4", "needs a key with several values"),
+        ("sweep games=4", "needs values with commas"),
         ("tournament", "needs its players"),
         ("run papr", "did you mean 'paper'"),
         ("run missing.yaml", "cannot read missing.yaml"),
