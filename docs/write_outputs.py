@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from rich.console import Console
+from rich.cells import cell_len
 from rich.text import Text
 
 import hexlab
@@ -35,8 +35,20 @@ def _output(name: str, folder: str, is_chinese: str | None) -> str:
         shutil.copytree(ROOT / "results" / "reference" / name, folder)
         with redirect_stdout(StringIO()) as printed:
             print_run(hexlab.load_run(folder, language="zh" if is_chinese else "en"))
-    lines = Text.from_ansi(printed.getvalue().strip()).wrap(Console(), _COLUMNS)
-    return "".join(f"{line.plain.rstrip()}\n" for line in lines).replace("\\", "/")
+    lines = Text.from_ansi(printed.getvalue().strip()).plain.replace("\\", "/").splitlines()
+    return "".join(f"{piece.rstrip()}\n" for line in lines for piece in _broken(line))
+
+
+def _broken(line: str) -> list[str]:
+    """Break a long sentence after its punctuation marks. The row of a table stays whole."""
+    if "  " in line:
+        return [line]
+    pieces = [""]
+    for clause in re.split("(?<=[，。：；])|(?<=[,.:;)] )", line):
+        if pieces[-1] and cell_len(pieces[-1] + clause) > _COLUMNS + 10:
+            pieces.append("")
+        pieces[-1] += clause
+    return pieces
 
 
 if __name__ == "__main__":

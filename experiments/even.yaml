@@ -1,4 +1,4 @@
-description: "Are the even openings even? zero against itself (15 min)"
+description: "Are the openings named even fair? zero against itself (15 min)"
 a: {player: zero, label: one}
 b: {player: zero, label: other}
 openings: even

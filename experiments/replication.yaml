@@ -1,4 +1,4 @@
-description: "Does it hold over 1,000 games? With each phase alone, and uct against itself (3 min)"
+description: "Does the paper's result hold over 1,000 games? Also each phase alone, and uct against itself (3 min)"
 seed: 1
 games: 400
 sweep:

@@ -76,7 +76,9 @@ def is_read_first(page):
 
 
 def slow_unless_read_first(page):
-    return pytest.param(page, id=name_of(page), marks=() if is_read_first(page) else pytest.mark.slow)
+    return pytest.param(
+        page, id=name_of(page), marks=() if is_read_first(page) else pytest.mark.slow
+    )
 
 
 def experiment_in(folder):

@@ -1,3 +1,3 @@
-# phased with alpha-beta for many candidates, as in §1.1 (alphabeta_when=many).
+# phased with alpha-beta for many candidates, as in the paper's §1.1 (alphabeta_when=many).
 defaults: [phased, _self_]
 alphabeta_when: many

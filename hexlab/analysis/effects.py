@@ -1,10 +1,13 @@
 """What each key of a sweep does to the win rate, averaged over the values of the other keys."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from math import prod
+from math import comb, prod
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from hexlab.analysis.scores import Score
 from hexlab.stats.effects import interaction, merged, spread_interval
@@ -54,22 +57,31 @@ class Effect:
 
 
 class Interaction(NamedTuple):
-    """`value` is how much more the second value of `first` gains at that of `second`."""
+    """How the change between two values of the key `first` depends on the key `second`."""
 
-    first: Effect
-    second: Effect
+    first: str
+    second: str
+    start: Any
+    end: Any
+    #: Two values of `second`, each with what the win rate gains there from `start` to `end`.
+    gains: tuple[tuple[Any, float], tuple[Any, float]]
+    #: The second gain minus the first.
     value: float
     interval: Interval
+
+    @property
+    def is_significant(self) -> bool:
+        return self.interval.low > 0 or self.interval.high < 0
 
 
 @dataclass(frozen=True)
 class Effects:
     #: These are in the order of the sweep.
     of_keys: list[Effect]
-    #: There is one for each pair of keys that have two values, and the largest is first.
+    #: There is one for each pair of keys, and the largest is first.
     interactions: list[Interaction]
-    #: Whether some games were left out, so that all conditions have the same weight.
-    is_trimmed: bool
+    #: The number of games that are used from each condition, so that all have the same weight.
+    games_per_condition: int
 
     def largest_first(self) -> list[Effect]:
         return sorted(self.of_keys, key=lambda effect: -effect.spread)
@@ -100,12 +112,12 @@ def effects_in(scores: list[Score]) -> Effects | None:
     distinct = {tuple(each.values()) for each in conditions}
     is_full_grid = len(scores) == len(distinct) == prod(map(len, values.values()))
     pairs = min(len(score.whole_pairs) for score in scores)
-    if len(keys) < 2 or not is_full_grid or not pairs:
+    # Conditions that differ only in `games` share their first games.
+    if len(keys) < 2 or "games" in keys or not is_full_grid or not pairs:
         return None
     cells = [(score.pairing.condition, score.tallies_of_first(pairs)) for score in scores]
     effects = [Effect(key, [_level(cells, key, each) for each in values[key]]) for key in keys]
-    is_trimmed = any(score.games > 2 * pairs for score in scores)
-    return Effects(effects, _interactions(cells, effects), is_trimmed)
+    return Effects(effects, _interactions(cells, effects), 2 * pairs)
 
 
 def _level(cells: _Cells, key: str, value: object) -> Level:
@@ -114,14 +126,31 @@ def _level(cells: _Cells, key: str, value: object) -> Level:
 
 
 def _interactions(cells: _Cells, effects: list[Effect]) -> list[Interaction]:
-    pairs = list(combinations((each for each in effects if len(each.levels) == 2), 2))
-    found = []
-    for first, second in pairs:
-        same: list[list[Tally]] = []
-        mixed: list[list[Tally]] = []
-        for condition, tallies in cells:
-            one, other = (condition[each.key] == each.levels[0].value for each in (first, second))
-            (same if one == other else mixed).append(tallies)
-        value, limits = interaction(merged(same), merged(mixed), len(pairs))
-        found.append(Interaction(first, second, value, limits))
+    # The key with fewer values comes first, which bounds the search for the largest contrast.
+    pairs = list(combinations(sorted(effects, key=lambda each: len(each.levels)), 2))
+    tests = sum(comb(len(one.levels), 2) * comb(len(other.levels), 2) for one, other in pairs)
+    found = [_largest_interaction(cells, first, second, tests) for first, second in pairs]
     return sorted(found, key=lambda each: -abs(each.value))
+
+
+def _largest_interaction(cells: _Cells, first: Effect, second: Effect, tests: int) -> Interaction:
+    """Find the two values of each key for which the keys interact most."""
+    rows, columns = ([level.value for level in each.levels] for each in (first, second))
+    grouped: dict[tuple[int, int], list[list[Tally]]] = defaultdict(list)
+    for condition, tallies in cells:
+        place = rows.index(condition[first.key]), columns.index(condition[second.key])
+        grouped[place].append(tallies)
+    rates = np.zeros((len(rows), len(columns)))
+    for place, each in grouped.items():
+        rates[place] = merged(each).rate
+    start, end = max(
+        combinations(range(len(rows)), 2), key=lambda pair: np.ptp(rates[pair[1]] - rates[pair[0]])
+    )
+    gains = rates[end] - rates[start]
+    lowest, *_, highest = np.argsort(gains, kind="stable").tolist()
+    left, right = sorted((lowest, highest))
+    same = merged([*grouped[start, left], *grouped[end, right]])
+    mixed = merged([*grouped[start, right], *grouped[end, left]])
+    both = (columns[left], gains[left]), (columns[right], gains[right])
+    value, limits = interaction(same, mixed, tests)
+    return Interaction(first.key, second.key, rows[start], rows[end], both, value, limits)

@@ -6,7 +6,7 @@ This file is the plain twin of the built-in player `phased`, and has the same de
 Settings:
     threshold: Alpha-beta searches if there are fewer candidates than this.
     cutoff: A candidate gains at least this fraction of the best move's gain.
-    depth: The depth of alpha-beta, in plies.
+    depth: The depth of alpha-beta, in plies. It is ignored if `time` is set.
     mix: The weight of the evaluation against the mean result, at the root of UCT.
     exploration: The exploration constant of UCB1.
 """

@@ -163,8 +163,8 @@ def _same_moves(score: Score) -> str | None:
 
 def _shared_games(scores: list[Score]) -> list[str]:
     words = tr(
-        "Rows that differ only in a setting without effect are one match. It was played once, "
-        "and counts once in the verdict."
+        "Some rows share their games, because they differ only in a setting that is never used "
+        "there. Each such match was played once, and counts once in the verdict."
     )
     return [words] if any(score.same_as for score in scores) else []
 
@@ -252,8 +252,8 @@ def _borderline(score: Score) -> str | None:
     if (score.p_value < 2 * TAIL) == (low > 0.5 or high < 0.5):
         return None
     return tr(
-        "A borderline result: the interval and the exact test (p = {p}) disagree, so it is "
-        "undecided.",
+        "The interval and the exact test (p = {p}) disagree, so the match is undecided. That "
+        "happens with very few games, or at the edge of significance.",
         p=probability(score.p_value),
     )
 

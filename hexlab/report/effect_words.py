@@ -6,6 +6,7 @@ from hexlab.report import formatting
 from hexlab.report.formatting import condition_name, key_in_words, percent
 from hexlab.report.language import tr
 from hexlab.report.table import Column, Table
+from hexlab.report.tables import early_stop_footnote
 from hexlab.stats.win_rate import Interval
 from hexlab.study.values import as_typed
 
@@ -15,16 +16,21 @@ _MOST_INTERACTIONS = 3
 def effect_verdicts(found: Effects, player: str) -> list[str]:
     """Return a sentence for each key, the largest effect first, and then the interactions."""
     lines = [_effect(each, player) for each in found.largest_first()]
-    lines += map(_interaction, found.interactions[:_MOST_INTERACTIONS])
+    significant = [each for each in found.interactions if each.is_significant]
+    if significant or len(found.interactions) == 1:
+        lines += map(_interaction, (significant or found.interactions)[:_MOST_INTERACTIONS])
+    else:
+        lines.append(tr("No two settings have a significant interaction."))
     return ["\n".join(lines)]
 
 
-def effect_caveats(found: Effects) -> list[str]:
+def effect_caveats(found: Effects, scores: list[Score]) -> list[str]:
     words = tr(
-        "The conditions have different numbers of games. The effects use the same number "
-        "from each, so that all have the same weight."
+        "The conditions have different numbers of games. The effects use the first {count} "
+        "of each, so that all have the same weight.",
+        count=f"{found.games_per_condition:,}",
     )
-    return [words] if found.is_trimmed else []
+    return [words] if any(score.games > found.games_per_condition for score in scores) else []
 
 
 def effects_table(found: Effects, scores: list[Score]) -> Table:
@@ -40,7 +46,8 @@ def effects_table(found: Effects, scores: list[Score]) -> Table:
         Column(tr("Win\nrate"), [percent(level.rate) for level in levels]),
         Column(tr("95%\ninterval"), [formatting.percent_range(each.interval) for each in levels]),
     ]
-    return Table(tr("Effect of each setting, averaged over the others"), columns)
+    footnote = early_stop_footnote() if any(each.decided_by_sprt for each in scores) else None
+    return Table(tr("Effect of each setting, averaged over the others"), columns, footnote=footnote)
 
 
 def _effect(effect: Effect, player: str) -> str:
@@ -60,27 +67,30 @@ def _effect(effect: Effect, player: str) -> str:
             **values,
         )
     return tr(
-        "{key} has no significant effect: its highest and lowest win rates differ by {points} "
-        "percentage points (95% interval {limits}).",
+        "{key} has no significant average effect: its highest and lowest win rates differ by "
+        "{points} percentage points (95% interval {limits}).",
         **values,
     )
 
 
 def _interaction(found: Interaction) -> str:
-    first, second = found.first, found.second
-    keys = {"first": key_in_words(first.key), "second": key_in_words(second.key)}
-    is_significant = found.interval.low > 0 or found.interval.high < 0
+    keys = {"first": key_in_words(found.first), "second": key_in_words(found.second)}
     finding = (
         tr("{first} and {second} interact", **keys)
-        if is_significant
+        if found.is_significant
         else tr("{first} and {second} have no significant interaction", **keys)
     )
+    (left, left_gain), (right, right_gain) = found.gains
     return tr(
-        "{finding}: the gain from {change} changes by {points} percentage points with {other} "
-        "(95% interval {limits}).",
+        "{finding}: from {start} to {end}, the win rate changes by {left_gain} percentage points "
+        "at {left} and by {right_gain} at {right} (difference {points}, 95% interval {limits}).",
         finding=finding,
-        change=condition_name({first.key: first.levels[1].value}),
-        other=condition_name({second.key: second.levels[1].value}),
+        start=condition_name({found.first: found.start}),
+        end=as_typed(found.end),
+        left=condition_name({found.second: left}),
+        right=condition_name({found.second: right}),
+        left_gain=f"{100 * left_gain:+.1f}",
+        right_gain=f"{100 * right_gain:+.1f}",
         **_points(found.value, found.interval, "+.1f"),
     )
 

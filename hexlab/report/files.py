@@ -27,6 +27,9 @@ from hexlab.study.labels import flat_settings
 from hexlab.study.values import as_typed
 from hexlab.support.outputs import Outputs
 
+#: Whether a report has these files depends on the study, which can change when a run is extended.
+_OPTIONAL = ("effects", "comparison", "differences", "cpu_time", "playouts", "depth", "phases")
+
 
 def write_report(run: Results, folder: Path) -> None:
     """Write `summary.csv`, `table.md`, `table.tex`, each plot as PNG and PDF, and `report.html`."""
@@ -59,6 +62,9 @@ def write_report(run: Results, folder: Path) -> None:
             provenance=run.store.provenance,
         )
     outputs.write("report.html", page)
+    outputs.remove_outdated(
+        f"{stem}.{kind}" for stem in _OPTIONAL for kind in ("csv", "png", "pdf")
+    )
 
 
 def write_tables(make: Callable[[], list[Table]], outputs: Outputs, name: str, about: str) -> None:

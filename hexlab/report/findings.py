@@ -26,7 +26,7 @@ class Findings:
     #: The command line has warned of these already.
     warnings: list[str]
     tables: list[Table]
-    #: This many verdicts, from the first, have a heading in their first line.
+    #: The number of leading verdicts whose first line is a heading.
     headed: int
 
 
@@ -37,7 +37,7 @@ def findings(run: Results) -> Findings:
     sentences, notes = verdicts.verdicts(run), caveats.caveats_of(run)
     if effects := run.key_effects:
         sentences = effect_verdicts(effects, side_names(run.scores)[0]) + sentences
-        notes += effect_caveats(effects)
+        notes += effect_caveats(effects, run.scores)
     rivals = len(run.merit.players) - 1 if run.merit else 0
     return Findings(
         verdicts.heading(run),
@@ -69,7 +69,7 @@ def print_results(run: Results) -> None:
     with speaking(run.study.language):
         found = findings(run)
         shown = [table for table in found.tables if not table.files_only]
-        if run.key_effects:  # The keys of a grid take the room of the details.
+        if run.key_effects:  # Drop the details to make room for the swept keys.
             shown = [table.without_details() for table in shown]
         top = [(found.heading, "bold"), (found.unfinished, "yellow")]
         if run.key_effects and len(shown) == 1:

@@ -38,6 +38,17 @@ _SETTING_WORDS = {
     "mix_at": "where the mix acts",
     "phase_rule": "phase rule",
     "transpositions": "transposition table",
+    "sharpness": "prior sharpness",
+    "rave": "RAVE weight",
+    "expand_after": "visits before expansion",
+    "replies": "playout replies",
+    "keep_tree": "tree reuse",
+    "must_play": "must-play cells",
+    "solver": "solver's share",
+    "solver_below": "solver threshold",
+    "caution": "first-play reduction",
+    "connections": "virtual connections",
+    "weights": "weights",
 }
 _for_print = ContextVar("for_print", default=False)
 
@@ -100,7 +111,7 @@ def elo_with_limits(estimate: tuple[float, float, float]) -> str:
 def with_limits(
     estimate: tuple[float, float, float], shown: Callable[[float], str], least: float = -inf
 ) -> str:
-    """A value with its interval; or the one limit that is known. `least` is no limit."""
+    """Format an estimate with its interval or its one bound. A low limit of `least` is none."""
     value, low, high = estimate
     if isnan(low) or (low, high) == (least, inf):
         return ""

@@ -42,9 +42,7 @@ def _worth_table(found: Scaling) -> Table:
         column(
             tr("The lead changes\nat time"), lambda each: with_limits(each.net.crossing, shown_time)
         ),
-        column(
-            tr("Elo per\ndoubling"), lambda each: elo_with_limits(each.doubling), detail=True
-        ),
+        column(tr("Elo per\ndoubling"), lambda each: elo_with_limits(each.doubling), detail=True),
     ]
     title = tr("Merit, cost and net against {b}, with 95% intervals", b=found.players[-1].player)
     return Table(title, [each for each in columns if any(each.cells)])

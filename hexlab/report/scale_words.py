@@ -36,9 +36,7 @@ def scale_verdicts(found: Scaling | None) -> list[str]:
         if (gain := elo_with_limits(each.doubling))
     ]
     unit = tr("the playouts") if found.scale.unit == "playouts" else tr("the time")
-    doubling = tr(
-        "Elo per doubling of {unit}: {gains}.", unit=unit, gains=tr("; ").join(gains)
-    )
+    doubling = tr("Elo per doubling of {unit}: {gains}.", unit=unit, gains=tr("; ").join(gains))
     return [*sentences, doubling] if gains else sentences
 
 
@@ -90,9 +88,8 @@ def _merit(worth: Worth, found: Scaling) -> str:
 def _searching_by_depth(worth: Worth, found: Scaling) -> str:
     players = worth.player, found.players[-1].player
     rungs = (point for player in players for point in found.first.points_of(player))
-    return both(
-        dict.fromkeys(p.rung.player for p in rungs if p.rung.unit and not p.works_by_playouts)
-    )
+    names = (p.rung.player for p in rungs if p.rung.unit and not p.works_by_playouts)
+    return both(dict.fromkeys(names)).replace("，", "、")
 
 
 def _cost(worth: Worth, found: Scaling) -> str:
@@ -113,7 +110,8 @@ def _cost(worth: Worth, found: Scaling) -> str:
         )
     if by_depth := _searching_by_depth(worth, found):
         words = (
-            "Cost: there is no cost per playout, since some moves of {player} use no playouts."
+            "Cost: the cost per playout is not measured, since some moves of {player} use no "
+            "playouts."
         )
         return tr(words, player=by_depth)
     return tr("Cost: {a} and {b} have no playouts whose time could be compared.", **names)

@@ -23,7 +23,7 @@ from hexlab.study.pairing import BUILT_IN_OPENINGS
 from hexlab.study.values import as_typed
 
 _NAMED_PLAYERS, _NAMED_VALUES, _NAMED_CONDITIONS = 40, 8, 3
-#: Advice is of no use if it asks for more games than this, and for this many times as many.
+#: No match is suggested that has over 1,000 games and is also over 10 times as long as this one.
 _MANY_GAMES, _MUCH_LONGER = 1000, 10
 
 
@@ -105,13 +105,18 @@ def _tally(run: Results, played: list[Score]) -> str:
     """Count the rows that a wins and loses, since even the best value may lose."""
     counts = Counter(score.verdict for score in played)
     label, *others = {score.a.label for score in run.scores}
+    stronger = counts["stronger"] + counts["wide margin"]
+    names = {"a": tr("The player under test") if others else label, "count": f"{len(played):,}"}
+    if stronger == len(played):
+        return tr(
+            "{a} is significantly stronger than its opponent in all {count} matches.", **names
+        )
     return tr(
-        "Of the {count} conditions, {a} is significantly stronger than its opponent in "
-        "{stronger}, and significantly weaker in {weaker}.",
-        count=f"{len(played):,}",
-        a=tr("the player under test") if others else label,
-        stronger=f"{counts['stronger'] + counts['wide margin']:,}",
+        "{a} is significantly stronger than its opponent in {stronger} of the {count} matches, "
+        "and significantly weaker in {weaker}.",
+        stronger=f"{stronger:,}",
         weaker=f"{counts['weaker']:,}",
+        **names,
     )
 
 
@@ -189,8 +194,8 @@ def _games_to_settle(score: Score) -> str | None:
             high=high,
         )
     return tr(
-        "If the true win rate is {rate}, a new match of about {games} distinct games with another "
-        "seed would show that, with a chance of {chance}.",
+        "To decide it, play a new match of about {games} distinct games with another seed. If the "
+        "true win rate is {rate}, the chance of a significant result is {chance}.",
         rate=percent(score.rate),
         games=f"{games:,}",
         chance=percent(POWER, 0),

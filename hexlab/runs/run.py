@@ -85,14 +85,16 @@ class Run(Results):
     @cached_property
     def effects(self) -> DataFrame:
         """A row for each value of each swept key, over all other keys, as in `effects.csv`."""
-        from pandas import DataFrame
+        from pandas import DataFrame, Series
 
         if not self.key_effects:
             raise HexlabError(
                 "effects need a sweep of two or more keys, with a pair of games for each "
                 "combination of their values; for a single key, use summary"
             )
-        return DataFrame(self.key_effects.rows())
+        rows = self.key_effects.rows()
+        # Otherwise, one key's fractions would turn another key's whole numbers into floats.
+        return DataFrame(rows).assign(value=Series([row["value"] for row in rows], dtype=object))
 
     @property
     def best(self) -> dict[str, Any] | None:

@@ -28,7 +28,7 @@ def merged(cells: Iterable[list[Tally]]) -> Sample:
 
 
 def spread_interval(worst: Sample, best: Sample, values: int) -> Interval:
-    """Return limits for the best rate less the worst, which were picked from `values` rates.
+    """Return an interval for the highest minus the lowest of `values` win rates.
 
     By Bonferroni's rule, such limits hold for all pairs of those rates at once.
     """

@@ -89,7 +89,10 @@ def player_difference(
         return f"{name}'s _version_ was {was} and is now {now if is_vouched else 'not given'}"
     how = f"{name}._version_=1" if name in ("a", "b") else "`_version_: 1` on that player"
     where = _changed_names(stored_code.get(old.code or "", {}), new)
-    return f"{name}'s code has changed{where}. If its play has not, say so with {how} and --resume"
+    return (
+        f"{name}'s code has changed{where}. To keep the games after an edit that changes no move, "
+        f"give {how} and --resume"
+    )
 
 
 def _changed_names(stored: Mapping[str, str], new: PlayerSpec) -> str:

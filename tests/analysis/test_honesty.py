@@ -278,7 +278,7 @@ def test_conditions_that_differ_in_a_setting_without_effect_are_one_match():
     assert len(run.store.outcomes) == 16 and len(run.summary) == 6
     found = findings(run)
     assert [row[-1] for row in found.tables[1].rows] == ["", "a.depth=1", "a.depth=1", "", "", ""]
-    assert "16 games" in found.heading and "Of the 4 conditions" in " ".join(found.verdicts)
+    assert "16 games" in found.heading and "4 matches" in " ".join(found.verdicts)
     best = best_value(run.scores)
     assert not any(each.same_as for each in (*best.best, *best.rivals))
 

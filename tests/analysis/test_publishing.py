@@ -126,7 +126,7 @@ def test_a_sweep_of_a_parts_setting_is_fit_for_a_chinese_paper(forge, tmp_path):
     table = (tmp_path / "table.tex").read_text("utf-8")
     assert "甲 乙对原电路：20 局" in table and "开局：无" in table and "cell" not in table
     assert table.count(r"\begin{table}") == 1
-    assert "甲 乙有 0 种显著强于对手，1 种显著弱于对手" in (tmp_path / "report.html").read_text(
+    assert "甲 乙有 0 组显著强于对手，有 1 组显著弱于对手" in (tmp_path / "report.html").read_text(
         "utf-8"
     )
     with speaking("zh"):

@@ -51,7 +51,7 @@ def test_only_phased_against_uct_speaks_of_the_claim(forge, printed, wins, verdi
         (
             "W" * 10,
             {"openings": "random"},
-            "the exact test (p = 0.0625) disagree, so it is undecided",
+            "the exact test (p = 0.0625) disagree",
         ),
         ("W" * 20, {}, "phased took 2.0 times as much CPU time"),
     ],

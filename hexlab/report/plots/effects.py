@@ -30,7 +30,7 @@ def effects(run: Results, found: Effects) -> Plot:
     for axes in grid[:, 0]:
         layout.share_axis(axes.yaxis, tr("Win rate (95% interval)"))
     a, b = formatting.side_names(run.scores)
-    about = formatting.circumstances(run.scores, tr("condition"))
+    about = tr("Each point averages over the other settings")
     layout.set_title(figure, formatting.against(a, b), about)
     caption = tr(
         "The win rate of {a} at each value of each setting, averaged over the other settings, "
@@ -54,6 +54,8 @@ def _panel(axes: Axes, effect: Effect, run: Results) -> float:
     labels = [layout.wrapped(layout.tick(value), 12) for value in values[::step]]
     axes.set_xticks(places[::step], labels)
     axes.set_xlim(-0.5, len(levels) - 0.5)
-    axes.set_xlabel(layout.wrapped(formatting.setting_name(effect.key, run.scores), 20))
+    is_of_a = effect.key.startswith("a.") and "+" not in effect.key  # The title names that player.
+    name = formatting.setting_name(effect.key, [] if is_of_a else run.scores)
+    axes.set_xlabel(layout.wrapped(name, 20))
     axes.grid(axis="y")
     return max(1.7, len(labels) * (layout.text_size(labels)[0] + 0.12))

@@ -146,6 +146,8 @@ def _heat_map(run: Results, keys: list[str], measure: _Measure) -> Plot:
             step = 1 + (len(labels) - 1) // _MAX_TICKS
             axis.set_ticks(range(0, len(labels), step), labels[::step])
             axis.set_label_text(layout.wrapped(formatting.setting_name(key, run.scores), 26))
+        if axes.get_position().x0 > panels[0].get_position().x0:
+            axes.set_ylabel("")
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
         for (x_value, y_value), score in cells.items():
@@ -175,7 +177,7 @@ def _add_scale(figure: Figure, panels: list[Axes], mesh: Any, measure: _Measure)
         mesh, ax=panels, format=scale, aspect=6 * figure.get_figheight(), pad=0.03
     )
     bar.set_ticks(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10], min_n_ticks=3))
-    bar.set_label(layout.wrapped(measure.title, int(11 * (figure.get_figheight() - 1))))
+    bar.set_label(layout.wrapped(measure.title, int(12 * figure.get_figheight() - 8)))
     bar.ax.spines[:].set_visible(False)
 
 

@@ -39,10 +39,6 @@ def scaling(found: Scaling, about: str) -> Plot:
         _draw(by_time, timed.points_of(player) if timed else [], lambda at: at.seconds, style)
     playouts = [point.playouts for point in counted]
     layout.count_axis(by_playouts.xaxis, playouts, tr("Playouts per move"))
-    if all(map(isnan, playouts)):
-        by_playouts.text(
-            0.5, 0.5, tr("none reported"), ha="center", transform=by_playouts.transAxes
-        )
     if not timed:
         by_time.text(0.5, 0.5, tr("not played"), ha="center", transform=by_time.transAxes)
     seconds = [each.seconds for each in (timed or first).points]
@@ -50,6 +46,10 @@ def scaling(found: Scaling, about: str) -> Plot:
     for axes in by_playouts, by_time:
         axes.set_ylabel(tr("Elo, with its 95% interval"))
         axes.grid(axis="y")
+    if all(map(isnan, playouts)):
+        by_playouts.remove()
+        by_time.set_subplotspec(figure.add_gridspec(1)[0])
+        figure.set_figheight(figure.get_figheight() - 2.2)
     keys = [Line2D([], [], color=c, marker=m, markersize=5, lw=1.3) for c, m in styles.values()]
     # The space keeps Matplotlib from leaving out a label that starts with an underscore.
     labels = [f" {name}" for name in names]
