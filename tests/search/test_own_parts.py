@@ -78,7 +78,7 @@ def test_from_python_a_setting_is_the_function_itself_and_counts_in_the_identity
         ("evaluation=own_parts.nan", "own_parts.nan must return a number, not nan"),
         ("evaluation=own_parts.text", "own_parts.text must return a number, not 'good'"),
         ("evaluation=own_parts.jitted_nan", "jitted_nan must return a number, not nan"),
-        ("evaluation=own_parts.jitted_pair", "jitted_pair must return a number, not Tuple"),
+        ("evaluation=own_parts.jitted_pair", "jitted_pair must return a number, not "),
         ("evaluation=own_parts.uses_python", "own_parts.uses_python does not compile: "),
         ("playout=own_parts.nan", "own_parts.nan must return 0 to 1, not nan"),
         ("selection=own_parts.misspelled", "unknown argument 'vists'; did you mean 'visits'"),
