@@ -1,6 +1,6 @@
 name: evaluations
 description: The circuit against two distances, and against itself with connections
-  (10 min)
+  (6 min)
 a:
   player: alphabeta
   label: resistance

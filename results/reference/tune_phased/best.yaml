@@ -1,10 +1,10 @@
 defaults:
 - phased
 - _self_
-time: 0.005
 cutoff: 0.22
 max_candidates: 8
-exploration: 0.661
-threshold: 104
+threshold: 99
 alphabeta_when: few
+exploration: 0.661
 mix: 0
+time: 0.005

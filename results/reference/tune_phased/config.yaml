@@ -4,45 +4,45 @@ description: The tuned settings against the starting ones, on games that had no 
 a:
   player: phased
   label: tuned
-  depth: 3
-  time: 0.005
+  evaluation: resistance
   cutoff: 0.22
   max_candidates: 8
-  evaluation: resistance
+  threshold: 99
+  alphabeta_when: few
+  phase_rule: count
+  depth: 3
   transpositions: true
   playouts: 10000
   exploration: 0.661
-  playout: random
-  selection: ucb1
-  prior: uniform
-  widening: null
-  reply: none
-  threshold: 104
-  alphabeta_when: few
   mix: 0
   mix_at: selection
-  phase_rule: count
+  selection: ucb1
+  playout: random
+  reply: none
+  prior: uniform
+  widening: null
+  time: 0.005
 b:
   player: phased
   label: start
-  depth: 3
-  time: 0.005
+  evaluation: resistance
   cutoff: 0.25
   max_candidates: null
-  evaluation: resistance
+  threshold: 30
+  alphabeta_when: few
+  phase_rule: count
+  depth: 3
   transpositions: true
   playouts: 10000
   exploration: 0.661
-  playout: random
-  selection: ucb1
-  prior: uniform
-  widening: null
-  reply: none
-  threshold: 30
-  alphabeta_when: few
   mix: 0
   mix_at: selection
-  phase_rule: count
+  selection: ucb1
+  playout: random
+  reply: none
+  prior: uniform
+  widening: null
+  time: 0.005
 games: 600
 size: 11
 swap: false

@@ -2,4 +2,4 @@ defaults:
 - uct
 - _self_
 time: 0.005
-exploration: 0.426
+exploration: 0.59

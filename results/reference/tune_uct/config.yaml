@@ -6,7 +6,7 @@ a:
   label: tuned
   playouts: 10000
   time: 0.005
-  exploration: 0.426
+  exploration: 0.59
   playout: random
   selection: ucb1
   prior: uniform
@@ -27,7 +27,7 @@ games: 400
 size: 11
 swap: false
 openings: balanced
-seed: 56
+seed: 1002
 sprt: null
 openings_order: shuffled
 keep: moves

@@ -1,8 +1,8 @@
 defaults:
 - phased
 - _self_
-time: 0.005
-exploration: 0.629
 threshold: 0
+exploration: 0.417
 mix: 0.0
-mix_at: choice
+mix_at: selection
+time: 0.005

@@ -4,35 +4,45 @@ description: The tuned settings against the starting ones, on games that had no 
 a:
   player: phased
   label: tuned
-  depth: 3
-  time: 0.005
+  evaluation: resistance
   cutoff: 0.25
   max_candidates: null
-  evaluation: resistance
-  playouts: 10000
-  exploration: 0.629
-  playout: random
   threshold: 0
   alphabeta_when: few
-  mix: 0.0
-  mix_at: choice
   phase_rule: count
+  depth: 3
+  transpositions: true
+  playouts: 10000
+  exploration: 0.417
+  mix: 0.0
+  mix_at: selection
+  selection: ucb1
+  playout: random
+  reply: none
+  prior: uniform
+  widening: null
+  time: 0.005
 b:
   player: phased
   label: start
-  depth: 3
-  time: 0.005
+  evaluation: resistance
   cutoff: 0.25
   max_candidates: null
-  evaluation: resistance
-  playouts: 10000
-  exploration: 0.35
-  playout: random
   threshold: 0
   alphabeta_when: few
+  phase_rule: count
+  depth: 3
+  transpositions: true
+  playouts: 10000
+  exploration: 0.35
   mix: 0.25
   mix_at: selection
-  phase_rule: count
+  selection: ucb1
+  playout: random
+  reply: none
+  prior: uniform
+  widening: null
+  time: 0.005
 games: 400
 size: 11
 swap: false
@@ -43,6 +53,8 @@ openings_order: shuffled
 keep: moves
 on_crash: lose
 clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null
