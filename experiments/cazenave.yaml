@@ -1,4 +1,4 @@
-description: "Cazenave and Saffidine, Monte-Carlo Hex: their four tables (90 min)"
+description: "Cazenave and Saffidine, Monte-Carlo Hex: their four tables (30 min)"
 # Each of their tables names one setting of the reference player. This one has all four.
 a: &reference {player: uct, playouts: 16000, selection: amaf, exploration: 0.3, reply: bridges}
 b: *reference

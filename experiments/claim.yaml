@@ -1,4 +1,4 @@
-description: "Does the paper's claim hold at equal time, from 3 ms to 1 s per move? (2 hours)"
+description: "Does the paper's claim hold at equal time, from 3 ms to 1 s per move? (1 hour)"
 a: phased
 seed: 71
 games: 100

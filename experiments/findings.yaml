@@ -1,4 +1,4 @@
-description: "All the studies behind the findings that need no outside engine (7 hours)"
+description: "All the studies behind the findings that need no outside engine (4 hours)"
 studies:
   - paper
   - replication

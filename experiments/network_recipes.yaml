@@ -1,4 +1,4 @@
-description: "What are PUCT and Gumbel worth against zero, and what do they cost? (15 min)"
+description: "What are PUCT and Gumbel worth against zero, and what do they cost? (7 min)"
 players:
   - {player: recipes.puct, label: puct}
   - {player: recipes.gumbel, label: gumbel}

@@ -1,4 +1,4 @@
-description: "What is each recipe worth against plain UCT, and what does it cost? (45 min)"
+description: "What is each recipe worth against plain UCT, and what does it cost? (10 min)"
 players:
   - {player: recipes.last_good_reply, label: last_good_reply}
   - {player: recipes.mast, label: mast}
