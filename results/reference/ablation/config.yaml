@@ -1,6 +1,6 @@
 name: ablation
 description: Does each part of rave pay for its time? rave against itself without
-  that part (5 min)
+  that part (7 min)
 a:
   player: rave
   playouts: 10000
