@@ -9,8 +9,8 @@ from rich.table import Column, Table
 
 _LABELS = {
     "playouts": "random playouts / s",
-    "uct_10k": "uct simulations / s, 10,000 a move",
-    "uct_1m": "uct simulations / s, 1,000,000 a move",
+    "uct_10k": "uct simulations / s, 10,000 per move",
+    "uct_1m": "uct simulations / s, 1,000,000 per move",
     "fixed_share": "a move with 1 playout, % of one with 10,000",
     "openspiel": "OpenSpiel simulations / s, 10,000",
     "uct_10k / openspiel": "  uct at 10,000, times OpenSpiel",

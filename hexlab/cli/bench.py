@@ -10,7 +10,7 @@ from hexlab.errors import HexlabError
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "bench", epilog="The whole benchmark takes about six minutes.")
+    parser = add_command(commands, "bench", epilog="The whole benchmark takes about five minutes.")
     parser.add_argument(
         "--sizes",
         type=int,
