@@ -250,7 +250,7 @@ def test_ask_offers_a_runs_player_with_parts_and_drops_no_question(open_tab, ser
     hexlab.match(bridges, mine, games=2, size=5, jobs=1, out=tmp_path / "run")
     tab = open_tab(serve(of_run(tmp_path / "run")))
     tab["#game-rows td"].first.click()
-    tab["#analyse"].check()
+    expect(tab["#analyse"]).to_be_checked()  # A run's game opens with the analysis on.
     tab.press("back")
     expect(tab["#adviser option:disabled"]).to_contain_text("mine")
     held = []
