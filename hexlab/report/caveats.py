@@ -6,6 +6,7 @@ from collections.abc import Callable
 from hexlab.analysis.results import Results
 from hexlab.analysis.scores import Score, Side, seconds_per_move
 from hexlab.game.decision import TREE_FULL
+from hexlab.report.effect_words import effect_caveats
 from hexlab.report.formatting import (
     about,
     both,
@@ -53,6 +54,7 @@ def caveats_of(run: Results) -> list[str]:
         *caveats(run.scores),
         *_waiting(run),
         *_full_trees(run),
+        *(effect_caveats(run.key_effects, run.scores) if run.key_effects else []),
     ]
 
 

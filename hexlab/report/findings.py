@@ -8,7 +8,7 @@ from hexlab.analysis.results import Results
 from hexlab.report import caveats, verdicts
 from hexlab.report.commands import retest_command
 from hexlab.report.comparison_words import comparison_table, comparison_verdict
-from hexlab.report.effect_words import effect_caveats, effect_verdicts, effects_table
+from hexlab.report.effect_words import effect_verdicts, effects_table
 from hexlab.report.formatting import side_names
 from hexlab.report.language import speaking, tr
 from hexlab.report.set_up_faults import set_up_faults
@@ -34,16 +34,15 @@ def findings(run: Results) -> Findings:
     """Gather the findings in the current language."""
     comparison = own_comparison(run)
     comparisons = [comparison] if comparison else []
-    sentences, notes = verdicts.verdicts(run), caveats.caveats_of(run)
+    sentences = verdicts.verdicts(run)
     if effects := run.key_effects:
         sentences = effect_verdicts(effects, side_names(run.scores)[0]) + sentences
-        notes += effect_caveats(effects, run.scores)
     rivals = len(run.merit.players) - 1 if run.merit else 0
     return Findings(
         verdicts.heading(run),
         caveats.unfinished(run.scores),
         [*map(comparison_verdict, comparisons), *sentences],
-        notes,
+        caveats.caveats_of(run),
         caveats.repetition_warnings(run.scores),
         all_tables(run),
         headed=rivals if rivals > 1 else 0,

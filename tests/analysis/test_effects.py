@@ -6,7 +6,7 @@ import pytest
 from hexlab import HexlabError
 from hexlab.report.commands import retest_command
 from hexlab.report.files import write_report
-from hexlab.report.findings import findings, print_results
+from hexlab.report.findings import findings, log_notes, print_results
 
 
 def sweep(forge, values, wins, games=lambda *_: 100):
@@ -71,11 +71,13 @@ def test_keys_whose_effects_cancel_on_average_are_found_to_interact(forge):
     )
 
 
-def test_a_condition_with_more_games_gets_no_more_weight(forge):
+def test_a_condition_with_more_games_gets_no_more_weight(forge, caplog):
     values = {"a.x": [0, 1], "a.y": [0, 1]}
     run = sweep(forge, values, lambda _, y: 8 * y + 1, lambda x, y: 200 if x and y else 20)
     assert run.effects.win_rate.tolist() == [0.5, 0.5, 0.1, 0.9]
     assert any("same weight" in each for each in findings(run).caveats)
+    log_notes(run)
+    assert "same weight" in caplog.text
 
 
 def test_a_report_leaves_no_effects_of_an_earlier_study(three_keys, tmp_path, forge):
