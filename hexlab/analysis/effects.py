@@ -111,9 +111,10 @@ def effects_in(scores: list[Score]) -> Effects | None:
     keys = [key for key in values if len(values[key]) > 1 and key != "seed"]
     distinct = {tuple(each.values()) for each in conditions}
     is_full_grid = len(scores) == len(distinct) == prod(map(len, values.values()))
-    pairs = min(len(score.whole_pairs) for score in scores)
     # Conditions that differ only in `games` share their first games.
-    if len(keys) < 2 or "games" in keys or not is_full_grid or not pairs:
+    if len(keys) < 2 or "games" in keys or not is_full_grid:
+        return None
+    if not (pairs := min(len(score.whole_pairs) for score in scores)):
         return None
     cells = [(score.pairing.condition, score.tallies_of_first(pairs)) for score in scores]
     effects = [Effect(key, [_level(cells, key, each) for each in values[key]]) for key in keys]

@@ -112,12 +112,15 @@ def _print(moves: "DataFrame", games: int, *, with_sums: bool) -> None:
 def _write(moves: "DataFrame", sizes: str, outputs: Outputs) -> None:
     from hexlab.analysis.summary import as_csv
     from hexlab.report.files import write_plots, write_tables
+    from hexlab.report.formatting import keys_in_words
     from hexlab.reviewing.games import mistakes_in
     from hexlab.reviewing.summary import plots, sum_tables
 
     mistakes = mistakes_in(moves)
     outputs.write("mistakes.csv", as_csv(_rows(mistakes), mistakes.columns))
-    write_tables(lambda: sum_tables(moves), outputs, "review", sizes)
+    with keys_in_words():
+        printed = sum_tables(moves)
+    write_tables(sum_tables(moves), printed, outputs, "review", sizes)
     write_plots(plots(moves, sizes), outputs)
 
 

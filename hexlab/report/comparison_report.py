@@ -13,6 +13,7 @@ from hexlab.report.comparison_words import (
     comparison_verdict,
 )
 from hexlab.report.files import write_plots, write_tables
+from hexlab.report.formatting import keys_in_words
 from hexlab.report.language import tr
 from hexlab.report.plots import curve
 from hexlab.report.plots.differences import differences
@@ -30,9 +31,9 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
     outputs, table = Outputs(folder), comparison_table(comparison)
     outputs.check_free("comparison.csv", "table.md", "table.tex", "report.html")
     outputs.write("comparison.csv", as_csv(comparison.rows()))
-    write_tables(
-        lambda: [comparison_table(comparison)], outputs, "comparison", heading(comparison.runs[0])
-    )
+    with keys_in_words():
+        printed = comparison_table(comparison)
+    write_tables([table], [printed], outputs, "comparison", heading(comparison.runs[0]))
     page = pages.render(
         "comparison.html",
         title=tr("Comparison"),

@@ -2,7 +2,7 @@
 
 import textwrap
 from base64 import b64encode
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from io import BytesIO
 from pathlib import Path
 
@@ -46,7 +46,9 @@ def write_report(run: Results, folder: Path) -> None:
     remember_row(run, folder)
     with speaking(run.study.language):
         found = findings(run)
-        write_tables(lambda: all_tables(run), outputs, run.study.name, found.heading)
+        with keys_in_words():
+            printed = all_tables(run)
+        write_tables(found.tables, printed, outputs, run.study.name, found.heading)
         page = pages.render(
             "report.html",
             found=found,
@@ -67,11 +69,12 @@ def write_report(run: Results, folder: Path) -> None:
     )
 
 
-def write_tables(make: Callable[[], list[Table]], outputs: Outputs, name: str, about: str) -> None:
-    """Write the tables that `make` returns. In LaTeX, they have words in place of typed keys."""
-    outputs.write("table.md", markup.markdown(make(), about))
-    with keys_in_words():
-        outputs.write("table.tex", markup.latex(make(), name, about))
+def write_tables(
+    tables: list[Table], printed: list[Table], outputs: Outputs, name: str, about: str
+) -> None:
+    """Write `tables` as Markdown, and `printed`, which has words for the keys, as LaTeX."""
+    outputs.write("table.md", markup.markdown(tables, about))
+    outputs.write("table.tex", markup.latex(printed, name, about))
 
 
 def write_plots(drawn: Iterable[Plot], outputs: Outputs) -> list[tuple[str, str, int]]:
