@@ -133,11 +133,11 @@ def test_a_class_of_entries_plays_from_one_file_with_few_processes(monkeypatch):
         f"  - _target_: solution.Agent\n    _folder_: ../entries/team{n}\n" for n in range(count)
     )
     write({"course/class.yaml": "size: 4\ngames: 2\nplayers:\n" + "".join(lines)})
-    start = subprocess.Popen.__init__
+    start, from_other_tests = subprocess.Popen.__init__, set(psutil.Process().children())
 
     def counting(process, *arguments, **options):
-        hosts = [each for each in psutil.Process().children() if "-u" in each.cmdline()]
-        most.append(len(hosts))
+        children = set(psutil.Process().children()) - from_other_tests
+        most.append(sum(is_alive(each.pid) and "-u" in each.cmdline() for each in children))
         start(process, *arguments, **options)
 
     monkeypatch.setattr(subprocess.Popen, "__init__", counting)
