@@ -8,6 +8,8 @@ from hypothesis import settings
 
 import hexlab  # noqa: F401 (it switches telemetry off before any test imports ONNX Runtime)
 
+# The tests keep all cores busy. OpenBLAS's idle threads would cost each new process 0.1 seconds.
+os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and some tests press it.
@@ -35,6 +37,24 @@ def pytest_runtest_makereport(item):
 def no_report(monkeypatch):
     """For tests of what is played and stored: drawing the plots would take most of their time."""
     monkeypatch.setattr("hexlab.report.files.write_report", lambda *_: None)
+
+
+@pytest.fixture
+def without_processes(request, monkeypatch):
+    """Read and play all players in this process, unless the test is marked `with_processes`.
+
+    It is for tests that are not about processes, and would spend most of their time starting them.
+    """
+    if request.node.get_closest_marker("with_processes"):
+        return
+    from hexlab.arena.workers import this_process  # NumPy is imported after its threads are set
+    from hexlab.loading.code_reader import CodeReader
+    from hexlab.players.seat import Seat
+
+    monkeypatch.setitem(CodeReader.__init__.__kwdefaults__, "starts_processes", False)
+    for name in "this_process", "worker_processes":
+        monkeypatch.setattr(f"hexlab.runs.playing.{name}", lambda *_: this_process("nobody"))
+    monkeypatch.setattr("hexlab.players.remote.RemoteSeat", Seat)
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,6 @@ from pathlib import Path
 import matplotlib
 import pytest
 
-from hexlab.arena.workers import this_process
 from hexlab.cli.main import main
 from hexlab.cli.run_settings import MEANINGS
 from hexlab.config import studies
@@ -52,7 +51,7 @@ def name_of(page):
 
 
 @pytest.fixture
-def small(monkeypatch, tmp_path):
+def small(monkeypatch, tmp_path, without_processes):
     """Two games a pairing and a few playouts per move, in this process and an empty folder."""
     terms, start = studies.checked_terms, Limit.__init__
     monkeypatch.setattr(
@@ -65,7 +64,6 @@ def small(monkeypatch, tmp_path):
         )
 
     monkeypatch.setattr(Limit, "__init__", shorter)
-    monkeypatch.setattr("hexlab.runs.playing.worker_processes", lambda *_: this_process())
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
     matplotlib.use("agg")

@@ -21,7 +21,7 @@ from hexlab.report.language import speaking
 from hexlab.report.markup import markdown
 from hexlab.report.tables import tables
 
-pytestmark = pytest.mark.usefixtures("no_report")
+pytestmark = pytest.mark.usefixtures("no_report", "without_processes")
 RELEASED = Path(__file__).with_name("released")
 RUNS = sorted(
     path.parent.relative_to(RELEASED).as_posix() for path in RELEASED.rglob("summary.csv")
@@ -33,8 +33,15 @@ FORMAT_3 = [name for name in RUNS if name.startswith("format-3")]
 
 
 @pytest.fixture(autouse=True)
-def copies(tmp_path, monkeypatch):
-    shutil.copytree(RELEASED, tmp_path / "old")
+def copies(request, tmp_path, monkeypatch):
+    """A test of one run, which has the parameter `name`, gets no copy of the other runs."""
+    name = request.getfixturevalue("name") if "name" in request.fixturenames else ""
+    others = {RELEASED / each for each in RUNS if not (each.endswith(name) or each in name)}
+
+    def ignored(folder, names):
+        return [each for each in names if Path(folder, each) in others]
+
+    shutil.copytree(RELEASED, tmp_path / "old", ignore=ignored)
     monkeypatch.chdir(tmp_path)
 
 

@@ -1,6 +1,7 @@
 """A digest of hexlab's own source. Built-in players are known only while it stays the same."""
 
 import hashlib
+import os
 from pathlib import Path
 
 from hexlab.errors import HexlabError
@@ -12,9 +13,13 @@ _SUFFIXES = (".py", ".onnx", ".npz", ".txt")
 
 def _digest_on_disk() -> str:
     whole = hashlib.sha256()
-    files = (each for each in _PACKAGE.rglob("[!.]*") if each.suffix in _SUFFIXES)
-    for file in sorted(files, key=Path.as_posix):
-        whole.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    for folder, subfolders, names in os.walk(_PACKAGE):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        for name in sorted(names):
+            if name.endswith(_SUFFIXES) and not name.startswith("."):
+                content = Path(folder, name).read_bytes()
+                # The search for one byte is much quicker than a replacement that finds nothing.
+                whole.update(content.replace(b"\r\n", b"\n") if b"\r" in content else content)
     return whole.hexdigest()[:12]
 
 

@@ -2,7 +2,8 @@
 
 A guard is a small process of its own, which waits until its standard input closes. The system
 closes that pipe even after SIGKILL. The guard then kills the processes that are listed in its
-folder, so this works even while their own code is stuck.
+folder, so this works even while their own code is stuck. An owner that ends in good order kills
+them itself.
 """
 
 import gc
@@ -32,6 +33,10 @@ APART: dict[str, Any] = {
 #: The ids of the helper processes that this process has started.
 guarded_processes: set[int] = set()
 _CLOSED = "closed"
+#: A guard runs this file only after its owner has died, so that it starts quickly.
+_GUARD_PROGRAM = (
+    "import sys; sys.stdin.read(); import runpy; runpy.run_path(sys.argv[1], run_name='__main__')"
+)
 _owners_folder: str | None = None
 
 
@@ -39,7 +44,7 @@ class Guard:
     def __init__(self) -> None:
         # A worker's guard may be killed with the worker. The owner's guard then does its work.
         self.folder = tempfile.mkdtemp(prefix="hexlab-guard-", dir=_owners_folder)
-        command = [sys.executable, "-P", __file__, self.folder]
+        command = [sys.executable, "-P", "-c", _GUARD_PROGRAM, __file__, self.folder]
         self._process = Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, **APART)
         guarded_processes.add(self._process.pid)
         self.started = psutil.Process(self._process.pid).create_time()
@@ -47,6 +52,8 @@ class Guard:
     def kill_all(self) -> None:
         """Kill the listed processes and their children now. This ends the guard."""
         if self._process.returncode is None:
+            _kill_listed(Path(self.folder))
+            self._process.kill()
             self._process.communicate()
 
 
@@ -142,10 +149,10 @@ def _kill(pid: int, age: int) -> None:
             process.kill()
 
 
-def _stand_guard(folder: Path) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.stdin.read()
-    (folder / _CLOSED).touch()  # so that no worker can enter too late
+def _kill_listed(folder: Path) -> None:
+    """Kill the processes that are listed in the folder, and remove it."""
+    with suppress(FileNotFoundError):  # The guard of a worker's owner may have removed it.
+        (folder / _CLOSED).touch()  # so that no worker can enter too late
     for _, _, names in os.walk(folder):
         for name in (each for each in names if each[0].isdigit()):
             _kill(*map(int, name.split()))
@@ -157,4 +164,4 @@ def _stand_guard(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    _stand_guard(Path(sys.argv[1]))
+    _kill_listed(Path(sys.argv[2]))

@@ -179,7 +179,7 @@ def test_a_full_disk_loses_no_finished_game(out, monkeypatch):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
-def test_a_stopped_run_goes_on_with_the_missing_games(out, mine, tickets, name):
+def test_a_stopped_run_goes_on_with_the_missing_games(out, mine, tickets, without_processes, name):
     settings = SMALL | {"a": "scripted", "b": "random", "a.act": "wait", "a.at": 4, "games": 10}
     words = [f"{key}={value}" for key, value in (settings | {"jobs": 2, "out": out}).items()]
     command = [sys.executable, "-m", "hexlab", "match", *words, "--config-dir", mine]

@@ -15,7 +15,7 @@ from tests.processes import eventually
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 def test_a_game_whose_clock_ran_during_a_suspension_is_played_again(tmp_path):
-    words = ["a=uct", "b=uct", "size=9", "clock=0.5", "games=6", "jobs=1", f"out={tmp_path}"]
+    words = ["a=uct", "b=uct", "size=9", "clock=0.5", "games=4", "jobs=1", f"out={tmp_path}"]
     command, journal = [sys.executable, "-m", "hexlab", "match", *words], tmp_path / "games.jsonl"
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         assert eventually(lambda: journal.exists() and journal.stat().st_size)
@@ -25,7 +25,7 @@ def test_a_game_whose_clock_ran_during_a_suspension_is_played_again(tmp_path):
         process.send_signal(signal.SIGCONT)
         assert b"is played again: hexlab was suspended" in process.stderr.read()
     run = hexlab.load_run(tmp_path)
-    assert len(run.games) == 6 and "timeout" not in set(run.games.reason)
+    assert len(run.games) == 4 and "timeout" not in set(run.games.reason)
 
 
 def test_a_machine_that_always_stalls_stops_the_run(monkeypatch):

@@ -6,6 +6,8 @@ import hexlab
 from hexlab import HexlabError
 from hexlab.report.verdicts import verdicts
 
+pytestmark = pytest.mark.usefixtures("without_processes")
+
 RULES = {"b": "random", "size": 7, "games": 30, "jobs": 1, "progress": False}
 
 

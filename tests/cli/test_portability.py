@@ -115,7 +115,7 @@ def test_a_program_is_found_beside_its_file_without_its_ending(monkeypatch):
 
 
 @pytest.mark.parametrize("jobs", ["jobs=1", "jobs=2"])
-def test_a_silent_player_is_named_in_the_progress_line(monkeypatch, capsys, jobs):
+def test_a_silent_player_is_named_in_the_progress_line(monkeypatch, capsys, no_report, jobs):
     def line(console, text="", **_):
         print(text)
         if "no answer from" in str(text):

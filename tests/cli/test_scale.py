@@ -16,6 +16,7 @@ from hexlab.runs import playing
 from hexlab.stats.ratings import connected_groups
 from hexlab.study.ladders import design
 
+pytestmark = pytest.mark.usefixtures("without_processes")
 SMALL = ["size=5", "games=4", "openings=random", "jobs=1"]
 UNITS = st.sets(st.sampled_from(["playouts", "time"]))
 

@@ -10,6 +10,8 @@ from hexlab.config.players import resolve_player
 from hexlab.htp.commands import Commands
 from hexlab.htp.framing import serve
 
+pytestmark = pytest.mark.usefixtures("without_processes")
+
 RANDOM = resolve_player("random")
 
 
@@ -81,6 +83,7 @@ def test_a_seed_repeats_the_moves():
     assert talk(script, seed=1) == talk(script, seed=1) != talk(script, seed=2)
 
 
+@pytest.mark.with_processes
 def test_a_failing_player_does_not_end_the_session(capsys):
     failure, name = talk("genmove b; name", resolve_player(Scripted(None)))
     assert failure.startswith("? Scripted failed") and name == "= hexlab Scripted"

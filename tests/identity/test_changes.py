@@ -21,6 +21,7 @@ from hexlab.kernels.trees import rave_weights
 from hexlab.players.seat import Seat
 from hexlab.study.growth import player_difference
 
+pytestmark = pytest.mark.usefixtures("without_processes")
 SMALL = {"b": "random", "size": 3, "games": 2, "openings": "none", "jobs": 1}
 SMALL |= {"out": "run", "resume": True}
 LAZY = """
@@ -49,7 +50,8 @@ class Mine:
     def choose(self, board, rng):
         return helper(board)
 
-hexlab.match({player}, **{settings})
+for player in [{player}]:
+    hexlab.match(player, **{settings})
 """
 
 
@@ -65,6 +67,7 @@ def lazy(**more):
     return hexlab.match(player, config_dir="mine", **SMALL | more)
 
 
+@pytest.mark.with_processes
 def test_an_edit_of_a_lazily_imported_module_is_played():
     assert lazy().games.moves[0][0] == "a1"
     Path("mine/helpers/deep/pick.py").write_text("INDEX = 1")
@@ -156,14 +159,10 @@ def test_a_script_counts_with_the_functions_that_its_class_calls_but_not_its_oth
 
 
 def test_a_torch_model_counts_by_its_weights(torch):
-    def with_seed(seed):
-        return script(
-            player="Mine(torch.nn.Linear(3, 2))", imports=f"import torch; torch.manual_seed({seed})"
-        )
-
-    with_seed(0)
-    assert "has 2 games; 0 more to play" in with_seed(0)
-    assert "a has other weights" in with_seed(1)
+    imports = "import torch\ndef model(seed): torch.manual_seed(seed); return torch.nn.Linear(3, 2)"
+    script(player="Mine(model(0))", imports=imports)
+    errors = script(player="Mine(model(0)), Mine(model(1))", imports=imports)
+    assert re.search("(?s)has 2 games; 0 more to play.*a has other weights", errors)
 
 
 def test_players_that_look_alike_are_told_apart():
@@ -199,6 +198,7 @@ class Reader:
 """
 
 
+@pytest.mark.with_processes
 def test_a_repeat_says_which_player_has_changed(caplog):
     lazy()
     assert main(["run", "run/config.yaml", "out=same"]) == 0 and not caplog.text

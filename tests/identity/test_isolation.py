@@ -12,7 +12,6 @@ import hexlab
 from hexlab import HexlabError, PlayerError
 from hexlab.cli.main import main
 from hexlab.identity.modules import is_library_file
-from hexlab.players.remote import MAX_IDLE_HOSTS
 from tests.processes import eventually, is_alive
 
 SMALL = {"size": 4, "games": 2, "openings": "none", "config_dir": "mine"}
@@ -127,7 +126,10 @@ def test_a_setting_in_a_class_attribute_stays_with_its_player(jobs):
 
 
 def test_a_class_of_entries_plays_from_one_file_with_few_processes(monkeypatch):
-    count, most = MAX_IDLE_HOSTS + 2, []
+    most_idle, count, most = 4, 5, []
+    for module in "players.remote", "arena.schedule":
+        monkeypatch.setattr(f"hexlab.{module}.MAX_IDLE_HOSTS", most_idle)
+    monkeypatch.setattr("hexlab.loading.code_reader._MAX_PROCESSES", most_idle)
     entries(count)
     lines = (
         f"  - _target_: solution.Agent\n    _folder_: ../entries/team{n}\n" for n in range(count)
@@ -146,7 +148,7 @@ def test_a_class_of_entries_plays_from_one_file_with_few_processes(monkeypatch):
     chosen = run.moves.dropna(subset="depth").groupby("player")
     assert {p: set(m.depth) for p, m in chosen} == {f"team{n}": {101 * n} for n in range(count)}
     processes = set(run.moves.playouts.dropna())
-    assert count <= len(processes) <= 2 * count and max(most) <= MAX_IDLE_HOSTS + 1
+    assert count <= len(processes) <= 2 * count and max(most) <= most_idle + 1
     assert not any(is_alive(int(each)) for each in processes)
     assert (
         str(Path.cwd())

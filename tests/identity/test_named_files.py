@@ -13,6 +13,7 @@ from hexlab.cli.main import main
 from hexlab.identity import named_files
 from hexlab.loading import code_reader
 
+pytestmark = pytest.mark.usefixtures("without_processes")
 SMALL = {"b": "random", "size": 3, "games": 2, "openings": "none", "jobs": 1, "out": "run"}
 READER = """
 class Reader:
@@ -177,6 +178,7 @@ def test_a_file_counts_though_a_scripts_global_has_its_name(monkeypatch):
         hexlab.match(player, resume=True, **SMALL)
 
 
+@pytest.mark.with_processes
 def test_a_file_that_a_constructors_default_names_is_an_input():
     child = "class Child(Reader):\n    def __init__(self, **settings):\n        pass\n"
     Path("mine/reader.py").write_text(READER.replace("None", "'net/weights.txt'") + child)

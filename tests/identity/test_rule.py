@@ -15,10 +15,9 @@ from hypothesis import strategies as st
 
 import hexlab
 from hexlab import HexlabError
-from hexlab.arena import batches
 from hexlab.cli.main import main
-from hexlab.loading.code_reader import CodeReader
 
+pytestmark = pytest.mark.usefixtures("without_processes")
 SMALL = ["b=random", "size=3", "openings=none", "jobs=1", "--config-dir", "mine"]
 BOT = """
 import os
@@ -89,6 +88,7 @@ def test_resume_never_falls_back_to_an_earlier_folder(played, capsys):
     assert latest in capsys.readouterr().err
 
 
+@pytest.mark.with_processes
 def test_with_out_an_unknown_player_is_refused_in_two_lines(played, capsys):
     assert match("a=bot", "out=run") == 0
     capsys.readouterr()
@@ -231,14 +231,6 @@ def test_pooling_names_the_unknown_players_that_it_takes_for_the_same(played, ca
     assert not hexlab.load_run(["greedy-1", "greedy-2"]).study.caveats
 
 
-@pytest.fixture
-def without_processes(played, monkeypatch):
-    """Hundreds of commands would spend their time on starting the player's processes."""
-    play = batches.play
-    monkeypatch.setattr(batches, "play", lambda fixture, _: play(fixture, "nobody"))
-    monkeypatch.setitem(CodeReader.__init__.__kwdefaults__, "starts_processes", False)
-
-
 EDITS = st.sampled_from(["code", "checkpoint", "comment", "setting", "nothing"])
 STEPS = st.tuples(EDITS, st.sampled_from(["a=bot", "a=greedy"]), st.booleans(), st.integers(0, 9))
 
@@ -247,7 +239,7 @@ STEPS = st.tuples(EDITS, st.sampled_from(["a=bot", "a=greedy"]), st.booleans(), 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(STEPS, min_size=2, max_size=5))
 def test_without_resume_a_table_is_that_of_a_fresh_run_or_the_command_is_refused(
-    played, without_processes, capsys, steps
+    played, capsys, steps
 ):
     with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder:
         shutil.copytree("mine", Path(folder, "mine"))

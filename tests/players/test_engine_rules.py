@@ -26,6 +26,7 @@ pytestmark = pytest.mark.usefixtures("no_report")
 @pytest.fixture(autouse=True)
 def in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("hexlab.players.outside.dialect._SECOND_REPLY_SECONDS", 0.5)
     yield
     pool.stop_idle_engines()
 

@@ -17,7 +17,7 @@ from hexlab.identity.compiled import code_key
 from hexlab.parts.part import read_part
 from tests.positions import board_of, random_game
 
-pytestmark = pytest.mark.usefixtures("no_report")
+pytestmark = pytest.mark.usefixtures("no_report", "without_processes")
 SMALL = {"size": 5, "games": 2, "jobs": 1, "a.playouts": 100, "a.depth": 2, "b": "random"}
 
 
@@ -37,6 +37,7 @@ def test_minus_ln_e_in_python_plays_the_games_of_resistance(parts):
     np.testing.assert_allclose(own.moves.score, built_in.moves.score, atol=1e-9)
 
 
+@pytest.mark.with_processes
 def test_functions_are_swept_reach_the_workers_and_are_stored_by_name(parts, tmp_path):
     grid = {"a.evaluation": ["distance", "own_parts.centre"], "a.playout": ["own_parts.coin"]}
     settings = SMALL | {"a.phase_rule": "own_parts.early", "config_dir": parts}
@@ -141,6 +142,7 @@ def test_a_faulty_prior_is_named_and_a_reply_needs_the_built_in_playout(parts):
 
 
 @pytest.mark.slow
+@pytest.mark.with_processes
 def test_a_parts_parameters_are_swept_stored_and_repeated(parts, tmp_path):
     settings = SMALL | {"a.selection": "own_parts.ucb", "a.threshold": 0, "config_dir": parts}
     run = hexlab.sweep({"a.selection.c": [0, 5]}, **settings | {"jobs": 2}, out=tmp_path / "run")

@@ -21,6 +21,7 @@ from hexlab.search.limit import Limit
 from hexlab.web.roster import Roster
 from tests.search import own_searches as own
 
+pytestmark = pytest.mark.usefixtures("without_processes")
 SMALL = {"size": 5, "games": 4, "openings": "random"}
 
 
@@ -146,6 +147,7 @@ def test_a_wrong_setting_is_named(words, message, capsys):
 
 
 @pytest.mark.slow
+@pytest.mark.with_processes
 def test_a_fault_in_a_later_game_keeps_the_finished_ones(capsys):
     words = "a=searches.unruly a.act=1 a.stones=12 size=3,7 b=random games=2 jobs=1 out=run"
     assert main(["sweep", *words.split(), "--config-dir", "mine"]) == 2
@@ -185,6 +187,7 @@ def test_it_knows_the_last_move_and_numpys_random_numbers_repeat():
 
 
 @pytest.mark.slow
+@pytest.mark.with_processes
 def test_each_game_has_fresh_tables_with_any_workers_and_after_a_stop(capsys):
     Path("mine/player/mine.yaml").write_text("_target_: searches.counting\nplayouts: 30")
     b = {"player": "uct", "playouts": 30, "playout": "searches.counting_playout"}

@@ -211,7 +211,7 @@ def test_a_value_that_is_rounded_past_its_range_is_taken_as_the_bound(value, mea
 
 @pytest.mark.slow
 def test_games_do_not_depend_on_the_number_of_workers():
-    settings = {"a": "zero", "b": "zero", "a.playouts": 8, "b.playouts": 4, "size": 5, "games": 6}
+    settings = {"a": "zero", "b": "zero", "a.playouts": 8, "b.playouts": 4, "size": 9, "games": 6}
     one, two = (hexlab.match(jobs=jobs, openings="even", **settings).games for jobs in (1, 2))
     assert list(one.moves) == list(two.moves) and one.opening.nunique() == 3
 

@@ -19,6 +19,8 @@ from hexlab.game.cells import STONE, cell_index, cell_names
 from tests import brute_force
 from tests.positions import random_game, random_position, read_positions
 
+pytestmark = pytest.mark.usefixtures("without_processes")
+
 BLEND = recipes.grave.py_func.__globals__["blend"].py_func
 
 

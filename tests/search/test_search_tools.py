@@ -22,6 +22,8 @@ from hexlab.recipes.mcts import ucb1
 from hexlab.report.caveats import caveats_of
 from tests.positions import random_game, read_positions
 
+pytestmark = pytest.mark.usefixtures("without_processes")
+
 
 def choose(player, board, seed=0):
     return player.choose(board, np.random.default_rng(seed))
@@ -241,6 +243,7 @@ class Counting:
         return Decision(board.legal_moves[0], stats=stats)
 
 
+@pytest.mark.with_processes
 def test_a_players_own_numbers_reach_the_results(tmp_path):
     run = hexlab.match(by_prior, Counting, size=4, games=2, jobs=1, out=tmp_path)
     assert (run.summary.a_hits[0], run.summary["a_先验_share"][0] > 0.5) == (2, True)
