@@ -16,6 +16,11 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a process or a clock, so one more worker keeps the cores busy."""
+    return os.cpu_count() + 1
+
+
 def pytest_runtest_setup(item):
     is_slow = item.get_closest_marker("slow") or "browser" in item.fixturenames
     if is_slow and not os.environ.get("HEXLAB_SLOW_TESTS"):

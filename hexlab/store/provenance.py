@@ -4,6 +4,7 @@ import platform
 import subprocess
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
@@ -23,14 +24,10 @@ SPEED_VERSION = 3
 
 
 def provenance() -> dict[str, Any]:
-    libraries = {"python": platform.python_version()}
-    for name in _LIBRARIES:
-        with suppress(PackageNotFoundError):
-            libraries[name] = version(name)
     return {
         "hexlab": __version__,
         "source": SOURCE,
-        "libraries": libraries,
+        "libraries": dict(_library_versions()),
         "git_commit": _git_commit(),
         "machine": this_machine(),
         "started": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -57,6 +54,15 @@ def machine_name(machine: object) -> str:
         kind += f" ({machine['core']})"
     name = f"{kind}, {machine.get('cores')} cores, {machine.get('system')}"
     return f"{name}, speed version {machine.get('speed_version', 1)}"
+
+
+@cache
+def _library_versions() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for name in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions
 
 
 def _git_commit() -> str | None:

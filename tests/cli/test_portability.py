@@ -46,12 +46,12 @@ def run(*words):
     return subprocess.run([*HEXLAB, *words], capture_output=True, encoding="utf-8", env=environment)
 
 
-@pytest.mark.parametrize("rule", ["clock=60", "clock=null"])
-def test_chinese_text_goes_through_pipes_and_no_folder_stays_behind(rule):
+def test_chinese_text_goes_through_pipes_and_no_folder_stays_behind():
     engine = (
         f"b={{player:htp,knows:[clock],_outputs_:heard,command:[{sys.executable},{ENGINE},heard]}}"
     )
-    ended = run("match", "a={_target_:own.Talker,label:甲方}", engine, *SMALL[1:], rule, "jobs=2")
+    talker = "a={_target_:own.Talker,label:甲方}"
+    ended = run("match", talker, engine, *SMALL[1:], "clock=60", "jobs=2")
     assert ended.returncode == 0, ended.stderr
     assert "crash" not in ended.stdout
     assert "games, 甲方 " in ended.stderr

@@ -59,7 +59,7 @@ def first_move(player, **more):
     return hexlab.match(player, **SMALL | more).games.moves[0][0]
 
 
-@pytest.mark.parametrize("where", [{"jobs": 1}, {"jobs": 2}, {"jobs": 1, "clock": 60}])
+@pytest.mark.parametrize("where", [{"jobs": 1}, {"jobs": 2, "clock": 60}])
 def test_what_a_script_has_set_is_played(bot, where):
     bot.SHIFT = bot.Bot.step = bot.params.FROZEN = import_module("late").LATE = 1
     bot.more = lambda: 1

@@ -15,7 +15,11 @@ from hexlab.web.server import address_of, listening
 from hexlab.web.workers import Workers
 from tests.web.tab import TOKEN, Tab, client_of
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+# The headless shell of Chromium comes first, since it opens a page most quickly.
+BROWSERS = (
+    *("chromium-headless-shell", "chromium", "chromium-browser"),
+    *("google-chrome", "chrome", "msedge"),
+)
 
 
 @pytest.fixture(scope="session", autouse=True)

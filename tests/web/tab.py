@@ -58,6 +58,7 @@ class Tab:
     def save(self, to, main=None, anyway=False, **fields):
         """The name and content of the downloaded file. Only `anyway` accepts a `warning`."""
         self.press("save")
+        expect(self["#save-dialog"]).to_be_visible()  # `check` does not wait if it is checked
         self[f"[name=format][value={to}]"].check()
         if main not in (None, "live"):
             self[f"[name=main][value={main}]"].check()
