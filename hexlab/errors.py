@@ -22,15 +22,15 @@ def coded(code: str, english: str, /, **values: Any) -> Coded:
 
 
 class HexlabError(ValueError):
-    """Bad input; the message names the cause in a line or two."""
+    """The input is wrong. The message names the cause in a line or two."""
 
 
 class InvalidMoveError(HexlabError):
-    """Text that is not a move in any game."""
+    """The text is not a move on a board of any size."""
 
 
 class IllegalMoveError(HexlabError):
-    """A well-formed move that the position does not allow."""
+    """The move is well formed, but the position does not allow it."""
 
 
 class PlayerError(RuntimeError):

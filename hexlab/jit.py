@@ -1,4 +1,4 @@
-"""What a jitted part or search would otherwise have to write. The functions work from Python too.
+"""Helpers for custom parts and searches. The functions work in Numba and in plain Python.
 
 `cells` is a square int8 array by row and column: `EMPTY` is 0, `BLACK` 1 and `WHITE` 2.
 Black joins the first and last rows, and White the first and last columns. A move is the number

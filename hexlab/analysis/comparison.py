@@ -131,7 +131,7 @@ class Comparison:
             if not found:
                 raise HexlabError(
                     f"{name} and {self.names[0]} have nothing to compare: "
-                    "they share no swept value, or no player, or one has no games"
+                    "they have no swept value or no player in common, or one of them has no games"
                 )
             yield from found
 

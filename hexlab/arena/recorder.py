@@ -74,7 +74,8 @@ class Recorder:
         self._pauses[fixture.id] += 1
         if self._pauses[fixture.id] >= MAX_CRASHES:
             raise HexlabError(
-                f"hexlab was held up in {fixture} {MAX_CRASHES} times, and its clocks ran on.\n"
+                f"hexlab was suspended during {fixture} {MAX_CRASHES} times, "
+                "while the clocks kept running.\n"
                 "The machine may be too busy for timed games. The finished games are kept."
             )
         log.warning(f"{fixture} is played again: hexlab was suspended for {played.pause:.1f} s")
@@ -101,7 +102,7 @@ class Recorder:
         error = PlayerError if isinstance(played.error, PlayerError) else HexlabError
         raise error(
             f"{player.label} {' or '.join(sorted(kinds))} in each of its first {len(forfeits)} "
-            f"games, so the run has stopped and those games do not count: "
+            f"games, so the run has stopped and those games are not included: "
             f"{played.error or played.game.detail}{_likely_cause(player, fixture, forfeits)}"
         )
 

@@ -36,7 +36,9 @@ def _bench(arguments: argparse.Namespace) -> None:
     from hexlab.bench.tables import print_benchmark
 
     if not all(7 <= size <= 19 for size in arguments.sizes):
-        raise HexlabError("--sizes must be from 7 to 19: a smaller game is too soon over to time")
+        raise HexlabError(
+            "--sizes must be from 7 to 19: on a smaller board, a game is too short to be timed"
+        )
     if not 1 <= arguments.repeats <= 100:
         raise HexlabError(f"--repeats must be from 1 to 100, not {arguments.repeats}")
     results = run_benchmark(

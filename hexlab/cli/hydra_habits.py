@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hexlab.cli.overview import SUMMARIES
 from hexlab.errors import HexlabError
-from hexlab.support.shell import quoted
+from hexlab.support.shell import joined
 
 _MULTIRUN = ("-m", "--multirun")
 _NAMES_A_STUDY = re.compile(r"-cn$|--config-name|\+?experiment=")
@@ -73,4 +73,4 @@ def without_brackets(words: Sequence[str]) -> list[str]:
 
 
 def command_line(command: str, words: Sequence[str]) -> str:
-    return " ".join(map(quoted, ["hexlab", command, *words]))
+    return joined(["hexlab", command, *words])

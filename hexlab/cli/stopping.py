@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from hexlab.support.paths import short_path
-from hexlab.support.shell import quoted
+from hexlab.support.shell import joined
 
 
 def hear_ctrl_c_in_compiled_code() -> None:
@@ -27,7 +27,7 @@ def resumable(kept: str, arguments: Namespace, *more_words: str) -> Iterator[Non
     except KeyboardInterrupt:
         is_module = Path(sys.argv[0]).name == "__main__.py"
         program = [sys.executable, "-m", "hexlab"] if is_module else ["hexlab"]
-        command = " ".join(map(quoted, [*program, *arguments.typed, *more_words]))
+        command = joined([*program, *arguments.typed, *more_words])
         logging.getLogger("hexlab").warning(f"stopped. {kept}. To resume, run:\n{command}")
         raise
     finally:

@@ -126,7 +126,9 @@ def _play_one(plan: "Plan", file: str | None, arguments: Namespace) -> None:
     if file and Path(file).name == "config.yaml":
         earlier = Path(file).parent
         for change in dict.fromkeys(changes_since(earlier, plan.study)):
-            logging.getLogger("hexlab").warning(f"these are not the games of {earlier}: {change}")
+            logging.getLogger("hexlab").warning(
+                f"this run does not repeat the games of {earlier}: {change}"
+            )
     with resumable_games(folder, arguments, is_known=plan.study.is_known):
         run = execute(plan, folder, resume=arguments.resume, as_command=True)
     print_run(run)

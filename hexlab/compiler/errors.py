@@ -39,7 +39,10 @@ def why_not_compiled(error: Exception, function: Any) -> str:
     causes = [_first_statement(each) for each in text.split("raised a specific error:")]
     cause = next((each for each in causes if not _HEXLABS.search(each)), causes[0]) or repr(error)
     if "setitem(readonly array" in cause:
-        cause = "it writes in a read-only array. To keep values, make it a parameter's default."
+        cause = (
+            "it writes to a read-only array. To keep values between calls, "
+            "make the array the default value of a parameter."
+        )
     if plain := re.match(r"Untyped global name '(\w+)'.*<class 'function'>", cause):
         cause = f"{plain[1]} needs the decorator @numba.njit too"
     if unbound := re.search(r'Cannot bind .*due to "TypeError: (.*)"', text):

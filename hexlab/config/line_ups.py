@@ -52,7 +52,9 @@ def meetings(labels: list[str], gauntlet: object, opponents: object) -> list[tup
     """The places of `a` and `b` in the list of players, for each pairing."""
     if opponents is not None:
         if type(opponents) is not int or opponents < 1:
-            raise HexlabError("opponents is how many earlier players each one meets, such as 3")
+            raise HexlabError(
+                "opponents must be the number of earlier players that each player meets, such as 3"
+            )
         if gauntlet is not None:
             raise HexlabError("give either opponents or gauntlet, not both")
         return ladder_pairs(len(labels), opponents)

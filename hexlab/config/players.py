@@ -41,7 +41,13 @@ ConfigDir = str | PathLike[str] | None
 
 
 def load_player(name: object, /, *, config_dir: ConfigDir = None, **settings: Any) -> Player:
-    """Make a player in this process, from its name or its search, with some settings changed."""
+    """Create a player in this process. Its method `choose(board, rng)` then chooses a move.
+
+    Args:
+        name: A player's name, or a search function.
+        config_dir: A folder with custom players and their modules.
+        settings: The settings to change, such as `playouts=500`.
+    """
     with CodeReader(starts_processes=False) as reader:
         factory = resolve_player(name, settings, config_dir, reader).factory
     with factory.running():
@@ -145,7 +151,7 @@ def _of_search(function: Any, definition: Definition, data_folder: Path, prefix:
     clock, parameters = given.pop("clock", None), signature_of(function).parameters
     own_names = list(parameters)[3:]
     if taken := {"time", "label", "clock", "player"} & set(own_names):
-        complaint = f"cannot have a parameter {min(taken)}: that setting is hexlab's"
+        complaint = f"cannot have a parameter {min(taken)}: hexlab has a setting of that name"
         raise fault(function, "search", complaint)
     names = [*BUDGET, "network", *own_names]
     if key := min(given.keys() - names, default=None):

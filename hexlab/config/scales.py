@@ -49,7 +49,10 @@ class ScaledPlayers:
     def scale(self, seconds: Mapping[str, float]) -> Scale:
         scale = design(self.asked, self.units, self.seconds | dict(seconds))
         if len({rung.label for rung in scale.rungs}) < len(scale.rungs):
-            raise HexlabError("a player's label is also another's at some budget; give it another")
+            raise HexlabError(
+                "two players would have the same label at one of the budgets; "
+                "give one a different label"
+            )
         return scale
 
     def pairs(self, scale: Scale) -> list[tuple[Entrant, Entrant]]:
@@ -121,7 +124,9 @@ def _checked(tree: Settings, given: Settings) -> tuple[dict[Unit, list[float]], 
         if repeated := [each for each in budgets if budgets.count(each) > 1]:
             raise HexlabError(f"{unit}: the budget {repeated[0]} is given twice")
         if fixed := given.keys() & {f"{head}.{unit}" for head in (*SIDES, "players")}:
-            raise HexlabError(f"{min(fixed)} cannot be given: the scale sets each player's {unit}")
+            raise HexlabError(
+                f"{min(fixed)} cannot be given: the scaling study sets each player's {unit}"
+            )
     if unfit := [key for key in _NOT_WITH_A_SCALE if tree[key]]:
         raise HexlabError(f"{unfit[0]} cannot be used in a scaling study")
     return asked, found.seconds

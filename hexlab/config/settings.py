@@ -154,7 +154,7 @@ def check_key(key: str, *, swept: bool = False) -> None:
     if key.startswith(("hydra.", "hydra/")) or key == "hydra":
         raise HexlabError(f"{key}: Hydra's own settings are not supported; use out, jobs and sweep")
     if key == "resume":
-        raise HexlabError("resume is no setting; add --resume to the command")
+        raise HexlabError("resume is not a setting; add --resume to the command")
     if key == "studies":
         raise HexlabError("studies can be given only in a file, for `hexlab run FILE`")
     if head not in (*_KEYS, *_ABOUT) or (dot and head not in _WITH_PARTS):
@@ -188,12 +188,19 @@ def checked_terms(settings: Settings) -> Terms:
     values["clock"] = checked_clock(values["clock"])
     terms = validated(Terms, values)
     if terms.games % 2:
-        raise HexlabError(f"games={terms.games}: must be even, to play half with each colour")
+        raise HexlabError(
+            f"games={terms.games}: the number must be even, "
+            "so that each player has each colour equally often"
+        )
     if terms.openings in BUILT_IN_OPENINGS:
         return terms
     name = short_path(file := absolute(terms.openings))
     if not isfile(file):  # noqa: PTH113
-        raise unknown(f"openings={name}: no such file or kind", Path(name).name, BUILT_IN_OPENINGS)
+        raise unknown(
+            f"openings={name}: there is no such file, and no such kind of openings",
+            Path(name).name,
+            BUILT_IN_OPENINGS,
+        )
     return terms.model_copy(update={"openings": f"./{name}" if name in BUILT_IN_OPENINGS else name})
 
 

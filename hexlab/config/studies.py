@@ -151,9 +151,14 @@ def _is_tournament(given: Settings, expect: Kind | None) -> bool:
     heads = {key.partition(".")[0] for key in keys}
     if "players" in keys:
         if heads & set(SIDES):
-            raise HexlabError("a tournament has players, not a and b; players.KEY sets them all")
+            raise HexlabError(
+                "a tournament takes players, and not a and b; "
+                "use players.KEY to change a setting of all players"
+            )
         if expect in ("match", "sweep"):
-            raise HexlabError(f"a {expect} has a and b; players is for a tournament")
+            raise HexlabError(
+                f"a {expect} takes a and b; the setting players is only for a tournament"
+            )
         return True
     if expect == "tournament" or heads & {"players", "gauntlet", "opponents"}:
         raise HexlabError('a tournament needs its players, as in "players=[uct,phased]"')

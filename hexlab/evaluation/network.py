@@ -124,7 +124,13 @@ def _as_model(file: LoadedFile) -> Iterator[bytes | str]:
 
 
 def network_inputs(cells: ArrayLike, mover: ArrayLike) -> NDArray[np.float32]:
-    """The planes, (n, 16, size, size), of n unfinished positions as `hexlab export` writes them."""
+    """Return the network's input planes for n positions, with the shape (n, 16, size, size).
+
+    Args:
+        cells: The unfinished positions, as an (n, size, size) array in which 0 is empty, 1 is black
+            and 2 is white. `hexlab export` writes such an array.
+        mover: The side to move in each position: 1 for Black or 2 for White.
+    """
     boards, movers = np.asarray(cells), np.asarray(mover)
     size = check_size(boards.shape[-1] if boards.ndim else 0)
     if boards.shape != (movers.size, size, size) or not np.isin(boards, (0, 1, 2)).all():

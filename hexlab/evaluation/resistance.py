@@ -14,7 +14,7 @@ _this_thread = threading.local()
 
 
 def resistances(board: Board) -> tuple[float, float]:
-    """R_black and R_white: 0 for a winner, infinite for a loser."""
+    """Return the resistances R_black and R_white. A winner's is 0, and a loser's is infinite."""
     if board.winner:
         return (0.0, math.inf) if board.winner == "black" else (math.inf, 0.0)
     cells, circuits = board.cells, _circuits()
@@ -22,13 +22,16 @@ def resistances(board: Board) -> tuple[float, float]:
 
 
 def evaluate(board: Board) -> float:
-    """E = R_black / R_white: 0 when Black has won, infinite when White has."""
+    """Return the paper's evaluation E = R_black / R_white. A lower value is better for Black.
+
+    E is 0 when Black has won, and infinite when White has won.
+    """
     black, white = resistances(board)
     return black / white if white else math.inf
 
 
 def evaluate_moves(board: Board) -> dict[str, float]:
-    """E after the side to move takes each empty cell; empty once the game is over."""
+    """Return E after each move of the side to move, by cell. A finished game has no moves."""
     if board.winner:
         return {}
     ratios = _circuits().ratios_after(board.cells, STONE[board.to_move])

@@ -39,7 +39,7 @@ class Board:
 
     @classmethod
     def from_moves(cls, moves: Iterable[str], size: int = 11, swap: bool = False) -> "Board":
-        """The position after these moves from the empty board."""
+        """Return the position after these moves from the empty board."""
         board = cls(size, swap)
         for move in moves:
             board = board.play(move)
@@ -49,7 +49,7 @@ class Board:
     def from_stones(
         cls, black: Iterable[str], white: Iterable[str], *, size: int = 11, to_move: Colour
     ) -> "Board":
-        """A set-up position. Its `moves` start empty, and it has no swap rule."""
+        """Return a position with these stones. It has no history of moves and no swap rule."""
         if to_move not in ("black", "white"):
             raise HexlabError(f"to_move must be 'black' or 'white', not {to_move!r}")
         board = cls(size)
@@ -80,7 +80,7 @@ class Board:
 
     @property
     def to_move(self) -> Colour:
-        """Whose turn it is, or would be if the game were not over."""
+        """ "black" or "white": whose turn it is, or would be if the game were not over."""
         return self._to_move
 
     @property
@@ -100,7 +100,7 @@ class Board:
 
     @property
     def legal_moves(self) -> tuple[str, ...]:
-        """The empty cells in row order, then the swap if allowed; none once the game is over."""
+        """The empty cells in row order, and then the swap if it is legal. Empty after a win."""
         if self._winner:
             return ()
         return self._names(self._empty) + ((SWAP,) if self.can_swap else ())
@@ -114,7 +114,7 @@ class Board:
         return tuple(cell_names(self._size)[index] for index in chain)
 
     def winning_cells(self, colour: Colour) -> tuple[str, ...]:
-        """The empty cells on which the colour would win at once, in row order."""
+        """Return the empty cells on which the colour would win at once, in row order."""
         stones = self._held_by(colour)
         if stones.bit_count() < self._size - 1:
             return ()
@@ -122,11 +122,11 @@ class Board:
         return self._names(cells) if cells else ()
 
     def stones(self, colour: Colour) -> tuple[str, ...]:
-        """The cells that a colour holds, in row order."""
+        """Return the cells that the colour holds, in row order."""
         return self._names(self._held_by(colour))
 
     def play(self, move: str) -> "Board":
-        """The board after `move`. Raises `InvalidMoveError` or `IllegalMoveError`."""
+        """Return the board after `move`, or raise `InvalidMoveError` or `IllegalMoveError`."""
         if self._winner:
             raise IllegalMoveError(f"cannot play {move}: {self._winner} has already won")
         after = object.__new__(Board)
@@ -134,7 +134,9 @@ class Board:
         after._to_move = opponent(self._to_move)
         if isinstance(move, str) and move.strip().lower() == SWAP:
             if not self.can_swap:
-                raise IllegalMoveError(f"{SWAP} is only the second move, and needs the swap rule")
+                raise IllegalMoveError(
+                    f"{SWAP} is legal only as the second move of a game with the swap rule"
+                )
             after._moves = (*self._moves, SWAP)
             after._black, after._white, after._cells = 0, 0, bytes(self._size**2)
             after._put(cell_index(mirrored(self._moves[0], self._size), self._size), "white")

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Clock:
-    """The wall seconds left. `increment` is added after each move that is made in time."""
+    """The state of a game's clock, in seconds of wall time.
+
+    Attributes:
+        left: The time that the player to move has left.
+        opponent_left: The time that its opponent has left.
+        increment: The time that is added after each move.
+    """
 
     left: float
     opponent_left: float

@@ -13,10 +13,14 @@ Item = TypeVar("Item")
 
 
 class Candidate(NamedTuple):
-    """A move that the player considered.
+    """A move that the player considered. A field is None if the player has no such number.
 
-    `weight` is the evaluation's, from 0 to 1. `value` is the mover's chance to win after the move,
-    and `prior` its probability before the search. Each is None where the player has no such thing.
+    Attributes:
+        move: The name of the cell, such as "f6".
+        weight: How the evaluation function rates the move, from 0 to 1.
+        visits: The number of playouts that began with the move.
+        value: The mover's chance to win after the move.
+        prior: The probability of the move before the search.
     """
 
     move: str
@@ -58,9 +62,9 @@ class _TupleField(Generic[Item]):
 
 @dataclass(frozen=True)
 class Decision:
-    """A move, with what the search saw. Everything but `move` is optional.
+    """A move, with a report of the search that chose it. Only `move` is required.
 
-    Where `seconds` is set, the referee records it in place of its own measurement.
+    If `seconds` is set, the referee records it in place of the CPU time that it has measured.
     """
 
     move: str

@@ -73,7 +73,7 @@ def take_snapshot(players: Fingerprint, *, is_as_imported: bool) -> Snapshot:
 def install(snapshot: Snapshot) -> None:
     """Import the player's modules and set their values. Call it before unpickling the player."""
     if snapshot.source != SOURCE:
-        raise HexlabError("a worker has another source of hexlab than the one that began this run")
+        raise HexlabError("hexlab's source on a worker differs from the source that began this run")
     if dispatchers := sys.modules.get("numba.core.dispatcher"):
         dispatchers.Dispatcher._memo.clear()  # or Numba would reuse an earlier run's function
     present = (sent for sent in snapshot.values if all(map(_can_import, sent.places)))

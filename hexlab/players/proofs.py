@@ -25,7 +25,7 @@ class ProofSettings(PlayerSettings):
     def unused_settings(self, size: int) -> Unused:
         if not self.solver:
             return {"solver_below": "solver is 0"}
-        return {"must_play": "the solver always drops the moves that lose"}
+        return {"must_play": "the solver always prunes the losing moves"}
 
     def with_proofs(self, tree: TreeSearch, *, cost: int) -> Search:
         """`cost` is the tree's playouts in the time that the solver takes for one position."""

@@ -1,4 +1,4 @@
-"""Whole searches, each in one short file that is written just as a user would write it."""
+"""Complete search algorithms, each in one short file that you can read, copy and change."""
 
 from hexlab.recipes.grave import grave
 from hexlab.recipes.gumbel import gumbel

@@ -41,9 +41,14 @@ def write_records(
     to: Format = "sgf",
     force: bool = False,
 ) -> list[Path]:
-    """Write the games, and return the files.
+    """Write games to one file or to a folder, and return the paths of the files.
 
-    A `path` that is a folder, ends in a slash or has no extension gets a file for each game.
+    Args:
+        records: The games.
+        path: Where to write. A path that is a folder, ends in a slash or has no extension gets a
+            file for each game.
+        to: "sgf", or "ccgc" for the format of the Chinese computer games championship.
+        force: Whether to overwrite files that exist.
     """
     return write_trees([[Variation(each, {})] for each in records], path, to=to, force=force)
 

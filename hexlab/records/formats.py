@@ -30,9 +30,12 @@ _log = logging.getLogger("hexlab")
 def read_records(
     path: str | PathLike[str], *, rows: Rows = "bottom", size: int = 11
 ) -> list[Record]:
-    """Read every game of a file. A link or a move list may be given in place of the path.
+    """Read all games of a record file, and return them as a list.
 
-    `rows` is where a championship record has its row 1, and `size` is for a move list.
+    Args:
+        path: The file. A link or a list of moves, such as "a2 f6", may be given in its place.
+        rows: Where a championship record has its row 1: "bottom" or "top".
+        size: The board size of a list of moves.
     """
     return parse_records(*content_of(path), rows=rows, size=size)
 

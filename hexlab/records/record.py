@@ -25,12 +25,14 @@ _TURNS: tuple[Colour, Colour] = ("black", "white")
 
 @dataclass(frozen=True)
 class Record:
-    """A game's main line and header. Making one checks that every stone has a free cell.
+    """A game's main line and header. Creating one checks that each stone is on a free cell.
 
-    `colours` says who made each move, and `to_move` who is next; left out, turns alternate from
-    Black. `swap_sides` means that the players changed colours after the first move or the set-up.
-    `result` is the declared winner, which the board need not show; it and the names go by the
-    colours that the players started with.
+    Attributes:
+        colours: Who made each move. By default the turns alternate from Black.
+        to_move: Who is to move after the last move.
+        swap_sides: Whether the players changed colours after the first move or the set-up stones.
+        result: The declared winner, which the board need not show. The result and the names go by
+            the colours that the players started with.
     """
 
     moves: tuple[str, ...] = ()

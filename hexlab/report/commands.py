@@ -8,7 +8,7 @@ from hexlab.analysis.results import Results
 from hexlab.store.folder import CONFIG, settings_file
 from hexlab.study.values import as_typed
 from hexlab.support.paths import short_path
-from hexlab.support.shell import quoted
+from hexlab.support.shell import joined
 
 
 def repeat_command(folder: Path) -> str | None:
@@ -41,4 +41,4 @@ def _command(folder: Path, *overrides: str) -> str | None:
         f"{short_path(folder.absolute())}/{settings_file(folder).name}",
         *overrides,
     )
-    return " ".join(map(quoted, words)) if (folder / CONFIG).exists() else None
+    return joined(words) if (folder / CONFIG).exists() else None

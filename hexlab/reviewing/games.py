@@ -55,7 +55,13 @@ class Reviewed:
 
 
 def review(source: Source, *, jobs: int | None = None, progress: bool = True) -> "DataFrame":
-    """A row for each mistake in a run, a record, a list of records, or a path to one of these."""
+    """Find the mistakes in games, and return a table with a row for each mistake.
+
+    Args:
+        source: A run, a record, a list of records, or the path of a run folder or a record file.
+        jobs: The number of worker processes; by default one for each core.
+        progress: Whether to show a progress bar.
+    """
     return mistakes_in(judge_moves(games_of(source), jobs=jobs, progress=progress))
 
 

@@ -1,4 +1,4 @@
-"""Matches, sweeps, tournaments and scales from Python."""
+"""Matches, sweeps, tournaments and scaling studies from Python."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -19,12 +19,18 @@ def match(
     progress: bool = True,
     **settings: Any,
 ) -> Run:
-    """Play `a` against `b`, by default phased against uct.
+    """Play a match between two players, and return its results.
 
-    A player is a name, a mapping such as {"player": "phased", "depth": 3}, a class, or an object
-    with `choose(board, rng)`, of which each game gets a copy. `settings` are those of the command
-    line. Nothing is written unless they include `out`. `resume` says that the players are the ones
-    that played the games in `out`.
+    Args:
+        a: The player under test, by default "phased". A player is a name, a mapping such as
+            {"player": "phased", "depth": 3}, a class, or an object with `choose(board, rng)`. Each
+            game gets a fresh copy of an object.
+        b: Its opponent, by default "uct".
+        resume: If true, the games that are stored in `out` are reused even if hexlab cannot know
+            that the players are unchanged.
+        progress: Whether to show a progress bar.
+        settings: The settings of the command line, such as `games=100`, `size=9` or
+            `out="results/mine"`. Nothing is written to disk unless they include `out`.
     """
     players = {side: player for side, player in {"a": a, "b": b}.items() if player is not None}
     return _play("match", players | settings, resume, progress)
@@ -33,14 +39,24 @@ def match(
 def sweep(
     grid: Mapping[str, Any], /, *, resume: bool = False, progress: bool = True, **settings: Any
 ) -> Run:
-    """A match for each combination of values, such as {"a.threshold": [0, 30, 122]}."""
+    """Play a match for each combination of values, and return the results of all of them.
+
+    Args:
+        grid: The values of each swept key, such as {"a.threshold": [0, 30, 122]}.
+        resume, progress, settings: See `match`.
+    """
     return _play("sweep", settings | {"sweep": grid}, resume, progress)
 
 
 def tournament(
     players: Iterable[object], *, resume: bool = False, progress: bool = True, **settings: Any
 ) -> Run:
-    """A round robin, or with `gauntlet=LABEL` that player against each of the others."""
+    """Play a round robin, or with `gauntlet=LABEL` one player against each of the others.
+
+    Args:
+        players: Two or more players, each given as in `match`.
+        resume, progress, settings: See `match`.
+    """
     entries = list(players) if isinstance(players, Iterator) else players
     return _play("tournament", settings | {"players": entries}, resume, progress)
 
@@ -55,9 +71,15 @@ def scale(
     progress: bool = True,
     **settings: Any,
 ) -> Run:
-    """Play `a` and the baseline `b` at each budget of `playouts` or `time`, and rate them all.
+    """Play a scaling study, which compares players at equal playouts and at equal time.
 
-    `players` gives any number of players in their place. The last is the baseline.
+    Args:
+        a: The player under test.
+        b: The baseline. The setting `players` may replace `a` and `b` with a list of any length,
+            whose last player is the baseline.
+        playouts: The budgets in playouts per move, such as [2000, 4000, 8000].
+        time: The budgets in CPU seconds per move.
+        resume, progress, settings: See `match`.
     """
     players = {side: player for side, player in {"a": a, "b": b}.items() if player is not None}
     budgets = {"playouts": playouts, "time": time}
@@ -68,7 +90,7 @@ def scale(
 
 
 def interrupted_run() -> Run | None:
-    """The finished games of the last run that Ctrl-C stopped in this process, if there is one."""
+    """Return the finished games of the last run that Ctrl-C stopped in this process, or None."""
     return _interrupted[0] if _interrupted else None
 
 

@@ -34,7 +34,7 @@ def execute_list(
     """A study that fails does not stop the others. Returns the names of those that failed."""
     log = logging.getLogger("hexlab")
     if (folder / MANIFEST).exists():
-        raise HexlabError(f"{folder} holds a single run; choose another out")
+        raise HexlabError(f"{folder} holds a single run; choose another folder with out=FOLDER")
     entries = [Entry(each.name, each.plan.study.description) for each in listed.studies]
     with claimed(folder):
         Outputs(folder).check_free(INDEX)

@@ -37,7 +37,7 @@ def open_store(
     """The folder at `path`, claimed and ready for the study's games; or else a store in memory."""
     if path is None:
         if study.pairings[0].log_engines:
-            raise HexlabError("log_engines needs a run folder; give out")
+            raise HexlabError("log_engines needs a run folder; name one with out=FOLDER")
         store = GameStore(study)
         store.config, store.provenance = config, _provenance(pool)
         yield store
@@ -80,7 +80,10 @@ def load_and_check_folder(
     played = {p.id: p for each in before.all_pairings if each.key in reach for p in each.players}
     try:
         if folder.is_packed:
-            raise OtherRunError("its games are packed. `hexlab report RUN -o COPY` unpacks them")
+            raise OtherRunError(
+                "its games are compressed. `hexlab report RUN -o COPY` makes a copy that "
+                "can be extended"
+            )
         study = with_stored_ids(study, played.values())
         code = folder.provenance.get("code", {})
         folder.study = grown(before, study, reach, code, may_leave_out=is_part)
@@ -88,7 +91,7 @@ def load_and_check_folder(
     except OtherRunError as error:
         raise OtherRunError(
             f"{short_path(folder.path)} holds another run: {error}.\n"
-            "Choose another out for this one."
+            "Choose another folder for this one, with out=FOLDER."
         ) from None
     if played and not resume:
         counted = [each for each in played.values() if is_part or each.id in study.players]
@@ -100,7 +103,8 @@ def check_extensible(folder: RunFolder) -> None:
     if folder.study.is_migrated:
         raise HexlabError(
             f"{short_path(folder.path)} was played by an earlier hexlab, so it cannot be extended."
-            "\nChoose another out and another seed. `hexlab report OLD NEW` then pools the two."
+            "\nPlay a new run with another out=FOLDER and another seed. "
+            "`hexlab report OLD NEW` then pools the two."
         )
 
 
@@ -154,14 +158,15 @@ def _check_known(
         kind = "another program" if unknown.is_engine else "plain Python"
         reason = f"{unknown.label} runs {kind}, so hexlab cannot know that it still plays the same"
     elif vouched := next(edited, None):
-        reason = f"{vouched.label}'s code has changed since, though its _version_ has not"
+        reason = f"{vouched.label}'s code has changed since then, though its _version_ has not"
     elif folder.provenance.get("source") != SOURCE:
-        reason = "hexlab's source has changed since, so its players may not play the same"
+        reason = "hexlab's source has changed since then, so its players may play differently"
     else:
         return
     raise HexlabError(
         f"{short_path(folder.path)} has stored games, but {reason}.\n"
-        "To count them, add --resume (in Python, resume=True). To play anew, choose another out."
+        "To reuse them, add --resume (in Python, resume=True). To play new games, "
+        "choose another folder with out=FOLDER."
     )
 
 
@@ -184,7 +189,7 @@ def _announce(folder: RunFolder) -> None:
     if retired := folder.study.retired:
         log.warning(
             f"{len(retired):,} pairings in {name} have left the tournament. "
-            "Their games are kept, and count again if they come back."
+            "Their games are kept, and are reused if those pairings are added again."
         )
 
 

@@ -30,7 +30,8 @@ Folder = str | PathLike[str]
 class Run(Results):
     """The results of a run, as DataFrames with a column for each swept key.
 
-    Each is built when first asked for. `path` is the run folder, or None if nothing was written.
+    Each DataFrame is built when it is first used. `path` is the run folder, or None if nothing was
+    written to disk.
     """
 
     def __init__(self, store: GameStore) -> None:
@@ -40,7 +41,7 @@ class Run(Results):
 
     @cached_property
     def summary(self) -> DataFrame:
-        """A row for each pairing under each condition, as in `summary.csv`."""
+        """A row for each pairing and each combination of swept values, as in `summary.csv`."""
         from pandas import DataFrame
 
         return DataFrame(summary_rows(self.scores))
@@ -62,7 +63,7 @@ class Run(Results):
 
     @cached_property
     def ratings(self) -> DataFrame:
-        """A row for each player, with its Elo from one joint fit under each condition."""
+        """A row for each player, with its Elo rating, for each combination of swept values."""
         from hexlab.analysis.frames import ratings_frame, scale_ratings_frame
 
         return (
@@ -84,7 +85,7 @@ class Run(Results):
 
     @cached_property
     def effects(self) -> DataFrame:
-        """A row for each value of each swept key, over all other keys, as in `effects.csv`."""
+        """A row for each value of each swept key, averaged over the other keys (`effects.csv`)."""
         from pandas import DataFrame, Series
 
         if not self.key_effects:
@@ -102,7 +103,11 @@ class Run(Results):
         return self.study.best and dict(self.study.best)
 
     def plot(self, name: str | None = None) -> Figure:
-        """A new Matplotlib figure that follows `rcParams`: the plot of that name, or the first."""
+        """Return a new Matplotlib figure of the run, which follows your `rcParams`.
+
+        Args:
+            name: The name of a plot, such as "win_rate". By default it is the run's first plot.
+        """
         from hexlab.report.plots import named_plot
 
         return named_plot(self, name)
@@ -134,10 +139,14 @@ def load_run(
     anchor: str | Mapping[str, float] | None = None,
     language: Language | None = None,
 ) -> Run:
-    """Read a run folder, finished or not; or pool a list of folders and runs.
+    """Read a run folder, whether finished or not, or pool several runs into one.
 
-    `anchor` is the player whose rating is 0, or with a rating as in {"rave": 2000}. `language`,
-    "en" or "zh", replaces the run's own. Nothing that a folder names is imported or run.
+    No code that a folder names is imported or run.
+
+    Args:
+        path: A run folder, or a list of folders and runs to pool.
+        anchor: The player whose rating is 0, or a player with its rating, as in {"rave": 2000}.
+        language: "en" or "zh", in place of the language that is stored with the run.
     """
     if language not in (None, *get_args(Language)):
         raise HexlabError(f"language must be 'en' or 'zh', not {language!r}")
@@ -151,10 +160,15 @@ def load_run(
 
 
 def compare(*runs: Run | Folder, by: str | None = None) -> DataFrame:
-    """A row for each win rate that has a counterpart in the first run, which is the baseline.
+    """Return a table of how the win rates of runs differ from those of the first run.
 
-    `difference` is that win rate less the baseline's. Give a single sweep to compare each of its
-    values with its first. With `by`, that is done along one swept key, at each value of the others.
+    The table has a row for each win rate that the first run has too. Its column `difference` is
+    that win rate minus the first run's.
+
+    Args:
+        runs: Runs or run folders. If a single sweep is given, each of its values is compared with
+            its first value.
+        by: A swept key. Its values are compared at each combination of the other keys.
     """
     from pandas import DataFrame
 
@@ -162,10 +176,14 @@ def compare(*runs: Run | Folder, by: str | None = None) -> DataFrame:
 
 
 def network_examples(run: Run | Folder, *, size: int | None = None) -> dict[str, Any]:
-    """Arrays to train a network on, with a row for each stone that a player chose.
+    """Return arrays to train a network on, with a row for each move that a player chose.
 
     `planes` is the network's input. `policy` has each cell's share of the visits, and `value` is 1
     if the mover won. All three are seen from the mover's side, as `zero` reads them.
+
+    Args:
+        run: A run or a run folder.
+        size: The board size to export, if the run has games of several sizes.
     """
     from hexlab.analysis import export
 

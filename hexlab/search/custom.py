@@ -73,7 +73,9 @@ class CustomSearch:
     def _decision(self, board: Board, cell: int) -> Decision:
         state, names = self._state, cell_names(board.size)
         if not 0 <= cell < len(names):
-            raise self._part.fault(f"returned {cell}, which is no cell of a board of {len(names)}")
+            raise self._part.fault(
+                f"returned {cell}, which is not a cell of a board of {len(names)}"
+            )
         if state["cells"][cell] != EMPTY:
             raise self._part.fault(f"returned {cell}, which is {names[cell]} and is taken")
         line, listed = np.empty(CELLS + 1, np.int16), np.empty(CELLS, reports.REPORT)

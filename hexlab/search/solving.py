@@ -18,9 +18,14 @@ MAX_MEGABYTES = 64_000
 
 @dataclass(frozen=True)
 class Solution:
-    """`winner` is None if the time ran out. `move` wins, if the side to move does.
+    """What `solve` has proved about a position.
 
-    `winning_moves` is None unless all were asked for and found. `seconds` is CPU time.
+    Attributes:
+        winner: The winner with best play, or None if the time ran out.
+        move: A winning move, if the side to move wins.
+        seconds: The CPU time that the search took.
+        positions: The number of positions that were searched.
+        winning_moves: All winning moves, if they were asked for and found in time.
     """
 
     winner: Colour | None
@@ -38,7 +43,15 @@ def solve(
     memory: float = 500,
     progress: bool = True,
 ) -> Solution:
-    """Prove who wins, in `time` CPU seconds (None for no limit) and a table of `memory` MB."""
+    """Prove who wins a position with best play.
+
+    Args:
+        board: The position.
+        time: The limit in CPU seconds, or None for no limit.
+        all_moves: Whether to find all winning moves, and not only one.
+        memory: The size of the transposition table, in MB.
+        progress: Whether to show the progress of a long search.
+    """
     if not isinstance(board, Board):
         raise HexlabError(f"solve takes a Board, not a {type(board).__name__}")
     if time is not None and not (isinstance(time, Real) and time > 0):

@@ -73,7 +73,9 @@ class RunFolder(GameStore):
         keys = {each.key for each in self.study.all_pairings}
         for game in self._journal:
             if key_of(game.id) not in keys:
-                raise HexlabError(f"{self.path / JOURNAL}: game {game.id} is not of this run")
+                raise HexlabError(
+                    f"{self.path / JOURNAL}: game {game.id} does not belong to this run"
+                )
             yield self._migration.game(game) if self._migration else game
 
     def save(self) -> None:

@@ -59,7 +59,7 @@ class Journal(Generic[Entry]):
                 if not (is_last and self._is_half_written(line, error)):
                     raise self._damaged(number, _cause(error)) from None
                 if not self._half_written:
-                    message = f"{self.path}: line {number} is half-written and does not count"
+                    message = f"{self.path}: line {number} is half-written, so it is ignored"
                     logging.getLogger("hexlab").warning(message)
                 self._half_written = start, line
                 return

@@ -65,6 +65,7 @@ def _library_versions() -> dict[str, str]:
     return versions
 
 
+@cache
 def _git_commit() -> str | None:
     """hexlab's own commit, if it runs from a clone."""
     root = Path(__file__).resolve().parents[2]

@@ -97,7 +97,7 @@ class Game:
 
     def __post_init__(self) -> None:
         if len(self.moves) != len(self.decisions):
-            raise ValueError("moves and decisions differ in number")
+            raise ValueError("the numbers of moves and of decisions differ")
         if self.pair != pair_of(self.id):
             raise ValueError("id does not agree with pair")
 

@@ -107,7 +107,9 @@ def _check_kept(old: Pairing, pairings: list[Pairing], reach: int) -> None:
     if change := _first_difference(was, now):
         raise OtherRunError(change)
     if new.games < min(old.games, reach):
-        raise OtherRunError(f"games was {old.games} and is now {new.games}, which leaves some out")
+        raise OtherRunError(
+            f"games was {old.games} and is now {new.games}, which would leave out stored games"
+        )
     # Looking at the games, and then choosing the test, would spoil its error rates.
     if all(each.sprt != old.sprt for each in pairings):
         tests = (each.model_dump(include={"sprt"}) for each in (old, new))
@@ -126,12 +128,12 @@ def _check_left_out(old: Pairing, before: Study, now: Study, stored_code: Stored
         for was, player, name in zip(old.players, alike[0].players, "ab", strict=True):
             if change := player_difference(was, player, name, stored_code):
                 raise OtherRunError(change)
-        raise OtherRunError("it has games of other players")
+        raise OtherRunError("it has games between other players")
     by_label = {each.label: each for pairing in alike for each in pairing.players}
     for was in old.players:
         heir = by_label.get(was.label) if was.id not in now.players else None
         if heir and (change := player_difference(was, heir, was.label, stored_code)):
-            raise OtherRunError(f"{change}. A new player needs a new label")
+            raise OtherRunError(f"{change}. A changed player needs a new label")
 
 
 def _facts(spec: PlayerSpec, name: str) -> dict[str, Any]:

@@ -32,7 +32,9 @@ def distinct_labels(definitions: Sequence[Definition], marks: Iterable[object]) 
     ]
     for label, count in Counter(labels).items():
         if count > 1:
-            raise HexlabError(f"two players have the label {label!r}; give one another")
+            raise HexlabError(
+                f"two players have the label {label!r}; give one of them a different label"
+            )
     return labels
 
 

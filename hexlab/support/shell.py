@@ -4,6 +4,12 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Iterable
+
+
+def joined(words: Iterable[str]) -> str:
+    """Join the words into one command line."""
+    return " ".join(map(quoted, words))
 
 
 def quoted(word: str) -> str:

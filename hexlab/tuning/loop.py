@@ -29,10 +29,14 @@ BEST = "best.yaml"
 def tune(
     ranges: Mapping[str, Any], /, *, resume: bool = False, progress: bool = True, **settings: Any
 ) -> Run:
-    """Search settings of `a`, such as {"a.mix": (0.0, 1.0), "a.depth": range(1, 5)}.
+    """Search for the best settings of the player `a`, and test them again on fresh games.
 
-    A pair of numbers is an interval, and a list holds choices. `games` is the whole budget. The
-    run that comes back is the re-test, and its `best` has the settings that were found.
+    The result is that second test. Its `best` holds the settings that were found.
+
+    Args:
+        ranges: The values to search, such as {"a.mix": (0.0, 1.0), "a.depth": range(1, 5)}. A pair
+            of numbers is an interval, and a list holds choices.
+        resume, progress, settings: See `match`. `games` is the budget of the whole tuning.
     """
     given = dict(ranges) if isinstance(ranges, dict) else plain(ranges)
     plan = TuningPlan(given, overridden({}, settings))

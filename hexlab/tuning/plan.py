@@ -34,11 +34,13 @@ class TuningPlan:
         if not ranges:
             raise HexlabError('name a setting to tune, as in "a.mix=interval(0,1)"')
         if settings["sweep"] or settings.get("sprt") or "players" in settings:
-            raise HexlabError("a tuning takes no sweep, sprt or players")
+            raise HexlabError("a tuning cannot be combined with sweep, sprt or players")
         for key in ranges:
             check_key(key)
             if not key.startswith("a.") or key == "a.label":
-                raise HexlabError(f"{key} cannot be tuned: only the settings of a can")
+                raise HexlabError(
+                    f"{key} cannot be tuned; only the settings of the player a can be"
+                )
         settings = {"games": DEFAULT_GAMES, "a": default_settings()["a"]} | settings
         player = define_player(settings["a"], as_folder(settings.get("config_dir")))
         self._start = with_changes(player, parts_of(settings, "a"), "a.")

@@ -89,7 +89,7 @@ def as_range(key: str, given: Any) -> Range:
     if isinstance(given, Numbers):
         if not -math.inf < given.low < given.high < math.inf:
             raise HexlabError(
-                f"{key}: the range from {given.low} to {given.high} is empty or endless"
+                f"{key}: the range from {given.low} to {given.high} is empty or infinite"
             )
         if given.is_log and given.low <= 0:
             raise HexlabError(f"{key}: a logarithmic range must start above 0")

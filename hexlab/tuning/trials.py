@@ -61,7 +61,10 @@ class Trials:
     def _check_facts(self, folder: Path) -> None:
         if not (folder / TRIALS / MANIFEST).exists():
             if (folder / MANIFEST).exists():
-                raise HexlabError(f"{folder} holds a run that is no tuning; choose another out")
+                raise HexlabError(
+                    f"{folder} holds a run that is not a tuning; "
+                    "choose another folder with out=FOLDER"
+                )
             return
         check_extensible(trials := RunFolder.read(folder / TRIALS))
         stored = trials.provenance.get("tuning", {})
@@ -69,7 +72,7 @@ class Trials:
             if stored.get(name, now) != now:
                 raise HexlabError(
                     f"{folder} holds another tuning: {name} changed.\n"
-                    "Choose another out for this one."
+                    "Choose another folder for this one, with out=FOLDER."
                 )
 
     def play_round(self, pool: Pool) -> bool:

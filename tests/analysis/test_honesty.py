@@ -20,7 +20,6 @@ from hexlab.game.cells import opponent
 from hexlab.players import meter
 from hexlab.players.meter import Meter
 from hexlab.report.caveats import caveats
-from hexlab.report.commands import quoted
 from hexlab.report.findings import findings
 from hexlab.report.plots.layout import marked_value
 from hexlab.report.verdicts import verdicts
@@ -28,6 +27,7 @@ from hexlab.search.limit import Limit
 from hexlab.study.game import Crash
 from hexlab.study.player import Entrant
 from hexlab.support import timing
+from hexlab.support.shell import quoted
 
 SMALL = {"size": 5, "jobs": 1}
 

@@ -56,7 +56,11 @@ def test_another_gauntlet_plays_only_the_missing_games():
 @pytest.mark.parametrize(
     ("players", "more", "cause"),
     [
-        (["random", MORE], {}, "uct.playouts was 10 and is now 30. A new player needs a new label"),
+        (
+            ["random", MORE],
+            {},
+            "uct.playouts was 10 and is now 30. A changed player needs a new label",
+        ),
         (["random", UCT], {"seed": 1}, "seed was 0 and is now 1"),
     ],
 )

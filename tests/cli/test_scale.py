@@ -187,7 +187,7 @@ def test_a_part_that_does_nothing_shows_no_merit(no_report):
         ("scale playouts=5,10 time=1", "2 to 30 budgets"),
         ("scale a=random b=greedy playouts=5,10", "none of random, greedy plays by a budget"),
         ("scale a.time=1 b.time=1 playouts=5,10", "plays by a budget of playouts"),
-        ("scale playouts=5,10 a.playouts=7", "the scale sets"),
+        ("scale playouts=5,10 a.playouts=7", "the scaling study sets"),
         ("scale playouts=5,10 size=5,7", "with a sweep"),
         ("scale playouts=5,10 clock=5", "clock cannot be used"),
         ("match scale.playouts=5,10", "or a match"),

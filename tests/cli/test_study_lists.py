@@ -66,7 +66,7 @@ def test_a_study_that_fails_does_not_stop_the_others(capsys):
         ({"two": "studies: [all]"}, "lead back to all.yaml"),
         ({"two": SMALL + "name: ONE"}, "two studies are named 'ONE'"),
         ({"all": "studies: [one, one]"}, "two studies are named 'one'"),
-        ({"two": SMALL + "games: 3"}, "two.yaml: games=3: must be even"),
+        ({"two": SMALL + "games: 3"}, "two.yaml: games=3: the number must be even"),
         ({"all": "studies: [one, treshold]"}, "did you mean 'threshold'"),
         ({"all": "studies: one"}, "write a list"),
         ({"all": "studies: [one]\ngmes: 4"}, "all.yaml: unknown setting 'gmes'"),

@@ -156,5 +156,5 @@ def test_a_path_in_a_file_starts_from_that_file_only(plan, tmp_path, monkeypatch
     (elsewhere := tmp_path / "elsewhere").mkdir()
     monkeypatch.chdir(elsewhere)
     (elsewhere / "book.txt").write_text("a1")
-    with pytest.raises(HexlabError, match=r"openings=\.\./book\.txt: no such file"):
+    with pytest.raises(HexlabError, match=r"openings=\.\./book\.txt: there is no such file"):
         plan("openings: book.txt")

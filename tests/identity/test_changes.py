@@ -204,7 +204,7 @@ def test_a_repeat_says_which_player_has_changed(caplog):
     assert main(["run", "run/config.yaml", "out=same"]) == 0 and not caplog.text
     Path("mine/lazy_player.py").write_text(LAZY.replace("pick.INDEX", "-1"))
     assert main(["run", "run/config.yaml", "out=other"]) == 0
-    assert "these are not the games of run: Lazy's code has changed" in caplog.text
+    assert "this run does not repeat the games of run: Lazy's code has changed" in caplog.text
 
 
 def test_a_folder_holds_no_secret_and_no_absolute_path_and_can_be_moved(tmp_path, monkeypatch):

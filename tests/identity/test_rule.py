@@ -94,7 +94,7 @@ def test_with_out_an_unknown_player_is_refused_in_two_lines(played, capsys):
     capsys.readouterr()
     assert match("a=bot", "out=run", "games=6") == 2
     cause, ways = capsys.readouterr().err.splitlines()
-    assert "bot runs plain Python" in cause and "--resume" in ways and "another out" in ways
+    assert "bot runs plain Python" in cause and "--resume" in ways and "out=FOLDER" in ways
     assert match("a=bot", "out=run", "games=6", "--resume") == 0 and len(played) == 6
 
 

@@ -90,7 +90,7 @@ def test_a_tree_stops_growing_at_its_limit():
         (7, "over 8 trees", None),
         (8, "at most 16 statistics", "tree.statistic()"),
         (9, "needs an n from 1", "search.random(0)"),
-        (10, "returned 9, which is no cell", None),
+        (10, "returned 9, which is not a cell", None),
         (13, "plays a cell twice", None),
         (15, "only the tree's arrays", "drawn, np.zeros"),
         (16, "The root, node 0, has no move", "cells.flat[tree.move[0]]"),
@@ -107,13 +107,13 @@ def test_a_mistake_is_named_with_the_function_and_the_line(act, message, line):
 @pytest.mark.parametrize(
     ("name", "message", "line"),
     [
-        ("ignores_the_budget", r"never asks search.goes_on\(\)", None),
+        ("ignores_the_budget", r"never calls search.goes_on\(\)", None),
         ("misspelt", "does not compile: Unknown attribute 'randomly'", "search.randomly"),
         ("with_a_faulty_rule", "does not compile: .*'exploration'", "wins + exploration"),
         ("gives_a_pair", "must return the whole number", None),
         (
             "writes_in_a_helpers_default",
-            "does not compile: .*a parameter's default",
+            "does not compile: .*the default value of a parameter",
             "seen[move] += 1",
         ),
         ("calls_plain_python", "does not compile: not_jitted needs the dec", "return not_jitted"),

@@ -138,7 +138,7 @@ def test_ranges(key, given, meant):
         ("a.mix=interval(0,2)", "a.mix=2.0: should be less than or equal to 1"),
         ("a.mix_at=interval(0,1)", "a.mix_at is not a number"),
         ("a.mxi=interval(0,1)", "did you mean 'mix'"),
-        ("size=5,7", "only the settings of a"),
+        ("size=5,7", "only the settings of the player a"),
         ("a.playouts=range(1,9) a.time=0.1", "a.playouts has no effect on the games: time is set"),
     ],
 )

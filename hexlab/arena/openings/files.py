@@ -33,7 +33,7 @@ def read_openings(source: str, size: int, swap: bool) -> list[Opening]:
             raise HexlabError(f"{source}, {place}: {board.winner} has already won")
         openings.append(board.moves)
     if not openings:
-        raise HexlabError(f"{source} has no openings; write one a line, such as `a2 f6`")
+        raise HexlabError(f"{source} has no openings; write one opening per line, such as `a2 f6`")
     return openings
 
 
@@ -52,7 +52,7 @@ def _from_records(data: bytes, source: str, size: int) -> Iterator[tuple[str, Op
             raise HexlabError(f"{source}, game {number}: its size is {record.size}, not {size}")
         if not record.alternates:
             raise HexlabError(
-                f"{source}, game {number}: an opening has no set-up stones, "
-                "and its moves alternate from Black"
+                f"{source}, game {number}: an opening must have no set-up stones, "
+                "and its moves must alternate from Black"
             )
         yield f"game {number}", record.moves

@@ -83,7 +83,7 @@ def _compiled_search(part: Part) -> Compiled:
         run = _compile(part, call.jitted(key)[1], key)
         names = set().union(*map(global_names, codes))
         if "goes_on" not in names:
-            raise part.fault("never asks search.goes_on(), so no budget would hold for it")
+            raise part.fault("never calls search.goes_on(), so it would ignore its budget")
         _compiled[known] = Compiled(run, names)
     return _compiled[known]
 

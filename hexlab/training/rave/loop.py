@@ -57,12 +57,13 @@ def _take_over(folder: Path, settings: RaveTraining, *, resume: bool) -> None:
     if done and (stored["playouts"] != settings.playouts or any(a != b for a, b in games)):
         raise HexlabError(
             f"{folder} holds another training, with playouts={stored['playouts']} and "
-            f"games={stored['games']}.\nChoose another out for this one."
+            f"games={stored['games']}.\nChoose another folder for this one, with out=FOLDER."
         )
     if done and stored["source"] != SOURCE and not resume:
         raise HexlabError(
-            f"{folder} has stored generations, but hexlab's source has changed since.\n"
-            "To keep them, add --resume. To train anew, choose another out."
+            f"{folder} has stored generations, but hexlab's source has changed since then.\n"
+            "To keep them, add --resume. To start a new training, "
+            "choose another folder with out=FOLDER."
         )
     # A shorter training must not forget how the later generations were played.
     now["games"] = settings.games + stored["games"][len(settings.games) : done]

@@ -44,7 +44,7 @@ class TrainingFolder:
                 if was != self._fixed[key]:
                     raise HexlabError(
                         f"{self.path} holds another training: {key} was {was} and is now "
-                        f"{self._fixed[key]}.\nChoose another out for this one."
+                        f"{self._fixed[key]}.\nChoose another folder for this one, with out=FOLDER."
                     )
             history, learner = [Generation(**each) for each in state["history"]], state["learner"]
         else:
@@ -91,7 +91,7 @@ class TrainingFolder:
             version = state["format_version"]
         except Exception as error:  # PyTorch's, pickle's or zipfile's
             raise HexlabError(
-                f"{self.path / _STATE} is damaged; begin again in another out, "
+                f"{self.path / _STATE} is damaged; begin again in another folder, "
                 f"with start_from={self.path / BEST}"
             ) from error
         if version > FORMAT_VERSION:
