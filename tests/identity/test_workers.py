@@ -120,7 +120,7 @@ def test_a_value_that_cannot_be_sent_is_named_before_any_game(bot):
 
 
 def test_a_command_gets_no_stale_code_from_numbas_cache_and_imports_what_it_cannot_send(bot):
-    assert bot.helper() == 0 and list(Path("mine").rglob("*.nbi"))
+    assert bot.helper() == 0 and list(Path(bot.helper.stats.cache_path).glob("*.nbi"))
     Path("mine/params.py").write_text("FROZEN = 2\nSIGN = 1\nimport threading\n")
     Path("mine/player/bot.yaml").write_text("_target_: locked.Locked")
     Path("mine/locked.py").write_text(
