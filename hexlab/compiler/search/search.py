@@ -203,7 +203,11 @@ class Search(Handle):
         self._state.depth = depth
 
     def report_phase(self, name: str) -> None:
-        """Name the phase that has chosen this move. Tables and plots show each phase's share."""
+        """Name the phase that has chosen this move. Tables and plots show each phase's share.
+
+        In the phase "alphabeta", the calls of `goes_on` only watch the budget, and are not reported
+        as playouts.
+        """
         write_text(self._state.texts[0], name)
 
     def log(self, name: str, value: float) -> None:
