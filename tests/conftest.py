@@ -2,13 +2,11 @@ import os
 import signal
 from importlib import import_module
 from importlib.util import find_spec
-from io import BytesIO
 
 import pytest
 from hypothesis import settings
 
-# This import also switches telemetry off, before any test imports ONNX Runtime.
-from hexlab.identity.source import SOURCE
+import hexlab  # noqa: F401 (it switches telemetry off before any test imports ONNX Runtime)
 
 # The tests keep all cores busy. OpenBLAS's idle threads would cost each new process 0.1 seconds.
 os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -38,24 +36,6 @@ def pytest_runtest_makereport(item):
         if "needs ONNX Runtime" in output or "No module named 'onnxruntime'" in output:
             report.outcome, report.longrepr = "skipped", (str(item.path), 0, "needs ONNX Runtime")
     return report
-
-
-@pytest.fixture(autouse=True)
-def draft_plots(request, monkeypatch):
-    """Draw plots with few pixels and no PDF, unless the test is marked `print_quality`."""
-
-    def rendered(figure):
-        figure.savefig(png := BytesIO(), format="png", dpi=40)
-        return png.getvalue(), b"a draft has no PDF"
-
-    if not request.node.get_closest_marker("print_quality"):
-        monkeypatch.setattr("hexlab.report.files._rendered", rendered)
-
-
-@pytest.fixture(autouse=True)
-def source_is_read_once(monkeypatch):
-    """Each run checks that hexlab's source is unchanged, by reading all of its files again."""
-    monkeypatch.setattr("hexlab.identity.source._digest_on_disk", lambda: SOURCE)
 
 
 @pytest.fixture

@@ -67,15 +67,6 @@ def is_from_users_files(name: str) -> bool:
     return bool(_location(package)) and is_users_module(name)
 
 
-def modules_from_users_files() -> list[str]:
-    """List the imported modules that came from the user's files."""
-    names = list(sys.modules)
-    # A library has thousands of modules, and one look at its package settles them all.
-    locations = {each: _location(each) for each in set(map(package_of, names)) & set(names)}
-    packages = {each for each, place in locations.items() if place and not is_library_file(place)}
-    return [name for name in names if package_of(name) in packages and is_from_users_files(name)]
-
-
 def _location(package: str) -> str | None:
     """Find the package's file or folder. A package that exists only in memory has none."""
     if module := sys.modules.get(package):

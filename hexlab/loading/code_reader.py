@@ -22,7 +22,7 @@ from typing import Any, NamedTuple, Self, TypeVar, cast
 from hexlab.errors import HexlabError, PlayerError
 from hexlab.identity.inspector import Inspector
 from hexlab.identity.module_space import ModuleSpace
-from hexlab.identity.modules import modules_from_users_files
+from hexlab.identity.modules import is_from_users_files
 from hexlab.identity.named_files import content_of
 from hexlab.identity.sources import Source
 from hexlab.loading.imports import find_player, full_name, imported, map_parts
@@ -94,7 +94,7 @@ class CodeReader:
 
     def _new_inspector(self, code: _Code) -> Inspector | None:
         has_modules = any(not name.startswith("hexlab.") for name in code.modules)
-        scripts = modules_from_users_files() if has_modules else []
+        scripts = list(filter(is_from_users_files, list(sys.modules))) if has_modules else []
         with (preview := _space_for(code, scripts)).entered():
             preview.sources.follow_imports(code.modules)
         sources = preview.sources.by_name

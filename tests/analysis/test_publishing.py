@@ -40,7 +40,6 @@ def test_all_words_are_translated_with_the_same_blanks():
         assert names_in(english) == names_in(chinese), english
 
 
-@pytest.mark.print_quality
 def test_the_papers_table_in_chinese(forge, tmp_path):
     pairing = forge.pairing(games=50)
     forge.store(tmp_path, forge.study([pairing]), forge.games(pairing, "WWWWL" * 10))
@@ -80,7 +79,6 @@ def texts(figure):
     return [each for each in figure.findobj(Text) if each.get_text() and each.get_visible()]
 
 
-@pytest.mark.print_quality
 def test_figures_are_fit_to_print(forge, tmp_path):
     run = forge.match("WWLW")
     write_report(run, tmp_path)
@@ -92,7 +90,6 @@ def test_figures_are_fit_to_print(forge, tmp_path):
     assert min(each.get_fontsize() for each in texts(figure)) * 3.3 / figure.get_figwidth() > 6.5
 
 
-@pytest.mark.print_quality
 def test_a_plot_follows_the_users_settings(forge):
     with matplotlib.rc_context({"font.family": "serif", "font.size": 20, "xtick.labelsize": 7}):
         figure = forge.match("WWLW").plot()
