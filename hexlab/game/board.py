@@ -80,7 +80,7 @@ class Board:
 
     @property
     def to_move(self) -> Colour:
-        """ "black" or "white": whose turn it is, or would be if the game were not over."""
+        """The colour whose turn it is, or would be if the game were not over."""
         return self._to_move
 
     @property

@@ -17,9 +17,7 @@ def _digest_on_disk() -> str:
         subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
         for name in sorted(names):
             if name.endswith(_SUFFIXES) and not name.startswith("."):
-                content = Path(folder, name).read_bytes()
-                # The search for one byte is much quicker than a replacement that finds nothing.
-                whole.update(content.replace(b"\r\n", b"\n") if b"\r" in content else content)
+                whole.update(Path(folder, name).read_bytes().replace(b"\r\n", b"\n"))
     return whole.hexdigest()[:12]
 
 

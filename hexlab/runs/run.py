@@ -63,7 +63,7 @@ class Run(Results):
 
     @cached_property
     def ratings(self) -> DataFrame:
-        """A row for each player, with its Elo rating, for each combination of swept values."""
+        """A row for each player, with its Elo from one joint fit per combination of values."""
         from hexlab.analysis.frames import ratings_frame, scale_ratings_frame
 
         return (

@@ -151,7 +151,7 @@ def _kill(pid: int, age: int) -> None:
 
 def _kill_listed(folder: Path) -> None:
     """Kill the processes that are listed in the folder, and remove it."""
-    with suppress(FileNotFoundError):  # The guard of a worker's owner may have removed it.
+    with suppress(OSError):  # The folder may be gone, or the disk full. The killing must go on.
         (folder / _CLOSED).touch()  # so that no worker can enter too late
     for _, _, names in os.walk(folder):
         for name in (each for each in names if each[0].isdigit()):

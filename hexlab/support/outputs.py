@@ -48,7 +48,7 @@ class Outputs:
         self._written.add(name)
         if not self._may_replace(path, data):
             beside = path.with_suffix(f".new{path.suffix}")
-            kept = f"{path} has been changed since hexlab wrote it, so it is kept"
+            kept = f"{path} was edited or was not written by hexlab, so it is kept"
             if not self._may_replace(beside, data):
                 log.warning(kept)
                 return

@@ -65,10 +65,8 @@ class Rules:
 
     def check_clock(self, board: Board, clock: Clock) -> None:
         """Refuse a whole game's clock that is too short for this engine."""
-        least, why = (
-            0.0 if self._takes_fractions else 1.0,
-            "its protocol gives the time in whole seconds",
-        )
+        least = 0.0 if self._takes_fractions else 1.0
+        why = "its protocol gives the time in whole seconds"
         if self._is_mohex:
             a_move = max(MOHEX_SECONDS_A_MOVE - clock.increment, 0)
             least = ceil(_MOHEX_SPARE_SECONDS + _most_moves(board) * a_move)
@@ -87,8 +85,8 @@ class Rules:
         return HexlabError(
             f"the engine {self._name} cannot be told {what}: it does not take "
             f"{' or '.join(map(repr, commands))}.\n"
-            "Play without it, or give this player `knows: "
-            f"[{rule}]` if it learns the rule in another way."
+            f"Play without it, or give this player `knows: [{rule}]` "
+            "if it learns the rule in another way."
         )
 
 
