@@ -95,7 +95,8 @@ class Recorder:
         return []
 
     def _stop_for_broken_player(self) -> None:
-        forfeits = list(max(self._waiting.values(), key=len).values())
+        # Short games arrive in batches, so there may be a few more.
+        forfeits = list(max(self._waiting.values(), key=len).values())[:FIRST_GAMES]
         fixture, played = forfeits[0]
         player = fixture.player(opponent(played.game.winner))
         kinds = {_FORFEITS[each.game.reason] for _, each in forfeits}

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from hexlab.arena import batches
-from hexlab.arena.workers import this_process
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +28,7 @@ def engine():
 
 
 @pytest.fixture
-def played(monkeypatch):
+def played(monkeypatch, without_processes):
     """The ids of the games that are really played, all in this process.
 
     `before_game` maps a number of games to a function that is called once that many are played.
@@ -47,5 +46,4 @@ def played(monkeypatch):
         return play(fixture, hosted)
 
     monkeypatch.setattr(batches, "play", counting)
-    monkeypatch.setattr("hexlab.runs.playing.worker_processes", lambda *_: this_process())
     return ids
