@@ -1,4 +1,4 @@
-# A further stage for the network that comes with hexlab, of about 17 CPU hours. The few games on
+# A further stage for the network that comes with hexlab, of about 19 CPU hours. The few games on
 # large boards make its 8-bit numbers fit those boards too.
 size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11,
   11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 9, 9, 13, 13, 13, 13, 8, 7, 7, 6, 6, 5, 5, 15, 19]
@@ -14,6 +14,6 @@ cooldown: 0.7
 bfloat16: true  # On a processor without BF16 instructions, false is far faster.
 rate_every: 10
 rating_games: 40
-generations: 150
+generations: 153
 minutes: 6000
 out: results/stage3
