@@ -1,4 +1,4 @@
-# A further stage for the network that comes with hexlab, of about 19 CPU hours. The few games on
+# A further stage for the network that comes with hexlab, of about 17 CPU hours. The few games on
 # large boards make its 8-bit numbers fit those boards too.
 size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11,
   11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 9, 9, 13, 13, 13, 13, 8, 7, 7, 6, 6, 5, 5, 15, 19]
@@ -10,10 +10,10 @@ replay: 3000000
 reuse: 4
 batch: 256
 learning_rate: 0.0009
-cooldown: 0.7
+cooldown: 0.72
 bfloat16: true  # On a processor without BF16 instructions, false is far faster.
 rate_every: 10
 rating_games: 40
-generations: 153
+generations: 150
 minutes: 6000
 out: results/stage3
