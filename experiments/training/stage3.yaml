@@ -14,6 +14,6 @@ cooldown: 0.72
 bfloat16: true  # On a processor without BF16 instructions, false is far faster.
 rate_every: 10
 rating_games: 40
-generations: 150
+generations: 126
 minutes: 6000
 out: results/stage3
