@@ -140,7 +140,7 @@ def _of_builtin(
         settings=player.model_dump(mode="json") | with_text,
         factory=PlayerFactory(cls, dict(player)),
         code=list(filter(callable, values_in(dict(player)))),
-        version=str(player.version),
+        version=player.behaviour_version(),
         clock=clock,
     )
 
@@ -166,7 +166,8 @@ def _of_search(function: Any, definition: Definition, data_folder: Path, prefix:
     settings |= by_name(part.settings)
     settings |= {key: value for key, value in given.items() if _has_secret(value)}
     factory = PlayerFactory(SearchFunction, dict(player))
-    return Makeup(name_of(function), settings, factory, [function], str(player.version), clock)
+    version = player.behaviour_version()
+    return Makeup(name_of(function), settings, factory, [function], version, clock)
 
 
 def _has_secret(value: object) -> bool:

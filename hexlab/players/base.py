@@ -24,12 +24,24 @@ class PlayerSettings(BaseModel):
         """The settings that others have switched off, on a board of that size."""
         return {}
 
+    def uses_shipped_network(self) -> bool:
+        """Tell whether the network that comes with hexlab has a part in the player's moves."""
+        return False
+
 
 class BuiltinPlayer(PlayerSettings, ABC):
     #: Increase this whenever the same settings and seed could give another move.
     version: ClassVar[int]
     #: The settings that a clock replaces.
     replaced_by_clock: ClassVar[tuple[str, ...]] = ("playouts", "depth")
+
+    def behaviour_version(self) -> str:
+        """It names the shipped network too, so that games of two networks are never pooled."""
+        if not self.uses_shipped_network():
+            return str(self.version)
+        from hexlab.evaluation.network import shipped_file  # Numba is slow to import
+
+        return f"{self.version} with network {shipped_file().digest}"
 
     def choose(self, board: Board, rng: Generator, clock: Clock | None = None) -> Decision:
         if board.winner:

@@ -27,6 +27,9 @@ class ProofSettings(PlayerSettings):
             return {"solver_below": "solver is 0"}
         return {"must_play": "the solver always prunes the losing moves"}
 
+    def uses_shipped_network(self) -> bool:
+        return self.solver > 0  # the network orders the solver's moves
+
     def with_proofs(self, tree: TreeSearch, *, cost: int) -> Search:
         """`cost` is the tree's playouts in the time that the solver takes for one position."""
         if not (self.must_play or self.solver):

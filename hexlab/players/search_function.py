@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from numpy.random import Generator, default_rng
 from pydantic import PlainSerializer, PlainValidator
 
+from hexlab.compiler.search.entry import names_used_by
 from hexlab.game.board import Board
 from hexlab.game.clock import Clock
 from hexlab.game.decision import Decision
@@ -54,6 +55,9 @@ class SearchFunction(SearchingPlayer[CustomSearch]):
 
     def unused_settings(self, size: int) -> Unused:
         return {"playouts": "time is set"} if self.time else {}
+
+    def uses_shipped_network(self) -> bool:
+        return self.network is None and "network" in names_used_by(self.function["_target_"])
 
     def try_out(self, size: int) -> None:
         self.searches.search(Board(size), Limit(playouts=2), default_rng(0))

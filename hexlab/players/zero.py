@@ -22,7 +22,7 @@ from hexlab.search.puct import PuctSearch
 class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
     """A tree search that a self-taught network guides."""
 
-    version = 2
+    version = 3
 
     playouts: Annotated[
         int,
@@ -71,6 +71,9 @@ class Zero(ProofSettings, SearchingPlayer[tuple[PuctSearch, Search]]):
             searching = "exploration", "caution", "threads", *ProofSettings.model_fields
             return dict.fromkeys(searching, "playouts is 0")
         return super().unused_settings(size) | ({"playouts": "time is set"} if self.time else {})
+
+    def uses_shipped_network(self) -> bool:
+        return self.weights is None or super().uses_shipped_network()
 
     def try_out(self, size: int) -> None:
         self.searches[0].tree_at(Board(size), default_rng(0))

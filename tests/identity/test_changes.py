@@ -20,6 +20,7 @@ from hexlab.evaluation.network import SHIPPED
 from hexlab.kernels.trees import rave_weights
 from hexlab.players.seat import Seat
 from hexlab.study.growth import player_difference
+from hexlab.support.files import LoadedFile
 
 pytestmark = pytest.mark.usefixtures("without_processes")
 SMALL = {"b": "random", "size": 3, "games": 2, "openings": "none", "jobs": 1}
@@ -116,8 +117,31 @@ def test_weights_count_by_their_content_and_not_by_their_name(player, shipped):
     Path("second").write_bytes(shipped.read_bytes() + b"\xf8\x7f\x01")
     with pytest.raises(HexlabError, match="a has other weights"):
         play("second")
-    with pytest.raises(HexlabError, match="a has other weights"):
+    with pytest.raises(HexlabError, match="network" if player == "zero" else "other weights"):
         play(None)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "is_changed"),
+    [
+        ("zero", {}, True),
+        ("zero", {"weights": str(SHIPPED)}, False),
+        ("zero", {"weights": str(SHIPPED), "solver": 0.5}, True),
+        ("rave", {}, False),
+        ("rave", {"solver": 0.5}, True),
+        ("recipes.puct", {}, True),
+        ("recipes.puct", {"network": str(SHIPPED)}, False),
+        ("recipes.gumbel", {}, True),
+        ("recipes.mcts", {}, False),
+    ],
+)
+def test_a_new_shipped_network_changes_the_players_that_use_it(
+    name, settings, is_changed, monkeypatch
+):
+    before = resolve_player(name, settings)
+    newer = LoadedFile("newer", SHIPPED.read_bytes() + b"\xf8\x7f\x01")
+    monkeypatch.setattr("hexlab.evaluation.network.shipped_file", lambda: newer)
+    assert (resolve_player(name, settings).id != before.id) == is_changed
 
 
 def test_an_engines_script_counts_unless_a_version_stands_for_it(engine):

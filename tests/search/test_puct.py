@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import hexlab
 from hexlab import Board, HexlabError, load_player
-from hexlab.evaluation.network import SHIPPED, shipped_file
+from hexlab.evaluation.network import SHIPPED
 from hexlab.game.cells import STONE, cell_names
 from hexlab.kernels.planes import new_planes, seen_by
 from hexlab.kernels.trees.gumbel import GumbelGames
@@ -229,8 +229,3 @@ def test_a_bad_weights_file_is_named(tmp_path, player, content, cause):
         hexlab.match({"player": player, "weights": tmp_path / "mine"}, out=tmp_path / "run")
     assert "mine" in str(error.value) and "\n" not in str(error.value)
     assert not (tmp_path / "run").exists()
-
-
-def test_a_new_shipped_network_needs_a_new_behaviour_version():
-    # Otherwise, the games of two networks would be resumed and pooled as one player's.
-    assert (load_player("zero").version, shipped_file().digest) == (2, "63049c63d27e")

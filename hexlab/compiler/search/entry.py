@@ -69,8 +69,15 @@ def prepared_search(part: Part, address: int) -> Compiled:
     """Make the search ready to run on the state at that address. A plain one is not compiled."""
     if is_jitted(part.function):
         return _compiled_search(part)
-    code = getattr(part.function, "__code__", None)
-    return Compiled(partial(_run_in_python, part, address), global_names(code) if code else set())
+    return Compiled(partial(_run_in_python, part, address), names_used_by(part.function))
+
+
+def names_used_by(search: Any) -> set[str]:
+    """Return the global names and attributes in a search, and in a jitted search's helpers."""
+    if is_jitted(search):
+        return set().union(*map(global_names, users_code_in(search)))
+    code = getattr(search, "__code__", None)
+    return global_names(code) if code else set()
 
 
 def _compiled_search(part: Part) -> Compiled:
@@ -81,7 +88,7 @@ def _compiled_search(part: Part) -> Compiled:
     known = key or (part.function, call.context)
     if known not in _compiled:
         run = _compile(part, call.jitted(key)[1], key)
-        names = set().union(*map(global_names, codes))
+        names = names_used_by(part.function)
         if "goes_on" not in names:
             raise part.fault("never calls search.goes_on(), so it would ignore its budget")
         _compiled[known] = Compiled(run, names)
