@@ -1,5 +1,5 @@
-# A further stage for the network that comes with hexlab, of about 17 CPU hours. The few games on
-# large boards make its 8-bit numbers fit those boards too.
+# The last stage of the network that comes with hexlab. The few games on large boards make its
+# 8-bit numbers fit those boards too.
 size: [11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11,
   11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 9, 9, 13, 13, 13, 13, 8, 7, 7, 6, 6, 5, 5, 15, 19]
 start_from: ../../results/stage2/best.onnx

@@ -1,5 +1,5 @@
 name: even
-description: Are the even openings even? zero against itself (15 min)
+description: Are the openings named even fair? zero against itself (15 min)
 a:
   player: zero
   label: one
