@@ -21,24 +21,24 @@ players:
   evaluation: resistance
   transpositions: true
 - player: phased
-  depth: 3
-  time: null
+  evaluation: resistance
   cutoff: 0.25
   max_candidates: null
-  evaluation: resistance
+  threshold: 30
+  alphabeta_when: few
+  phase_rule: count
+  depth: 3
   transpositions: true
   playouts: 10000
   exploration: 0.35
-  playout: random
-  selection: ucb1
-  prior: uniform
-  widening: null
-  reply: none
-  threshold: 30
-  alphabeta_when: few
   mix: 0.25
   mix_at: selection
-  phase_rule: count
+  selection: ucb1
+  playout: random
+  reply: none
+  prior: uniform
+  widening: null
+  time: null
 - player: rave
   label: rave-100
   playouts: 100
@@ -55,14 +55,14 @@ players:
   threads: 1
   weights: null
 - player: phased_plus
-  depth: 5
+  threshold: 6
+  phase_rule: count
   time: null
+  depth: 5
   cutoff: 0.25
   max_candidates: null
   evaluation: resistance
   transpositions: true
-  threshold: 6
-  phase_rule: count
   playouts: 10000
   exploration: 1.0
   sharpness: 1.5

@@ -1,5 +1,5 @@
 name: network_recipes
-description: What are PUCT and Gumbel worth against zero, and what do they cost? (15
+description: What are PUCT and Gumbel worth against zero, and what do they cost? (7
   min)
 players:
 - _target_: recipes.puct
@@ -35,9 +35,9 @@ scale:
   - 50
   - 100
   seconds:
-    zero 25: 0.00309
-    zero 50: 0.00614
-    zero 100: 0.0119
+    zero 25: 0.0077
+    zero 50: 0.014
+    zero 100: 0.0187
 language: en
 jobs: null
 backend: local

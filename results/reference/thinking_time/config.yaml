@@ -1,6 +1,6 @@
 name: thinking_time
 description: What does more time buy? Ratings of zero and rave at 4, 16 and 64 ms
-  a move (8 min)
+  per move (8 min)
 players:
 - player: rave
   label: rave 4 ms

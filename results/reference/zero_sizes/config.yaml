@@ -1,5 +1,5 @@
 name: zero_sizes
-description: Does zero beat rave at equal time on other boards than 11x11? (4 min)
+description: Does zero beat rave at equal time on other boards than 11x11? (3 min)
 a:
   player: zero
   playouts: 100
