@@ -19,18 +19,24 @@ b:
   command:
   - hexhex-htp
   setup: []
+  options: {}
+  working_dir: null
+  knows: []
+  columns: hex
   timeout: 60
   start_timeout: 10
 games: 200
 size: 11
 swap: false
 openings: even
-openings_order: file
 seed: 50
 sprt: null
-clock: null
+openings_order: file
 keep: moves
 on_crash: replay
+clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null

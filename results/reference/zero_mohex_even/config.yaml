@@ -3,7 +3,7 @@ description: zero against MoHex at 1000 simulations from even openings
 a:
   player: zero
   playouts: 100
-  time: 0.085
+  time: 0.06
   exploration: 0.8
   sharpness: 0.8
   caution: 0.15
@@ -28,18 +28,24 @@ b:
   - param_mohex reuse_subtree 0
   - param_mohex perform_pre_search 0
   - param_mohex max_games 1000
+  options: {}
+  working_dir: null
+  knows: []
+  columns: hex
   timeout: 60
   start_timeout: 10
 games: 200
 size: 11
 swap: false
 openings: even
-openings_order: file
 seed: 47
 sprt: null
-clock: null
+openings_order: file
 keep: moves
 on_crash: replay
+clock: null
+log_engines: false
+language: en
 jobs: null
 backend: local
 scheduler: null
