@@ -57,7 +57,8 @@ class SearchFunction(SearchingPlayer[CustomSearch]):
         return {"playouts": "time is set"} if self.time else {}
 
     def uses_shipped_network(self) -> bool:
-        return self.network is None and "network" in names_used_by(self.function["_target_"])
+        function = read_part("search", self.function).function
+        return self.network is None and "network" in names_used_by(function)
 
     def try_out(self, size: int) -> None:
         self.searches.search(Board(size), Limit(playouts=2), default_rng(0))
