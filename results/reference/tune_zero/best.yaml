@@ -1,6 +1,6 @@
 defaults:
 - zero
 - _self_
-exploration: 0.746
-sharpness: 0.815
-caution: 0.263
+exploration: 0.353
+sharpness: 0.905
+caution: 0.1

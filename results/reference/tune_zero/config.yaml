@@ -6,9 +6,9 @@ a:
   label: tuned
   playouts: 100
   time: null
-  exploration: 0.746
-  sharpness: 0.815
-  caution: 0.263
+  exploration: 0.353
+  sharpness: 0.905
+  caution: 0.1
   connections: false
   must_play: true
   solver: 0.0
@@ -33,7 +33,7 @@ games: 300
 size: 11
 swap: false
 openings: even
-seed: 58
+seed: 1201
 sprt: null
 openings_order: shuffled
 keep: moves
