@@ -36,7 +36,10 @@ class BuiltinPlayer(PlayerSettings, ABC):
     replaced_by_clock: ClassVar[tuple[str, ...]] = ("playouts", "depth")
 
     def behaviour_version(self) -> str:
-        """It names the shipped network too, so that games of two networks are never pooled."""
+        """Return `version`, with the hash of the shipped network if the player uses it.
+
+        The hash keeps the games of two networks from being pooled as one player's.
+        """
         if not self.uses_shipped_network():
             return str(self.version)
         from hexlab.evaluation.network import shipped_file  # Numba is slow to import
