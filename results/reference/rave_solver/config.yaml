@@ -1,0 +1,48 @@
+name: rave_solver
+a:
+  player: rave
+  label: solver
+  playouts: 10000
+  time: 0.03
+  exploration: 1.0
+  sharpness: 1.5
+  rave: 150.0
+  expand_after: 32
+  replies: true
+  keep_tree: true
+  must_play: false
+  solver: 0.3
+  solver_below: 362
+  threads: 1
+  weights: null
+b:
+  player: rave
+  label: must-play
+  playouts: 10000
+  time: 0.03
+  exploration: 1.0
+  sharpness: 1.5
+  rave: 150.0
+  expand_after: 32
+  replies: true
+  keep_tree: true
+  must_play: true
+  solver: 0.0
+  solver_below: 362
+  threads: 1
+  weights: null
+games: 300
+size: 11
+swap: false
+openings: even
+seed: 72
+sprt: null
+openings_order: shuffled
+keep: moves
+on_crash: lose
+clock: null
+log_engines: false
+language: en
+jobs: null
+backend: local
+scheduler: null
